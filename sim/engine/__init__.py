@@ -1,0 +1,5 @@
+"""Clock, queues, random streams and histograms. It knows nothing about pods."""
+
+from sim.compiled import hide_unusable_extensions
+
+hide_unusable_extensions()

@@ -1,0 +1,1 @@
+"""Frozen models of the files and results, and their units."""

@@ -1,0 +1,45 @@
+"""What every section of a file has in common."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from sim.schema.units import Duration
+
+
+class Settings(BaseModel):
+    """A frozen section. Keys are camelCase in files; an attribute's docstring is its documentation."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        alias_generator=to_camel,
+        serialize_by_alias=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"{str(value).lower()} is not a number; write a number")
+    return value
+
+
+def _above_zero(seconds: float) -> float:
+    if seconds <= 0:
+        raise ValueError("this cannot be zero; write a duration such as 1s, or leave the key out")
+    return seconds
+
+
+_LARGEST_COUNT = 2**31 - 1
+
+Integer = Annotated[int, Field(ge=-_LARGEST_COUNT, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
+Count = Annotated[int, Field(ge=0, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
+PositiveCount = Annotated[int, Field(ge=1, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_boolean)]
+PositiveDuration = Annotated[Duration, AfterValidator(_above_zero)]

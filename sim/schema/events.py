@@ -1,0 +1,94 @@
+"""Things that happen at a set time, and named parts of a run."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from sim.schema import limits
+from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Settings
+from sim.schema.errors import SettingError
+from sim.schema.units import Duration
+
+Target = Literal["proxy", "pods", "executor"]
+
+_OPTIONS = {
+    "restart": (),
+    "stop": ("count", "replace"),
+    "kill": ("count", "replace", "silent"),
+    "stall": ("count", "duration"),
+    "slow": ("count", "duration", "factor"),
+    "scale": ("to",),
+}
+_REQUIRED = {"stall": "duration", "slow": "factor", "scale": "to"}
+
+
+class Event(Settings):
+    """One action on `proxy`, `pods` or Fission's `executor`, such as `{at: 60s, kill: proxy}`."""
+
+    at: Duration
+    """When it happens."""
+    restart: Target | None = None
+    """A rolling restart."""
+    stop: Target | None = None
+    """Delete pods gracefully."""
+    kill: Target | None = None
+    """Kill processes, losing what they hold."""
+    stall: Target | None = None
+    """Freeze processes for `duration`."""
+    slow: Literal["proxy", "pods"] | None = None
+    """Make work take `factor` times as long, for `duration` or for good."""
+    scale: Literal["proxy", "pods"] | None = None
+    """Set the replica count `to` a number."""
+    function: str | None = None
+    """Whose pods. Absent: every function's."""
+    count: PositiveCount | None = None
+    """How many, oldest first. Absent: one for stop and kill, all for stall and slow."""
+    duration: PositiveDuration | None = None
+    """How long a stall or slowdown lasts."""
+    factor: Number | None = Field(default=None, ge=0.001, le=1e6)
+    """How many times as long work takes."""
+    to: Count | None = Field(default=None, le=limits.PODS)
+    """The new replica count."""
+    replace: bool = True
+    """Whether a stopped or killed pod comes back."""
+    silent: bool = False
+    """The pod vanishes, as with a lost node: no reset reaches its callers, who wait for a timeout."""
+    every: PositiveDuration | None = None
+    """Repeat at this interval."""
+
+    @model_validator(mode="after")
+    def _one_action(self) -> Self:
+        if sum(getattr(self, action) is not None for action in _OPTIONS) != 1:
+            raise ValueError(f"write exactly one of {', '.join(_OPTIONS)}, as in {{at: 60s, kill: proxy}}")
+        for option in ("count", "duration", "factor", "to", "replace", "silent"):
+            changed = getattr(self, option) != type(self).model_fields[option].default
+            if changed and option not in _OPTIONS[self.action]:
+                raise SettingError(option, f"{self.action} takes no {option}; remove it")
+        if (needed := _REQUIRED.get(self.action)) and getattr(self, needed) is None:
+            raise SettingError(self.action, f"{self.action} needs `{needed}`; add it")
+        if self.function is not None and self.target != "pods":
+            raise SettingError("function", "only an action on pods names a function; remove it")
+        if self.silent and self.target != "pods":
+            raise SettingError("silent", "only pods can vanish silently; remove it")
+        if self.target == "proxy" and (self.to or 0) > limits.REPLICAS:
+            raise SettingError("to", f"write at most {limits.REPLICAS:,} replicas")
+        if self.every is not None and self.every < 0.01:
+            raise SettingError("every", "write at least 10ms")
+        return self
+
+    @property
+    def action(self) -> str:
+        return next(action for action in _OPTIONS if getattr(self, action) is not None)
+
+    @property
+    def target(self) -> str:
+        return str(getattr(self, self.action))
+
+
+class Phase(Settings):
+    name: str = Field(min_length=1)
+    """Its label. The sizing recipe takes requests from a phase named `steady`, if there is one."""
+    start: Duration | None = None
+    """Absent: when the phase before it ends, or 0s."""
+    duration: PositiveDuration
+    """How long it lasts."""

@@ -1,0 +1,168 @@
+"""The whole file. Experiments, studies and models share it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
+
+from sim.schema import limits
+from sim.schema.base import PositiveCount, Settings
+from sim.schema.calibration import Calibration, Measurement
+from sim.schema.errors import SettingError
+from sim.schema.events import Event, Phase
+from sim.schema.fission import Fission
+from sim.schema.function import Function
+from sim.schema.knative import Knative
+from sim.schema.kubernetes import Cluster, Host
+from sim.schema.load import Load, RateLimit
+from sim.schema.plan import Plan
+from sim.schema.proxy import Ingress, Network, Proxy
+from sim.schema.thresholds import Threshold, split_metric
+
+
+def _is_threshold(text: str) -> str:
+    Threshold.parse(text)
+    return text
+
+
+def _check_reference(key: str, name: str | None, section: str, known: Sequence[str]) -> None:
+    if name is not None and name not in known:
+        choice = f"write one of {', '.join(known[:10])}" if known else f"add it under {section}"
+        raise SettingError(key, f"{section} has no entry named {name!r}; {choice}")
+
+
+class Experiment(Settings):
+    """A system, the load on it, and the questions asked of it."""
+
+    version: Literal[1] = 1
+    """The format's version. Absent means 1, for ever."""
+    name: str = "experiment"
+    """A label for the results. Absent: the file's name."""
+    description: str = ""
+    """What the file is about."""
+    model: str | None = None
+    """A name from `sim models`, or the path of a model file. Its settings lie under this file's."""
+    platform: Literal["go-proxy", "fission", "knative"] = "go-proxy"
+    """Whose admission rules apply. Models set it."""
+    network: Network = Network()
+    """Round trips."""
+    hosts: dict[str, Host] = Field(default_factory=dict)
+    """Machines whose cores are shared, by name."""
+    cluster: Cluster = Cluster()
+    """Kubernetes itself."""
+    ingress: Ingress | None = None
+    """A bottleneck in front of the proxy. Absent: none."""
+    proxy: Proxy = Proxy()
+    """The router or activator."""
+    fission: Fission | None = None
+    """Fission models only."""
+    knative: Knative | None = None
+    """Knative models only."""
+    functions: tuple[Function, ...] = Field(default=(Function(),), alias="function", min_length=1)
+    """One function, or a list of named ones."""
+    loads: tuple[Load, ...] = Field(default=(), alias="load")
+    """One load, or a list of named ones."""
+    rate_limits: dict[str, RateLimit] = Field(default_factory=dict)
+    """Client-side token buckets by name, one of each for each tenant. Loads that name the same share it."""
+    events: tuple[Event, ...] = ()
+    """Faults and changes at set times."""
+    phases: tuple[Phase, ...] = ()
+    """Named parts of the run, each reported on its own."""
+    sweep: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = Field(default_factory=dict)
+    """Values for dotted keys. Every combination is a point."""
+    thresholds: tuple[Annotated[str, AfterValidator(_is_threshold)], ...] = ()
+    """Conditions such as `p99_ms < 200` or `phase.burst.error_ratio < 0.1%`."""
+    measurements: tuple[Measurement, ...] = ()
+    """Results of real load tests, drawn on the plots and used by `sim calibrate`."""
+    fit: dict[str, tuple[JsonValue, JsonValue]] = Field(default_factory=dict)
+    """The dotted keys that `sim calibrate` may change, each with its bounds."""
+    plan: Plan | None = None
+    """What `sim plan` searches."""
+    calibration: Calibration | None = None
+    """Where a model's values come from, and how well they are known."""
+    replications: PositiveCount = Field(default=5, le=limits.REPLICATIONS)
+    """Independent runs of each point."""
+    seed: int = Field(default=1, ge=0, lt=2**63)
+    """The same seed gives the same result."""
+
+    @field_validator("functions", "loads", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, dict) else value
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        names = {
+            "function": [function.name for function in self.functions],
+            "load": [load.name for load in self.loads],
+            "phases": [phase.name for phase in self.phases],
+        }
+        for section, found in names.items():
+            first = {name: index for index, name in reversed(list(enumerate(found)))}
+            for index, name in enumerate(found):
+                if first[name] != index:
+                    raise SettingError(
+                        f"{section}.{index}.name", f"{name!r} is taken; give each its own name"
+                    )
+        hosts = list(self.hosts)
+        _check_reference("proxy.host", self.proxy.host, "hosts", hosts)
+        _check_reference("ingress.host", self.ingress.host if self.ingress else None, "hosts", hosts)
+        for index, function in enumerate(self.functions):
+            _check_reference(f"function.{index}.host", function.host, "hosts", hosts)
+        for index, load in enumerate(self.loads):
+            _check_reference(f"load.{index}.host", load.host, "hosts", hosts)
+            _check_reference(f"load.{index}.function", load.function, "function", names["function"])
+            _check_reference(f"load.{index}.rateLimit", load.rate_limit, "rateLimits", list(self.rate_limits))
+        for index, event in enumerate(self.events):
+            _check_reference(f"events.{index}.function", event.function, "function", names["function"])
+        for index, text in enumerate(self.thresholds):
+            scope, owner, _ = split_metric(Threshold.parse(text).metric)
+            section = "phases" if scope == "phase" else scope or "load"
+            _check_reference(f"thresholds.{index}", owner, section, names[section])
+        return self
+
+    @model_validator(mode="after")
+    def _keys_suit_the_platform(self) -> Self:
+        for other, model in (("fission", "fission-1.27"), ("knative", "knative-1.23")):
+            if other == self.platform:
+                continue
+            used = {other: getattr(self, other)}
+            used |= {f"function.{i}.{other}": getattr(f, other) for i, f in enumerate(self.functions)}
+            for key, value in used.items():
+                if value is not None:
+                    raise SettingError(
+                        key, f"this is a {self.platform} model; remove the key, or use model: {model}"
+                    )
+        if self.platform != "go-proxy" and self.proxy.balancing != "random":
+            raise SettingError(
+                "proxy.balancing", f"{self.platform} balances by its own rules; remove the key"
+            )
+        for index, event in enumerate(self.events):
+            if event.target == "executor" and self.platform != "fission":
+                raise SettingError(
+                    f"events.{index}.{event.action}", "only Fission has one; write proxy or pods"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_simulated(self) -> Self:
+        if sum(function.count for function in self.functions) > limits.FUNCTIONS:
+            raise SettingError("function", f"write at most {limits.FUNCTIONS:,} functions, copies included")
+        if sum(function.count * (function.pods or 0) for function in self.functions) > limits.PODS:
+            raise SettingError("function", f"write at most {limits.PODS:,} pods in all")
+        if self.loads and not any(load.measured for load in self.loads):
+            raise SettingError("load.0.measured", "no load is measured; set one to true")
+        if self.proxy.hpa and not self.proxy.cpu.request:
+            raise SettingError("proxy.hpa", "an HPA measures against the request; set proxy.cpu.request")
+        if self.proxy.hpa and self.proxy.hpa.max_replicas > limits.REPLICAS:
+            raise SettingError("proxy.hpa.maxReplicas", f"write at most {limits.REPLICAS:,}")
+        for index, function in enumerate(self.functions):
+            if function.hpa and self.platform == "knative":
+                raise SettingError(
+                    f"function.{index}.hpa", "Knative's own autoscaler scales it; remove the key"
+                )
+            if function.hpa and not function.cpu.request:
+                raise SettingError(
+                    f"function.{index}.hpa", "an HPA measures against the request; set cpu.request"
+                )
+        return self

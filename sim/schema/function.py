@@ -1,0 +1,55 @@
+"""A function and its pods."""
+
+from pydantic import Field
+
+from sim.schema import limits
+from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
+from sim.schema.distribution import INSTANT, Distribution
+from sim.schema.fission import FissionFunction
+from sim.schema.knative import KnativeRevision
+from sim.schema.kubernetes import Cpu, Workload
+from sim.schema.units import Bytes
+
+
+class PodMemory(Settings):
+    request: Bytes | None = None
+    """The container's memory request, which a plan pays for."""
+
+
+class Sidecar(Settings):
+    """A proxy in each pod, such as Knative's queue-proxy."""
+
+    cpu: Cpu = Cpu()
+    """Its CPU, paid once for each request before the application sees it."""
+    memory: PodMemory = PodMemory()
+    """Its memory."""
+
+
+class Function(Workload):
+    name: str = Field(default="function", min_length=1)
+    """Needed when there are several."""
+    count: PositiveCount = Field(default=1, le=limits.FUNCTIONS)
+    """Copies of this function (tenants), each with pods of its own. They are reported together."""
+    pods: Count | None = Field(default=None, le=limits.PODS)
+    """Pods that are ready at the start; fixed unless the platform scales them. Absent: 1 on go-proxy, and
+    the platform's own minimum otherwise."""
+    service_time: Distribution = INSTANT
+    """Elapsed time that a request holds a worker, apart from `cpu.perRequest`."""
+    overhead: Distribution = INSTANT
+    """Added to each service time: the runtime's own delay, such as a sleep's overshoot."""
+    workers: PositiveCount | None = None
+    """Requests that the application serves at once. Absent: no limit."""
+    queue: Count | None = None
+    """Requests waiting for a worker before the pod answers 503. Absent: no limit."""
+    cpu: Cpu = Cpu()
+    """CPU of the function's container. A request pays it while it holds a worker."""
+    memory: PodMemory = PodMemory()
+    """Memory of the function's container."""
+    sidecar: Sidecar = Sidecar()
+    """A proxy in each pod, such as queue-proxy."""
+    keep_alive_timeout: PositiveDuration | None = None
+    """The pod closes a connection idle for this long; a request can cross the close. Absent: never."""
+    knative: KnativeRevision | None = None
+    """Knative models only."""
+    fission: FissionFunction | None = None
+    """Fission models only."""

@@ -1,0 +1,133 @@
+"""Settings that any Kubernetes workload has: CPU, autoscaling, rollout and termination."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from sim.schema import limits
+from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
+from sim.schema.distribution import INSTANT, Distribution
+from sim.schema.errors import SettingError
+from sim.schema.units import Cores, Duration
+
+
+class Cpu(Settings):
+    cores: PositiveCount = Field(default=1, le=limits.CORES)
+    """Threads that can run at once (GOMAXPROCS). Work waits for one in arrival order."""
+    limit: Cores | None = None
+    """The container's CPU limit: a quota for each 100 ms, shared by its threads. Absent: none."""
+    request: Cores | None = None
+    """The container's CPU request: what an HPA measures against, and what a plan pays for."""
+    per_request: Distribution = INSTANT
+    """CPU time that one request costs."""
+    idle: Cores = 0.0
+    """CPU that is used with no load at all, and so is lost to requests."""
+
+    @model_validator(mode="after")
+    def _leaves_room_for_work(self) -> Self:
+        if self.limit is not None and self.limit < 0.001:
+            raise SettingError("limit", "write at least 1m, or null for no limit")
+        if self.idle > 0.99 * min(self.cores, self.limit or self.cores):
+            raise SettingError(
+                "idle", "this leaves no CPU for requests; write less than the cores and the limit"
+            )
+        return self
+
+
+class HpaPolicy(Settings):
+    type: Literal["Pods", "Percent"]
+    """Whether `value` counts pods or a percentage of them."""
+    value: PositiveCount
+    """The largest change in one period."""
+    period_seconds: PositiveCount
+    """The period."""
+
+
+class HpaRules(Settings):
+    stabilization_window_seconds: Count | None = None
+    """Absent: 0 for scaling up and 300 for scaling down."""
+    select_policy: Literal["Max", "Min", "Disabled"] = "Max"
+    """Which policy applies: the one that allows most, or least, or none."""
+    policies: tuple[HpaPolicy, ...] = ()
+    """Absent: up by 4 pods or 100% in 15 s, down by 100% in 15 s."""
+
+
+class HpaBehavior(Settings):
+    scale_up: HpaRules = HpaRules()
+    """Limits on growth."""
+    scale_down: HpaRules = HpaRules()
+    """Limits on shrinking."""
+
+
+class Hpa(Settings):
+    """A HorizontalPodAutoscaler on CPU."""
+
+    min_replicas: PositiveCount = Field(default=1, le=limits.PODS)
+    """The fewest replicas."""
+    max_replicas: PositiveCount = Field(le=limits.PODS)
+    """The most replicas."""
+    cpu_utilization: PositiveCount = 80
+    """The target, as a percentage of the CPU request."""
+    behavior: HpaBehavior | None = None
+    """Kubernetes' `spec.behavior`. Absent: growth to at most double or 4, and 300 s of stabilization."""
+    sync_period: PositiveDuration = 15.0
+    """Time between decisions."""
+    metric_window: PositiveDuration = 15.0
+    """Time between the two samples of which CPU use is the rate."""
+    metric_lag: Duration = 7.5
+    """How old a sample is when the HPA can first read it."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.max_replicas < self.min_replicas:
+            raise SettingError("maxReplicas", f"write at least minReplicas, {self.min_replicas}")
+        return self
+
+
+class Termination(Settings):
+    pre_stop: Duration = 0.0
+    """How long a deleted pod goes on serving before it stops listening."""
+    quiet_period: Duration = 0.0
+    """After `preStop`, it also listens until no request has come for this long, as queue-proxy does."""
+    drain: Duration = 30.0
+    """How long requests in flight then get before the process is killed."""
+
+
+class Rollout(Settings):
+    max_surge: Count | None = None
+    """Pods above the replica count during a rolling restart. Absent: 25%, rounded up."""
+    max_unavailable: Count | None = None
+    """Ready pods below the replica count during a rolling restart. Absent: 25%, rounded down."""
+
+    @model_validator(mode="after")
+    def _can_progress(self) -> Self:
+        if self.max_surge == 0 and self.max_unavailable == 0:
+            raise SettingError("maxSurge", "maxSurge and maxUnavailable cannot both be 0; raise one")
+        return self
+
+
+class Workload(Settings):
+    """What the proxy and a function share as Deployments."""
+
+    host: str | None = None
+    """An entry of `hosts` whose cores it shares. Absent: cores of its own."""
+    start_time: Distribution = Distribution.model_validate("3s")
+    """From creating a pod to its being ready."""
+    hpa: Hpa | None = None
+    """Scales it on CPU; needs `cpu.request`. Absent: no HPA."""
+    termination: Termination = Termination()
+    """What a deleted pod does."""
+    rollout: Rollout = Rollout()
+    """The pace of a rolling restart."""
+
+
+class Cluster(Settings):
+    endpoint_lag: Duration = 0.5
+    """From a pod turning ready, or going, to its callers' knowing."""
+    max_pods: PositiveCount | None = None
+    """The most function pods, a warm pool's included, that the nodes can hold. Absent: no cap."""
+
+
+class Host(Settings):
+    cores: PositiveCount = Field(le=limits.CORES)
+    """Cores shared by everything placed on this host."""
