@@ -19,6 +19,7 @@ from sim.version import VERSION
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
+_READER_GONE = 141
 _WORKFLOW = ("init", "import", "calibrate", "run", "capacity", "plan", "compare", "report")
 
 
@@ -72,7 +73,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):
             raise
-        status = stop.code or 0
+        # typer and rich exit with 1 when the reader has gone, but here 1 means a breached threshold.
+        status = _READER_GONE if isinstance(stop.__context__, BrokenPipeError) else stop.code or 0
     except InputError as error:
         tell(f"error: {error}")
         status = BAD_INPUT

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-
 FileArgument = Annotated[
     str, typer.Argument(metavar="FILE", help="An experiment file, or the name of one from `sim models`.")
 ]

@@ -22,5 +22,15 @@ class Measurement(Settings):
     """The load generator whose meaning the values have. Absent: that of `file`, or the simulator's own."""
 
 
+class CalibratedValue(Settings):
+    origin: Literal["measured", "fitted", "default"]
+    """Whether it was read off, fitted, or assumed."""
+    source: str = ""
+    """Where it comes from."""
+
+
 class Calibration(Settings):
     """Written by `sim calibrate`."""
+
+    values: dict[str, CalibratedValue] = Field(default_factory=dict)
+    """The origin of each value, by dotted key."""
