@@ -1,0 +1,66 @@
+"""`sim report`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.streams import tell
+from sim.schema.errors import InputError
+
+
+class Format(StrEnum):
+    MD = "md"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+_IS_HTML = {".md": False, ".markdown": False, ".html": True, ".htm": True}
+
+
+def _wants_html(output: Path | None, format_: Format | None) -> bool:
+    by_name = _IS_HTML.get(output.suffix.lower()) if output else None
+    if format_ is None:
+        if output and by_name is None:
+            raise InputError("end the name in .md or .html, or add --format", str(output))
+        return bool(by_name)
+    if by_name is not None and by_name != (format_ is Format.HTML):
+        raise InputError(f"this name does not suit --format {format_}; change one of them", str(output))
+    return format_ is Format.HTML
+
+
+def command(
+    result: Annotated[
+        Path, typer.Argument(metavar="RESULT", help="A result.json from `sim run --out`, or its folder.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "--out", "-o", metavar="FILE", help="Write FILE.md or FILE.html. Default: stdout."
+        ),
+    ] = None,
+    format_: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Default: by the name of FILE, or Markdown."),
+    ] = None,
+) -> None:
+    """Turn a result into one page for a capacity review.
+
+    HTML is one self-contained file. Markdown keeps its plots in a folder beside it, FILE-plots.
+    The exit status is 0 whatever the verdict.
+    """
+    html = _wants_html(output, format_)
+
+    from sim.report.saved import read_result, result_file
+
+    saved = read_result(result)
+    if output and output.exists() and output.samefile(result_file(result)):
+        raise InputError("this is the result itself; give the report another name", str(output))
+
+    from sim.report.review import report_text, write_report
+
+    if output is None:
+        typer.echo(report_text(saved, html).encode(), nl=False)
+    else:
+        tell(f"wrote {' and '.join(map(str, write_report(saved, output, html)))}")

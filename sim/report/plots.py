@@ -1,0 +1,34 @@
+"""Which plots a result gets."""
+
+from sim.report import bars
+from sim.report.curves import curve
+from sim.report.heatmap import heat_map
+from sim.report.style import Plot, plot_style
+from sim.report.sweep import Sweep
+from sim.report.timeline import timelines
+
+
+def _along_the_sweep(sweep: Sweep) -> list[Plot]:
+    if sweep.along is None:
+        return []
+    plots = []
+    chief = sweep.latencies[:1]
+    goodput = ["goodput"] if any(point.metric("goodput").value is not None for point in sweep.points) else []
+    plots += [curve(sweep, "latency", metric) for metric in chief]
+    plots += [curve(sweep, "goodput", metric) for metric in goodput]
+    if goodput and sweep.axis.is_ordered:
+        plots += [curve(sweep, "rps-latency", metric, by_goodput=True) for metric in chief]
+    for metric in sweep.latencies[1:]:
+        plots.append(curve(sweep, f"latency-{metric.removesuffix('_ms').replace('_', '-')}", metric))
+    if len(sweep.keys) == 2:
+        plots += [heat_map(sweep, "heatmap-latency", metric) for metric in chief]
+        plots += [heat_map(sweep, "heatmap-goodput", metric) for metric in goodput]
+    return plots
+
+
+def result_plots(sweep: Sweep) -> list[Plot]:
+    """Every plot that has data behind it, in reading order."""
+    if not sweep.points:
+        return []
+    with plot_style():
+        return [*_along_the_sweep(sweep), *bars.stages(sweep), *bars.errors(sweep), *timelines(sweep)]
