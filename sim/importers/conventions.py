@@ -1,0 +1,136 @@
+"""What each load generator means by latency and rate, and the simulation's results in those terms."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.schema.metrics import PERCENTILES
+from sim.schema.outcome import Metrics, Outcome
+
+_ALL = ("ok", "rejected", "unanswered")
+_ANSWERED = ("ok", "rejected")
+_OK = ("ok",)
+_LATENCY = ("mean_ms", *PERCENTILES, "max_ms")
+_MOST_SYNTHETIC = 1_000
+
+WRK_TIMEOUT_S = 2.0
+
+
+@dataclass(frozen=True)
+class Convention:
+    timed: tuple[str, ...] = _ALL
+    """The kinds of request in its latency figures."""
+    counted: tuple[str, ...] = _ALL
+    """The kinds of request in its headline rate."""
+    over: Literal["run", "window", "sends"] = "run"
+    """Its rate is of the requests sent, over the whole `run` to the last ending or over the time of the
+    `sends`; or of those that ended inside the `window`."""
+    goodput_over: Literal["run", "sends"] = "run"
+    connecting: bool = True
+    """Whether latency includes the time to connect."""
+    longest_s: float | None = None
+    """Slower responses are left out of its latency figures."""
+    synthetic: bool = False
+    """Whether it adds samples for the requests that a slow response held back, as wrk 4 does."""
+
+
+CONVENTIONS = {
+    "k6": Convention(connecting=False),
+    "hey": Convention(timed=_ANSWERED),
+    "vegeta": Convention(over="sends"),
+    "wrk": Convention(
+        _ANSWERED, _ANSWERED, "window", connecting=False, longest_s=WRK_TIMEOUT_S, synthetic=True
+    ),
+    "wrk-long-timeout": Convention(_ANSWERED, _ANSWERED, "window", connecting=False, synthetic=True),
+    "wrk2": Convention(_ANSWERED, _ANSWERED, "window", connecting=False),
+    "fortio": Convention(),
+    "oha": Convention(timed=_ANSWERED, over="window"),
+    "locust": Convention(over="window"),
+    "ab": Convention(_ANSWERED, _ANSWERED),
+    "fission-benchmark": Convention(_OK, _OK, "sends", goodput_over="sends"),
+}
+
+TOOLS = (*CONVENTIONS, "table")
+"""What a measurement's `tool` may be. `table` has the simulator's own meanings."""
+
+
+def as_reported(tool: str | None, outcome: Outcome) -> Metrics:
+    """All of the outcome's metrics, with rates and latencies as `tool` would have reported them.
+
+    None, or a name with no convention, leaves them as they are.
+    """
+    metrics = dict(outcome.metrics)
+    if (convention := CONVENTIONS.get(tool or "")) is None:
+        return metrics
+    counts = {kind: sum(histogram.counts) for kind, histogram in outcome.latencies.items()}
+    metrics |= _rates(convention, outcome, counts) | _latencies(convention, outcome, counts)
+    if not convention.connecting:
+        for name in (*_LATENCY, *(f"ok_{name}" for name in _LATENCY)):
+            if (value := metrics.get(name)) is not None:
+                metrics[name] = max(0.0, value - outcome.connect_ms)
+    return metrics
+
+
+def _rates(convention: Convention, outcome: Outcome, counts: dict[str, int]) -> Metrics:
+    start, end = outcome.window_s
+    counted, sent = sum(counts.get(kind, 0) for kind in convention.counted), sum(counts.values())
+    if convention.over == "window":
+        ended = outcome.metrics.get("rps")
+        return {"rps": ended * counted / sent} if ended is not None and sent else {}
+    spans = {"run": max(end, outcome.last_ending_s) - start, "sends": end - start}
+    rps_span, goodput_span = spans[convention.over], spans[convention.goodput_over]
+    return {
+        "rps": counted / rps_span if rps_span > 0 else None,
+        "goodput": counts.get("ok", 0) / goodput_span if goodput_span > 0 else None,
+    }
+
+
+def _latencies(convention: Convention, outcome: Outcome, counts: dict[str, int]) -> Metrics:
+    present = {kind for kind, count in counts.items() if count}
+    timed = sorted(present.intersection(convention.timed))
+    if not timed:
+        return dict.fromkeys(_LATENCY)
+    if not convention.synthetic:
+        if len(timed) == len(present):
+            return {}
+        if timed == ["ok"]:
+            return {name: outcome.metrics.get(f"ok_{name}") for name in _LATENCY}
+    values = np.concatenate([outcome.latencies[kind].values for kind in timed])
+    weights = np.concatenate([outcome.latencies[kind].counts for kind in timed]).astype(float)
+    # A bucket's middle is only near its samples, so scale all to the exact sum.
+    if from_buckets := float(values @ weights):
+        values = values * sum(outcome.latencies[kind].total for kind in timed) / from_buckets
+    gap = float(np.average(values, weights=weights))
+    if convention.longest_s is not None:
+        kept = values <= convention.longest_s
+        values, weights = values[kept], weights[kept]
+    if convention.synthetic and gap > 0:
+        values, weights = _with_synthetic_samples(values, weights, gap)
+    return _summary(values * 1000, weights)
+
+
+def _with_synthetic_samples(
+    values: NDArray[np.float64], weights: NDArray[np.float64], gap: float
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """wrk's `stats_correct`: a response of n gaps also counts as n - 1, n - 2, ... gaps, down to over one."""
+    all_values, all_weights = [values], [weights]
+    for value, weight in zip(values, weights, strict=True):
+        if (added := int(np.ceil(value / gap)) - 2) > 0:
+            steps = np.linspace(1, added, min(added, _MOST_SYNTHETIC))
+            all_values.append(value - gap * steps)
+            all_weights.append(np.full(len(steps), weight * added / len(steps)))
+    return np.concatenate(all_values), np.concatenate(all_weights)
+
+
+def _summary(values_ms: NDArray[np.float64], weights: NDArray[np.float64]) -> Metrics:
+    if not len(values_ms):
+        return dict.fromkeys(_LATENCY)
+    order = np.argsort(values_ms)
+    values_ms, ranks = values_ms[order], np.cumsum(weights[order])
+    return {
+        "mean_ms": float(np.average(values_ms, weights=weights[order])),
+        **{name: float(values_ms[np.searchsorted(ranks, q * ranks[-1])]) for name, q in PERCENTILES.items()},
+        "max_ms": float(values_ms[-1]),
+    }

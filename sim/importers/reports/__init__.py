@@ -1,0 +1,102 @@
+"""Load-test reports, recognised by their content. Each tool has a module."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sim.importers.documents import find_documents, objects
+from sim.importers.reports import (
+    ab,
+    fission_benchmark,
+    fortio,
+    hey,
+    k6,
+    k6_log,
+    k6_text,
+    locust,
+    oha,
+    table,
+    vegeta,
+    wrk,
+)
+from sim.importers.reports.console import unwrapped
+from sim.importers.reports.log import Log
+from sim.importers.reports.run import Run
+from sim.importers.text import Source, open_source
+from sim.schema.errors import InputError
+
+__all__ = ["Run", "find_log", "find_runs", "read_runs", "unrecognised"]
+
+_LOGS = (k6_log, hey, oha, vegeta)
+_PRINTED = (k6_text, hey, vegeta, wrk, fortio, locust, ab)
+_OBJECTS = (k6, vegeta, oha, fortio, fission_benchmark)
+_ARRAYS = (locust, fission_benchmark)
+
+
+def read_runs(path: Path) -> list[Run]:
+    """Every report in the file, in order. Raises InputError if there is none."""
+    with open_source(path) as source:
+        if runs := find_runs(source):
+            return runs
+        raise unrecognised(source)
+
+
+def unrecognised(source: Source, others: str = "") -> InputError:
+    if not source.plain.strip():
+        return InputError("this file is empty; if a tool wrote it, check that the test ran to its end")
+    if source.plain.lstrip()[:15].lower().startswith(("<!doctype html", "<html")):
+        return InputError("this is a web page; save the tool's text, JSON or CSV output instead")
+    return InputError(
+        "found no report of k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab or Fission's benchmark, "
+        f"{others}and no table with headings such as clients, rps and p99_ms; "
+        "if it is one of these, it is cut off before its results"
+    )
+
+
+def find_log(source: Source) -> Log | None:
+    """Streams the file if it has a line for each request."""
+    return next((log for tool in _LOGS if (log := tool.read_log(source))), None)
+
+
+def find_runs(source: Source) -> list[Run]:
+    """Empty if nothing looks like a report; raises InputError if something does and none can be read."""
+    found = [log.run] if (log := find_log(source)) else _find_reports(source.plain)
+    runs = sorted((item for item in found if isinstance(item, Run)), key=lambda run: run.line)
+    problems = [item for item in found if isinstance(item, InputError)]
+    if problems and not runs:
+        raise problems[0]
+    for run in runs:
+        run.check()
+    for problem in problems[:10]:
+        runs[-1].warnings.append(f"line {problem.line} is left out: {problem.problem}")
+    return runs
+
+
+def _find_reports(text: str) -> list[Run | InputError]:
+    printed = unwrapped(text)
+    found = [item for tool in _PRINTED for item in tool.read_text(printed)]
+    documents = find_documents(printed)
+    for line, document in documents.found:
+        for item in _in_document(document):
+            item.line = line
+            found.append(item)
+    if not any(isinstance(item, Run) for item in found):
+        found += list(locust.read_csv(text)) or ([] if documents.found else table.read_csv(text))
+    # Logs quote scraps of JSON, so broken JSON matters only where no printed report was read.
+    if documents.broken and not any(
+        isinstance(item, Run) and item.format in ("text", "table") for item in found
+    ):
+        found.append(documents.broken)
+    return found
+
+
+def _in_document(document: object) -> Iterator[Run | InputError]:
+    for array_tool in _ARRAYS if isinstance(document, list) else ():
+        yield from array_tool.read_json(document)
+    for key, candidate in objects(document):
+        for tool in _OBJECTS:
+            for item in tool.read_json(candidate):
+                if isinstance(item, Run):
+                    item.name = item.name or key
+                    if not item.values():
+                        item = InputError(f"this {item.tool} report holds no figures; save it again")
+                yield item

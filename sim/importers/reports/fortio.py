@@ -1,0 +1,71 @@
+"""fortio: its JSON and its console report."""
+
+import re
+from collections.abc import Iterator
+
+from sim.importers.documents import Object, at, counts_at, list_at, number_at, object_at, text_at
+from sim.importers.figures import NUMBER, number, ratio, scaled, whole
+from sim.importers.reports.console import Section, cut_off, sections
+from sim.importers.reports.run import Run
+from sim.schema.errors import InputError
+
+_TIMEOUT_S = 3
+
+
+def read_json(document: Object) -> Iterator[Run]:
+    if not (histogram := object_at(document, "DurationHistogram")):
+        return
+    run = Run("fortio", "json", name=text_at(document, "Labels"), rps=number_at(document, "ActualQPS"))
+    run.requests, run.concurrency = (
+        whole(number_at(histogram, "Count")),
+        whole(number_at(document, "NumThreads")),
+    )
+    run.duration_s = scaled(number_at(document, "ActualDuration"), 1e-9)
+    run.mean_ms, run.max_ms = (scaled(number_at(histogram, name), 1000) for name in ("Avg", "Max"))
+    for entry in list_at(histogram, "Percentiles"):
+        run.set_percentile(number_at(entry, "Percentile"), scaled(number_at(entry, "Value"), 1000))
+    run.resolution_ms = 1000 * (number_at(document, "Resolution") or 0.001)
+    spread_out = at(document, "Uniform") is True or at(document, "Jitter") is True
+    _finish(run, counts_at(document, "RetCodes"), number_at(document, "RequestedQPS"), spread_out)
+    yield run
+
+
+def read_text(text: str) -> Iterator[Run | InputError]:
+    for section in sections(text, r"Ended after \S++ : \d++ calls"):
+        yield _read(section)
+
+
+def _read(section: Section) -> Run | InputError:
+    times = section.find(
+        rf"Function Time : count (\d{{1,15}}) avg ({NUMBER}) \S++ \S++ min \S++ max ({NUMBER}) sum"
+    )
+    if not times:
+        return cut_off("fortio", "`Aggregated Function Time`", section.line)
+    run = Run("fortio", "text", section.line, requests=int(times[1]), resolution_ms=1.0)
+    run.rps, run.duration_s = section.number("qps="), section.seconds("Ended after")
+    run.mean_ms, run.max_ms = scaled(number(times[2]), 1000), scaled(number(times[3]), 1000)
+    own = re.split(r" : count \d|Error cases", section.text[times.end() :], maxsplit=1)[0]
+    for percent, value in re.findall(rf"target ({NUMBER})% ({NUMBER})(?=\s)", own):
+        run.set_percentile(number(percent), scaled(number(value), 1000))
+    starts = re.findall(r"Starting at (\S++) qps with (\d{1,9}) thread", section.before)
+    asked, threads = starts[-1] if starts else ("", "")
+    run.concurrency = whole(number(threads))
+    codes = re.findall(r"(?:Code|Health|Ping) ++(-?\w{1,20}) : (\d{1,15})(?=\s)", section.text)
+    spread_out = section.find("(?:Uniform|Jitter): true") is not None
+    _finish(run, {code: int(count) for code, count in reversed(codes)}, number(asked), spread_out)
+    return run
+
+
+def _finish(run: Run, codes: dict[str, int], asked: float | None, spread_out: bool) -> None:
+    good = sum(n for code, n in codes.items() if code.startswith("2") or code in ("418", "SERVING", "OK"))
+    if (calls := sum(codes.values())) and calls >= (run.requests or 0):
+        run.error_ratio = (calls - good) / calls
+    else:
+        run.warn_cut_off("a status for every call, so the error ratio is unknown")
+    if asked and spread_out and (run.rps or 0) > 0.98 * asked:
+        run.set_rate(asked)
+    else:
+        run.set_closed_loop()
+        run.set_pace(ratio(asked, run.concurrency))
+    run.set_seconds("duration", run.duration_s)
+    run.set_timeout(_TIMEOUT_S, timed_out="-1" in codes)

@@ -1,0 +1,123 @@
+"""hey: its summary and its `-o csv` log. oha prints the same layout, so its summary is read here too."""
+
+import re
+from collections.abc import Iterator
+
+from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, total, whole
+from sim.importers.reports import oha
+from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
+from sim.importers.reports.log import Log, cell_number
+from sim.importers.reports.run import Run
+from sim.importers.tables import find_header
+from sim.importers.text import Source
+from sim.schema.errors import InputError
+
+_START = (
+    r"(?:Success rate:\s*+\S++\s++|Count:\s*+\d++\s++)?"
+    rf"\bTotal:\s*+{DURATION}(?=\W{{0,40}}(?:Slow|Fast|Aver|Req|\Z))"
+)
+_TIMEOUT_S = 20
+_RESPONSES_KEPT = 1_000_000
+
+
+def read_text(text: str) -> Iterator[Run | InputError]:
+    for section in sections(text, _START):
+        yield _read(section)
+
+
+def _read(section: Section) -> Run | InputError:
+    if section.text.startswith("Count:"):
+        return InputError(
+            "this is a report of ghz, a gRPC tool; write its figures as a table", line=section.line
+        )
+    is_oha = (
+        section.find("^Success rate|Response time distribution|Size/sec")
+        or "Success rate" in section.before[-80:]
+    )
+    run = Run("oha" if is_oha else "hey", "text", section.line, section.title)
+    run.duration_s = section.seconds("Total:")
+    run.rps = section.number("Requests/sec:", r"(?:(?=\s)|(?<=\.\d{4}))")
+    if run.rps is None:
+        return cut_off(run.tool, "`Requests/sec`", section.line)
+    run.mean_ms, run.max_ms = section.milliseconds("Average:"), section.milliseconds("Slowest:") or None
+    run.resolution_ms = 0.1 if section.find(r"Average:\s*+\S++ sec") else 0.0
+    for percent, value in re.findall(rf"(?<![\d.])({NUMBER}) ?%{{1,2}} in\s++({DURATION})", section.text):
+        run.set_percentile(number(percent), milliseconds(value))
+    statuses, errors = _counts(section)
+    if is_oha:
+        oha.finish(run, statuses, errors, section.flags("oha"))
+    else:
+        _count(run, statuses, errors)
+        _set_load(run, errors, section.flags("(?:hey|boom)"))
+    return run
+
+
+def _counts(section: Section) -> tuple[dict[str, int], dict[str, int]]:
+    statuses: dict[str, int] = {}
+    for status, count in re.findall(rf"\[(\d{{3}})\]\s*+({NUMBER}) responses", section.text):
+        statuses.setdefault(status, total([number(count)]))
+    errors: dict[str, int] = {}
+    for line in section.text.partition("Error distribution:")[2].lstrip().split("\n"):
+        if match := re.search(r"^\W{0,20}?\[(\d{1,15})\]\s(.*)", line):
+            errors[match[2]] = errors.get(match[2], 0) + int(match[1])
+        elif line.startswith(("```", "Summary")):
+            break
+    return statuses, errors
+
+
+def _count(run: Run, statuses: dict[str, int], errors: dict[str, int]) -> None:
+    responses, unanswered = sum(statuses.values()), sum(errors.values())
+    sent = (run.rps or 0) * (run.duration_s or 0)
+    rounding = 1 + 1e-4 * (run.rps or 0) + 1e-3 * sent
+    bad: float = bad_statuses(statuses)
+    if responses == _RESPONSES_KEPT and sent - unanswered > responses + rounding:
+        excess = (sent - unanswered) / responses
+        run.mean_ms = ratio(run.mean_ms, excess)
+        responses, bad = round(sent) - unanswered, bad * excess
+        run.warnings.append(
+            "hey keeps only its first 1,000,000 responses: the percentiles and statuses cover those, "
+            f"and its `Average`, {excess:.3g} times too high, has been corrected"
+        )
+    if responses + unanswered < sent - rounding:
+        run.requests = round(sent)
+        run.warn_cut_off("status or error counts for some requests, so the error ratio is unknown")
+    else:
+        run.set_counts(responses + unanswered, bad + unanswered)
+
+
+def _set_load(run: Run, errors: dict[str, int], flags: dict[str, str]) -> None:
+    timeouts = sum(count for message, count in errors.items() if re.search("Timeout|deadline", message))
+    if (timeout := seconds_of(flags.get("t"))) is not None or flags.get("t") == "0":
+        run.set_seconds("timeout", timeout)
+    else:
+        timeout = run.set_timeout(_TIMEOUT_S, timeouts > 0)
+    run.concurrency = whole(number(flags.get("c", ""))) or None
+    answered = (run.requests or 0) - sum(errors.values())
+    waited_s = answered * (run.mean_ms or 0) / 1000 + timeouts * min(timeout or 0, run.duration_s or 0)
+    run.set_closed_loop(ratio(waited_s, run.duration_s))
+    run.set_pace(number(flags.get("q", "")))
+    run.set_seconds("duration", seconds_of(flags.get("z")) or run.duration_s)
+    if "disable-keepalive" in flags:
+        run.set_load("keepAlive", False)
+
+
+def read_log(source: Source) -> Log | None:
+    header = find_header(source.head, "response-time", "DNS+dialup")
+    if header is None:
+        return None
+    log = Log(Run("hey", "csv", header.line, resolution_ms=0.1))
+    latency, status, offset = (header.column(name) for name in ("response-time", "status-code", "offset"))
+    for row in log.rows(source, header, 1 + max(latency or 0, status or 0, offset or 0)):
+        ok = status is None or 200 <= cell_number(row, status, header) < 400
+        sent = None if offset is None else cell_number(row, offset, header)
+        log.add(1000 * cell_number(row, latency, header), ok, sent)
+    run = log.summarize("higher")
+    if status is None:
+        run.error_ratio = None
+    run.duration_s, run.rps = log.span_s, ratio(run.requests, log.span_s)
+    run.warnings.append("hey's CSV has no rows for timeouts or socket errors, so they are not counted")
+    sending_s = log.last_send_s - log.first_send_s
+    run.set_closed_loop()
+    run.set_seconds("duration", sending_s if sending_s > 0 else None)
+    run.set_timeout(_TIMEOUT_S, timed_out=False)
+    return log

@@ -1,0 +1,82 @@
+"""k6's `--out json` and `--out csv`: every sample of every metric."""
+
+import re
+from collections.abc import Iterator
+
+from sim.importers.documents import at, number_at, object_at
+from sim.importers.figures import number
+from sim.importers.reports import k6
+from sim.importers.reports.log import Log, cell_number, epoch_seconds
+from sim.importers.reports.run import Run
+from sim.importers.tables import Header, cell_at, find_header
+from sim.importers.text import Source
+from sim.schema.errors import InputError
+
+_WANTED = ("http_req_duration", "iteration_duration", "iterations", "dropped_iterations", "vus")
+_JSON_LINE = re.compile(r'^(?=.*"type": ?"(?:Point|Metric)")(?=.*"metric": ?")', re.M)
+
+_Sample = tuple[str, float, float | None, str, str]
+"""The metric, its value, its time in seconds, and the tags `expected_response` and `status`."""
+
+
+def read_log(source: Source) -> Log | None:
+    if _JSON_LINE.search(source.head[:20_000]):
+        log = Log(Run("k6", "json-lines"))
+        samples = _json_samples(log, source)
+    elif header := find_header(source.head, "metric_name", "timestamp", "metric_value"):
+        log = Log(Run("k6", "csv", header.line))
+        samples = _csv_samples(log, source, header)
+    else:
+        return None
+    metrics: dict[str, k6.Statistics] = {}
+    for name, value, ended_s, expected, status in samples:
+        if name == "http_req_duration":
+            ok = expected.lower() == "true" if expected else not status or status[0] in "23"
+            log.add(value, ok, None if ended_s is None else ended_s - value / 1000)
+            continue
+        figures = metrics.setdefault(name, {"samples": 0, "count": 0, "min": value, "max": value})
+        figures["samples"] += 1
+        figures["count"] += value
+        figures["avg"] = figures["count"] / figures["samples"]
+        figures["min"], figures["max"] = min(figures["min"], value), max(figures["max"], value)
+    run = log.summarize("linear")
+    run.duration_s = log.span_s if len(log.succeeded) > 1 else None
+    k6.fill(run, metrics)
+    return log
+
+
+def _json_samples(log: Log, source: Source) -> Iterator[_Sample]:
+    for line, point in log.objects(source, _WANTED):
+        if at(point, "type") != "Point" or point.get("metric") not in _WANTED:
+            continue
+        value, tags = number_at(point, "data", "value"), object_at(point, "data", "tags")
+        if value is None:
+            raise InputError("this point has no value; correct or remove it", line=line)
+        ended_s = epoch_seconds(at(point, "data", "time"))
+        yield (
+            point["metric"],
+            value,
+            ended_s,
+            str(tags.get("expected_response", "")),
+            str(tags.get("status", "")),
+        )
+
+
+def _csv_samples(log: Log, source: Source, header: Header) -> Iterator[_Sample]:
+    name, time, value = (
+        header.column(heading) or 0 for heading in ("metric_name", "timestamp", "metric_value")
+    )
+    expected, status = header.column("expected_response"), header.column("status")
+    for row in log.rows(source, header, 1 + max(name, time, value, expected or 0, status or 0)):
+        cells = row[1]
+        if cells[name] in _WANTED:
+            ended_s = number(cells[time]) or epoch_seconds(cells[time])
+            while ended_s and ended_s > 1e11:  # timeFormat can be milliseconds, microseconds or nanoseconds
+                ended_s /= 1000
+            yield (
+                cells[name],
+                cell_number(row, value, header),
+                ended_s,
+                cell_at(cells, expected),
+                cell_at(cells, status),
+            )

@@ -1,0 +1,125 @@
+"""What the readers of per-request logs share."""
+
+import json
+import math
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import numpy as np
+
+from sim.importers.figures import LARGEST, number, tidy, ungrouped
+from sim.importers.reports.run import Run
+from sim.importers.tables import Header, Row, cell_at
+from sim.importers.text import Source, shown
+from sim.schema.errors import InputError
+from sim.schema.metrics import PERCENTILES
+
+
+@dataclass
+class Log:
+    """A stream of requests, of which only the latencies are kept: nine bytes each."""
+
+    run: Run
+    latencies_ms: "array[float]" = field(default_factory=lambda: array("d"))
+    succeeded: bytearray = field(default_factory=bytearray)
+    first_send_s: float = math.inf
+    last_send_s: float = -math.inf
+    last_ending_s: float = -math.inf
+
+    def add(self, latency_ms: float, ok: bool, sent_s: float | None) -> None:
+        self.latencies_ms.append(latency_ms)
+        self.succeeded.append(ok)
+        if sent_s is not None:
+            self.first_send_s = min(self.first_send_s, sent_s)
+            self.last_send_s = max(self.last_send_s, sent_s)
+            self.last_ending_s = max(self.last_ending_s, sent_s + latency_ms / 1000)
+
+    @property
+    def span_s(self) -> float | None:
+        """From the first send to the last ending."""
+        return self.last_ending_s - self.first_send_s if self.last_ending_s > self.first_send_s else None
+
+    def summarize(self, method: Literal["linear", "higher"]) -> Run:
+        """Fills in the run's counts and latencies."""
+        if not self.latencies_ms:
+            raise InputError(f"this {self.run.tool} log holds no HTTP request; it may be cut off")
+        everything = np.frombuffer(self.latencies_ms)
+        good = everything[np.frombuffer(self.succeeded, dtype=bool)]
+        self.run.set_counts(len(everything), len(everything) - len(good))
+        for name, value in _latency_figures(everything, method).items():
+            setattr(self.run, name, value)
+        if 0 < len(good) < len(everything):
+            self.run.metrics |= {
+                f"ok_{name}": value for name, value in _latency_figures(good, method).items()
+            }
+        return self.run
+
+    def rows(self, source: Source, header: Header, width: int, first: int | None = None) -> Iterator[Row]:
+        """The CSV rows that have `width` cells. Only the last may have fewer, as when a run is killed."""
+        short = None
+        for row in header.rows(source.lines(), first):
+            if len(row[1]) < width:
+                short = short or row[0]
+                continue
+            if short:
+                raise InputError(f"this row has fewer than {width} cells; complete or remove it", line=short)
+            if any(row[1][:width]) and not any(row[1][1:width]):
+                continue  # a note below the table
+            yield row
+        if short:
+            self._warn_cut_off(short)
+
+    def objects(self, source: Source, wanted: tuple[str, ...] = ("{",)) -> Iterator[tuple[int, Any]]:
+        """The object on each line that holds one of the `wanted` words. Only the last may be broken."""
+        broken = None
+        for line_number, line in enumerate(source.lines(), 1):
+            start = line.find("{")
+            if start < 0 or not any(word in line for word in wanted):
+                continue
+            try:
+                found = json.loads(line[start:].rstrip(",\n "))
+            except (ValueError, RecursionError):
+                broken = broken or line_number
+                continue
+            if broken:
+                raise InputError("this line is not whole JSON; complete or remove it", line=broken)
+            yield line_number, found
+        if broken:
+            self._warn_cut_off(broken)
+
+    def _warn_cut_off(self, line: int) -> None:
+        self.run.warnings.append(f"the log is cut off in line {line}; the figures cover what comes before")
+
+
+def _latency_figures(values: Any, method: Literal["linear", "higher"]) -> dict[str, float]:
+    percentiles = np.quantile(values, list(PERCENTILES.values()), method=method)
+    figures = {
+        "mean_ms": values.mean(),
+        **dict(zip(PERCENTILES, percentiles, strict=True)),
+        "max_ms": values.max(),
+    }
+    return {name: tidy(float(value)) for name, value in figures.items()}
+
+
+def cell_number(row: Row, column: int | None, header: Header) -> float:
+    """A number in a tool's own CSV. Where cells are not separated by commas, a comma is the decimal mark."""
+    cell = cell_at(row[1], column)
+    try:
+        value: float | None = float(cell)
+    except ValueError:
+        value = number(ungrouped(cell), "." if header.delimiter == "," else ",")
+    if value is None or not 0 <= value < LARGEST:
+        raise InputError(f"{shown(cell)} is not a number that the tool writes; correct the row", line=row[0])
+    return value
+
+
+def epoch_seconds(stamp: object) -> float | None:
+    """Of an RFC 3339 time."""
+    try:
+        moment = datetime.fromisoformat(str(stamp))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,160 @@
+"""vegeta: its text, JSON and hdrplot reports, and the logs of `vegeta encode`."""
+
+import re
+from collections.abc import Iterator
+
+from sim.importers.documents import Object, at, counts_at, list_at, number_at, object_at
+from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, scaled, whole
+from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
+from sim.importers.reports.log import Log, cell_number, epoch_seconds
+from sim.importers.reports.run import Run
+from sim.importers.tables import Header, cell_at, find_headers
+from sim.importers.text import Source
+from sim.schema.errors import InputError
+
+_TIMEOUT_S = 30
+_TIMED_OUT = re.compile("Client.Timeout|deadline exceeded|timeout awaiting")
+_VALUE = rf"(?>{DURATION}|\d{{1,19}}(?:\.\d{{1,20}})?)"
+_ENCODED = re.compile(r'\{(?=.*"latency": ?\d)(?=.*"code": ?\d)(?=.*"timestamp")')
+
+
+def read_text(text: str) -> Iterator[Run | InputError]:
+    reports = list(sections(text, r"\bRequests\s++\[total"))
+    yield from map(_read_report, reports)
+    if not reports:
+        yield from map(_read_plot, sections(text, r"Value\(ms\)\s++Percentile\s++TotalCount"))
+
+
+def _row(section: Section, name: str) -> dict[str, str]:
+    """A line's values by their bracketed labels; empty unless all are there."""
+    match = section.find(rf"{name}\s++\[([\w, ]{{1,80}})\]\s*+({_VALUE}(?:,\s*+{_VALUE}){{0,12}})")
+    labels, values = (re.split(r",\s*", part) for part in match.groups()) if match else ([], [])
+    return dict(zip(labels, values, strict=True)) if len(labels) == len(values) else {}
+
+
+def _read_report(section: Section) -> Run | InputError:
+    counts, spans, latencies = (_row(section, name) for name in ("Requests", "Duration", "Latencies"))
+    if not counts or not latencies:
+        return cut_off("vegeta", f"a whole `{'Latencies' if counts else 'Requests'}` line", section.line)
+    run = Run("vegeta", "text", section.line, section.title)
+    run.requests, run.rps = whole(number(counts.get("total", ""))), number(counts.get("rate", ""))
+    run.duration_s = scaled(milliseconds(spans.get("attack", "")), 1e-3)
+    run.mean_ms, run.max_ms = (milliseconds(latencies.get(name, "")) for name in ("mean", "max"))
+    for label, value in latencies.items():
+        run.set_percentile(number(label), milliseconds(value))
+    codes = section.find(r"\[code:count\]((?:\s*+\d{1,3}:\d{1,15})*)")
+    statuses = {code: int(count) for code, count in re.findall(r"(\d+):(\d+)", codes[1] if codes else "")}
+    _count(run, statuses, scaled(section.number(r"\[ratio\]", "%"), 0.01))
+    timed_out = "0" in statuses and bool(_TIMED_OUT.search(section.text))
+    _finish(run, number(counts.get("throughput", "")), timed_out, section.flags("attack"))
+    return run
+
+
+def _read_plot(section: Section) -> Run | InputError:
+    run = Run("vegeta", "hdrplot", section.line, section.title)
+    for value, rank, count in re.findall(
+        rf"(?m)^\s*+({NUMBER}) ++([01]\.\d{{6}}) ++(\d{{1,15}}) ", section.text
+    ):
+        run.set_percentile(round(100 * float(rank), 4), number(value))
+        if float(rank) == 1:
+            run.max_ms, run.requests = number(value), int(count)
+    if run.requests is None:
+        return cut_off("vegeta", "its last row", section.line)
+    run.warnings.append("an hdrplot states no rate and no errors; `vegeta report` does")
+    return run
+
+
+def read_json(document: Object) -> Iterator[Run]:
+    latencies = object_at(document, "latencies")
+    if "mean" not in latencies or not any(key.endswith("th") for key in latencies):
+        return
+    run = Run(
+        "vegeta", "json", requests=whole(number_at(document, "requests")), rps=number_at(document, "rate")
+    )
+    run.duration_s = scaled(number_at(document, "duration"), 1e-9)
+    run.mean_ms, run.max_ms = (scaled(number_at(latencies, name), 1e-6) for name in ("mean", "max"))
+    for label, value in latencies.items():
+        run.set_percentile(number(label.removesuffix("th")), scaled(number_at(value), 1e-6))
+    _count(run, counts_at(document, "status_codes"), number_at(document, "success"))
+    timed_out = any(_TIMED_OUT.search(str(error)) for error in list_at(document, "errors"))
+    _finish(run, number_at(document, "throughput"), timed_out, {})
+    yield run
+
+
+def _count(run: Run, statuses: dict[str, int], success: float | None) -> None:
+    if run.requests and sum(statuses.values()) == run.requests:
+        run.set_counts(run.requests, bad_statuses(statuses))
+        return
+    if success is not None and success <= 1:
+        run.error_ratio = round(1 - success, 12)
+    run.warn_cut_off("a status for every request")
+
+
+def _finish(run: Run, throughput: float | None, timed_out: bool, flags: dict[str, str]) -> None:
+    if throughput is not None:
+        run.metrics["goodput"] = run.details["throughput"] = throughput
+    # n sends span n - 1 gaps, so vegeta's rate is a little above the setting.
+    gaps = run.requests - 1 if run.requests else None
+    rate = ratio(gaps, run.duration_s) or run.rps
+    if rate and run.rps and abs(rate / run.rps - 1) > 0.5:
+        rate = run.rps
+    workers = whole(number(flags.get("max-workers", "")))
+    if workers and flags.get("rate") in ("0", "infinity"):
+        run.concurrency = workers
+        run.set_closed_loop()
+    else:
+        run.set_rate(round(rate) if rate and rate > 1 and abs(round(rate) / rate - 1) < 0.002 else rate)
+    run.set_seconds("duration", ratio(run.requests, rate))
+    if timeout := seconds_of(flags.get("timeout")):
+        run.set_seconds("timeout", timeout)
+    else:
+        run.set_timeout(_TIMEOUT_S, timed_out)
+    if flags.get("keepalive") == "false":
+        run.set_load("keepAlive", False)
+
+
+def read_log(source: Source) -> Log | None:
+    start = source.head[:50_000].split("\n")[:20]
+    if any(_ENCODED.match(line.lstrip()) for line in start):
+        log = Log(Run("vegeta", "json-lines"))
+        requests = _json_requests(log, source)
+    elif first := next(find_headers(start, _is_encoded_row), None):
+        log = Log(Run("vegeta", "csv", first.line))
+        requests = _csv_requests(log, source, first)
+    else:
+        return None
+    timed_out = False
+    for sent_s, status, latency_ns, error in requests:
+        log.add(latency_ns / 1e6, 200 <= status < 400, sent_s)
+        timed_out = timed_out or bool(error and _TIMED_OUT.search(error))
+    run = log.summarize("linear")
+    if log.last_send_s > log.first_send_s:
+        run.duration_s = log.last_send_s - log.first_send_s
+    elif len(log.succeeded) > 1:
+        run.warnings.append("the times are missing or all alike, as when a spreadsheet rounds them: no rate")
+    run.rps = ratio(run.requests, run.duration_s)
+    _finish(run, ratio(sum(log.succeeded), log.span_s) if run.rps else None, timed_out, {})
+    return log
+
+
+def _is_encoded_row(cells: list[str]) -> bool:
+    numbers = [re.sub(r"[,. ']", "", cell) for cell in cells[:5]]
+    return len(cells) >= 6 and bool(
+        re.fullmatch(r"(?:\d{19}|\d+E\+18) \d{1,3} \d+ \d+ \d+", " ".join(numbers))
+    )
+
+
+def _csv_requests(
+    log: Log, source: Source, first: Header
+) -> Iterator[tuple[float | None, float, float, str]]:
+    for row in log.rows(source, first, 6, first.line):
+        sent_ns, status, latency_ns = (cell_number(row, column, first) for column in range(3))
+        yield sent_ns / 1e9, status, latency_ns, cell_at(row[1], 5)
+
+
+def _json_requests(log: Log, source: Source) -> Iterator[tuple[float | None, float, float, str]]:
+    for line, result in log.objects(source):
+        status, latency_ns = number_at(result, "code"), number_at(result, "latency")
+        if status is None or latency_ns is None:
+            raise InputError("this line has no `code` and `latency`; correct or remove it", line=line)
+        yield epoch_seconds(at(result, "timestamp")), status, latency_ns, str(at(result, "error") or "")
