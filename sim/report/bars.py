@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,7 +14,7 @@ from sim.report.sweep import Sweep
 from sim.report.text import number, shorten
 from sim.schema.result import Point
 
-_MOST_BARS = 16
+_MOST_BARS = 20
 _FILLS = COLOURS[:-1]
 _OTHER = "other"
 
@@ -32,6 +32,17 @@ def _largest(bars: Sequence[Parts]) -> list[str]:
     return [name for name in weight if name in ranked]
 
 
+def _choose(sweep: Sweep, having: Container[int]) -> tuple[list[Point], str]:
+    """The points to draw, series by series. If they are too many, only the series under most strain."""
+    groups = [[point for point in series.points if id(point) in having] for series in sweep.series]
+    points = [point for group in groups for point in (sorted(group, key=sweep.x) if sweep.keys else group)]
+    strained = next((group for group in groups if any(point is sweep.worst for point in group)), [])
+    if len(points) <= _MOST_BARS or len(groups) == 1 or len(strained) < 3:
+        return sweep.sample(points, _MOST_BARS)
+    kept, _ = sweep.sample(sorted(strained, key=sweep.x), _MOST_BARS)
+    return kept, f"{len(kept)} of {len(points)} points, from the series under most strain."
+
+
 def _finish(axes: Axes, labels: Sequence[str], ends: Sequence[float], totals: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [shorten(label, 30) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
@@ -47,9 +58,9 @@ def _finish(axes: Axes, labels: Sequence[str], ends: Sequence[float], totals: Se
 def _bars(
     sweep: Sweep, name: str, title: str, bars: Sequence[tuple[Point, Parts]], label: str, unit: str
 ) -> Plot:
-    points, caption = sweep.sample([point for point, _ in bars], _MOST_BARS)
-    kept = set(map(id, points))
-    split = [parts for point, parts in bars if id(point) in kept]
+    parts_of = {id(point): parts for point, parts in bars}
+    points, caption = _choose(sweep, parts_of)
+    split = [parts_of[id(point)] for point in points]
     if not sweep.keys:
         ranked = Counter(split[0]).most_common(_MOST_BARS)
         figure = new_figure(title, 1.3 + 0.3 * len(ranked))

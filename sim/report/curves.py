@@ -40,7 +40,7 @@ def metric_axis_label(metric: str) -> str:
 
 def label_steps(axes: Axes, axis: Axis, direction: str = "x", most: int = 10) -> None:
     """Label evenly spaced positions with a key's values as they were written."""
-    ticks = spaced(range(len(axis.values)), most)
+    ticks = range(0, len(axis.values), math.ceil(len(axis.values) / most))
     labels = [shorten(setting(axis.values[tick]), 24) for tick in ticks]
     if direction == "y":
         axes.set_yticks(ticks, labels)
@@ -136,7 +136,7 @@ class _Curves:
 
         axes.add_line(mark([x], [y], colour)).set_zorder(3)
         self.heights.append(y)
-        label = f"measured ({measurement.use}{', other settings' if colour == GREY else ''})"
+        label = f"{'other settings' if colour == GREY else 'measured'} ({measurement.use})"
         self.legend[label] = mark([], [], colour if colour == GREY or len(self.labels) == 1 else "black")
 
     def _draw_thresholds(self, panels: Sequence[Axes]) -> None:
@@ -212,7 +212,7 @@ class _Curves:
             grid[-2].set_xlabel(across.replace(" (", "\n(", 1))
             figure.supylabel(up, fontsize=10)
         entries: list[tuple[Artist, str]] = []
-        for place in spaced(list(self.labels), 8):
+        for place in spaced(list(self.labels), 12):
             colour, dash = self._look(place)
             entries.append(
                 (Line2D([], [], color=colour, ls=dash if sweep.axis.is_ordered else "-"), self.labels[place])

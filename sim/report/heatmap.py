@@ -22,7 +22,8 @@ def heat_map(sweep: Sweep, name: str, metric: str) -> Plot:
             breached.append((column, row))
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     log = low > 0 and high > 30 * low
-    norm = LogNorm(low, high) if log else Normalize(low, high if high > low else low + 1)
+    # Over a narrow range, the full run of colours would make noise look like an effect.
+    norm = LogNorm(low, high) if log else Normalize(min(low, 0.5 * high), high or 1)
     names = short_keys([across.key, up.key])
     title = f"{metric_name(metric)} by {names[across.key]} and {names[up.key]}"
     title = title if title[1].isdigit() else title[0].upper() + title[1:]

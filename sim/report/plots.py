@@ -1,6 +1,7 @@
 """Which plots a result gets."""
 
 from sim.report import bars
+from sim.report.axis import load_unit
 from sim.report.curves import curve
 from sim.report.heatmap import heat_map
 from sim.report.style import Plot, plot_style
@@ -16,7 +17,7 @@ def _along_the_sweep(sweep: Sweep) -> list[Plot]:
     goodput = ["goodput"] if any(point.metric("goodput").value is not None for point in sweep.points) else []
     plots += [curve(sweep, "latency", metric) for metric in chief]
     plots += [curve(sweep, "goodput", metric) for metric in goodput]
-    if goodput and sweep.axis.is_ordered:
+    if goodput and load_unit(sweep.along):
         plots += [curve(sweep, "rps-latency", metric, by_goodput=True) for metric in chief]
     for metric in sweep.latencies[1:]:
         plots.append(curve(sweep, f"latency-{metric.removesuffix('_ms').replace('_', '-')}", metric))

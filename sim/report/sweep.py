@@ -1,6 +1,6 @@
 """The shape of a result: which key runs along the axis, its series, and where each measurement belongs."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -140,14 +140,15 @@ class Sweep:
     def x(self, of: Point | Measured) -> float:
         return self.axis.position(self.value(of, self.axis.key))
 
+    def _series_of(self, measurement: Measured) -> Series | None:
+        return next((series for series in self.series if measurement in series.measurements), None)
+
     def point_of(self, measurement: Measured) -> Point | None:
         """The point that was simulated under a measurement's settings."""
         keys = [self.along] if self.along else []
-        for series in self.series:
-            if any(measurement is member for member in series.measurements):
-                place = self._place(measurement, keys)
-                return next((point for point in series.points if self._place(point, keys) == place), None)
-        return None
+        series, place = self._series_of(measurement), self._place(measurement, keys)
+        points = series.points if series else []
+        return next((point for point in points if self._place(point, keys) == place), None)
 
     @property
     def headers(self) -> list[str]:
@@ -183,23 +184,28 @@ class Sweep:
     def has_failures(self) -> bool:
         return any(point.errors or point.metric("error_ratio").value for point in self.points)
 
-    def twin(self, metric: str) -> str | None:
-        """The metric that means the same while nothing fails: `ok_p99_ms` for `p99_ms`, and back."""
-        if metric in ("rps", "goodput"):
-            return "goodput" if metric == "rps" else "rps"
-        if metric.removeprefix("ok_") not in LATENCIES:
-            return None
-        return metric.removeprefix("ok_") if metric.startswith("ok_") else f"ok_{metric}"
+    def _failure_ratio(self, measurement: Measured) -> float | None:
+        """As measured; or zero if it does not say and nothing fails in the simulation nearest to it."""
+        values = measurement.values
+        if "error_ratio" in values:
+            return values["error_ratio"]
+        if "failures" in values:
+            return values["failures"] / values["requests"] if values.get("requests") else None
+        near = self.points
+        if (series := self._series_of(measurement)) and self.along:
+            near = [min(series.points, key=lambda point: abs(self.x(point) - self.x(measurement)))]
+        return None if any(point.metric("error_ratio").value for point in near) else 0.0
 
     def measured(self, measurement: Measured, metric: str) -> float | None:
-        """A measurement's value, or that of the twin metric if no failure sets the two apart."""
-        values: Mapping[str, float] = measurement.values
+        """A measurement's value. `p99_ms` and `ok_p99_ms` stand in for each other while nothing fails."""
+        values = measurement.values
         if metric in values:
             return values[metric]
-        point = self.point_of(measurement)
-        simulated = bool(point.metric("error_ratio").value) if point else self.has_failures
-        failed = simulated or values.get("error_ratio") or values.get("failures")
-        return None if failed else values.get(self.twin(metric) or "")
+        failed = self._failure_ratio(measurement)
+        if metric == "goodput":
+            return values["rps"] * (1 - failed) if "rps" in values and failed is not None else None
+        twin = metric.removeprefix("ok_") if metric.startswith("ok_") else f"ok_{metric}"
+        return values.get(twin) if failed == 0 else None
 
     @cached_property
     def latencies(self) -> list[str]:

@@ -80,7 +80,7 @@ def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column],
         if alone.any():
             axes.plot(time[alone], mean[alone], ".", color=colour, ms=3)
         if size > 1:
-            axes.fill_between(time, least, greatest, color=colour, alpha=0.2, lw=0)
+            axes.fill_between(time, least, greatest, color=colour, alpha=0.3, lw=0.6)
         heights += [float(np.nanmin(least)), float(np.nanmax(greatest))]
     if unit == "latency (ms)" and 0 < 50 * min(heights) < max(heights):
         axes.set_yscale("log")
