@@ -52,7 +52,7 @@ def _manifests_beside_reports(source: Source, runs: list[Run]) -> list[Manifest]
 
 
 def as_json(files: list[Contents]) -> dict[str, JsonValue]:
-    """`runs`, `traces` and `manifests`, each only if there are some. With several files, entries name theirs."""
+    """`runs`, `traces` and `manifests`, each only if there are some. Of several files, each is named."""
     found: dict[str, list[JsonValue]] = {"runs": [], "traces": [], "manifests": []}
     for contents in files:
         origin: dict[str, JsonValue] = {"file": str(contents.path)} if len(files) > 1 else {}

@@ -80,20 +80,21 @@ class Rates:
             raise InputError(f"{problem} {shown(name)}; write one of {listed(found or list(self.series))}")
         return found
 
-    def as_json(self) -> dict[str, JsonValue]:
+    def figures(self) -> dict[str, float]:
+        """Of the sum of the series."""
         times, rates = zip(*self.trace(), strict=True)
         return {
-            "tool": self.tool,
-            "format": self.format,
             "series": len(self.series),
-            "names": [*self.series],
             "step_s": round(median(later - earlier for earlier, later in pairwise(times)), 3),
             "points": len(times),
             "duration_s": times[-1],
             "mean_value": fmean(rates),
             "max_value": max(rates),
-            "warnings": [*self.warnings],
         }
+
+    def as_json(self) -> dict[str, JsonValue]:
+        described: dict[str, JsonValue] = {"tool": self.tool, "format": self.format, **self.figures()}
+        return described | {"names": [*self.series], "warnings": [*self.warnings]}
 
 
 def read_trace(path: Path, series: str | None = None) -> list[tuple[float, float]]:

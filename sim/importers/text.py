@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -36,7 +36,6 @@ _NOT_TEXT = (
     (b"\xfd7zXZ", "compressed with xz; unpack it, or use gzip"),
     (b"BZh91AY", "compressed with bzip2; unpack it, or use gzip"),
 )
-_GOB_OF_VEGETA = re.compile(rb"\x01\x06Result\x01")
 _COLOUR = re.compile(
     r"(?:\x1b|\^\[|␛|←|\ufffd|\\u001b|\\x1b|\\033|\\e)\[[0-9;?]{0,20}[A-Za-z]"
     r"|\x1b\][^\x07\x1b\n]{0,200}\x07|\x1b\(B|\[\d{1,2}(?:;\d{1,3}){0,5}m(?![\]\w]*\])"
@@ -53,60 +52,54 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("routersim-cp1252", _as_windows_1252)
 
 
-def _encoding(start: bytes, file: str) -> str:
+def _encoding(start: bytes) -> str:
     for mark, encoding in _MARKS:
         if start.startswith(mark):
             return encoding
     for magic, kind in _NOT_TEXT:
         if start.startswith(magic):
-            raise InputError(f"this is {kind}", file)
-    if _GOB_OF_VEGETA.search(start[:32]):
-        raise InputError("this is vegeta's binary log; convert it with `vegeta encode`", file)
+            raise InputError(f"this is {kind}")
     even, odd = start[::2].count(0), start[1::2].count(0)
     if max(even, odd) > len(start) / 4 and min(even, odd) <= len(start) / 20:
         return "utf-16-le" if odd > even else "utf-16-be"
     if even + odd > len(start) / 500:
-        raise InputError("this is a binary file, not text; save it as plain text", file)
+        raise InputError("this is a binary file, not text; save it as plain text")
     return "utf-8-sig"
 
 
-@contextmanager
-def _reading(file: str) -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError("this gzip file is cut off or damaged; copy it again", file) from None
-    except FileNotFoundError:
-        raise InputError("no such file; check the path", file) from None
-    except IsADirectoryError:
-        raise InputError("this is a folder; name a file in it", file) from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}", file) from None
-
-
 class Source:
-    """An open file, read once so that pipes work. Look at `head`, then take either `lines` or `text`."""
+    """An open file, read once so that pipes work.
 
-    def __init__(self, stream: io.TextIOWrapper, name: str, limit: int) -> None:
+    Look at `start` or `head`, then take one of `binary`, `lines` and `text`.
+    """
+
+    def __init__(self, binary: IO[bytes], start: bytes, name: str, limit: int) -> None:
+        self.binary = binary
+        self.start = start
         self.name = name
-        self._stream = stream
         self._limit = limit
-        with _reading(name):
-            self.head = stream.read(_HEAD) + stream.readline(limit)
+
+    @cached_property
+    def _stream(self) -> io.TextIOWrapper:
+        encoding = _encoding(self.start)
+        return io.TextIOWrapper(self.binary, encoding, "routersim-cp1252" if "8" in encoding else "replace")
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines."""
+        return self._stream.read(_HEAD) + self._stream.readline(self._limit)
 
     def lines(self) -> Iterator[str]:
         """Every line with its ending, however large the file."""
         yield from io.StringIO(self.head)
-        with _reading(self.name):
-            while line := self._stream.readline(self._limit):
-                yield line
+        while line := self._stream.readline(self._limit):
+            yield line
 
     @cached_property
     def text(self) -> str:
-        with _reading(self.name):
-            text = self.head + self._stream.read(self._limit)
+        text = self.head + self._stream.read(self._limit)
         if len(text) > self._limit:
-            raise InputError(f"this file is over {self._limit / 2**20:g} MiB; use a smaller one", self.name)
+            raise InputError(f"this file is over {self._limit / 2**20:g} MiB; use a smaller one")
         return text
 
     @cached_property
@@ -118,18 +111,24 @@ class Source:
 def open_source(path: Path, limit: int = LARGEST_REPORT) -> Iterator[Source]:
     """An InputError raised while it is open is given this file's name, if it has none."""
     name = str(path)
-    with ExitStack() as stack:
-        with _reading(name):
-            raw: Any = stack.enter_context(path.open("rb"))
-            if raw.peek(2).startswith(b"\x1f\x8b"):
-                raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
-            encoding = _encoding(raw.peek(_SNIFFED)[:_SNIFFED], name)
-        errors = "routersim-cp1252" if encoding == "utf-8-sig" else "replace"
-        stream = stack.enter_context(io.TextIOWrapper(raw, encoding, errors))
-        try:
-            yield Source(stream, name, limit)
-        except InputError as error:
-            raise InputError(error.problem, error.file or name, error.line, error.key) from None
+    try:
+        if "\0" in name:
+            raise FileNotFoundError
+        with ExitStack() as stack:
+            binary: Any = stack.enter_context(path.open("rb"))
+            if binary.peek(2).startswith(b"\x1f\x8b"):
+                binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
+            yield Source(binary, binary.peek(_SNIFFED)[:_SNIFFED], name, limit)
+    except InputError as error:
+        raise InputError(error.problem, error.file or name, error.line, error.key) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("this gzip file is cut off or damaged; copy it again", name) from None
+    except FileNotFoundError:
+        raise InputError("no such file; check the path", name) from None
+    except IsADirectoryError:
+        raise InputError("this is a folder; name a file in it", name) from None
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}", name) from None
 
 
 def read_text(path: Path) -> str:

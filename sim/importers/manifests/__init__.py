@@ -12,7 +12,9 @@ from sim.importers.text import Source
 
 __all__ = ["Manifest", "find_manifests"]
 
-_LOOKS_LIKE_ONE = re.compile(r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"apiVersion": ?"|^(?:router|executor):""")
+_LOOKS_LIKE_ONE = re.compile(
+    r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"apiVersion": ?"|^(?:router|executor):"""
+)
 
 
 def find_manifests(source: Source) -> list[Manifest]:

@@ -32,12 +32,16 @@ def _hyphenated(name: str) -> str:
 
 def _annotations(holder: Object, prefix: str) -> Object:
     found = object_at(holder, "metadata", "annotations").items()
-    return {_hyphenated(key.removeprefix(prefix)): typed(value) for key, value in found if key.startswith(prefix)}
+    return {
+        _hyphenated(key.removeprefix(prefix)): typed(value) for key, value in found if key.startswith(prefix)
+    }
 
 
 def _read_service(document: Object, kind: str, name: str | None) -> Manifest:
     # v1alpha1 nests the template under runLatest or release.
-    nested = (found for key, found in objects(at(document, "spec")) if key in ("template", "revisionTemplate"))
+    nested = (
+        found for key, found in objects(at(document, "spec")) if key in ("template", "revisionTemplate")
+    )
     template = document if kind == "Revision" else next(nested, {})
     spec = object_at(template, "spec")
     manifest = Manifest("knative", kind, name, _annotations(template, _AUTOSCALING))

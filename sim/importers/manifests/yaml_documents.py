@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from sim.importers.manifests.manifest import typed
@@ -16,9 +17,11 @@ _NOT_YAML = re.compile(r"\$ |(?:cat|kubectl) .*<<|EOF\s*$")
 
 
 def yaml_documents(text: str) -> Iterator[tuple[int, Any]]:
-    """Each document as plain JSON values, with its first line. As in kubectl, a repeated key's last value wins."""
+    """Each document's first line and JSON value. As in kubectl, a repeated key's last value wins."""
     if len(text) > limits.FILE_BYTES:
-        raise InputError(f"this file is over {limits.FILE_BYTES // 2**20} MiB; keep only the objects to simulate")
+        raise InputError(
+            f"this file is over {limits.FILE_BYTES // 2**20} MiB; keep only the objects to simulate"
+        )
     yaml = YAML(typ="base", pure=True)
     try:
         for node in yaml.compose_all(_without_prose(text)):
@@ -26,8 +29,12 @@ def yaml_documents(text: str) -> Iterator[tuple[int, Any]]:
     except (YAMLError, RecursionError, ValueError, AssertionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it cannot be parsed"
-        advice = "render the chart with `helm template` first" if "{{" in text else "correct it, or save it whole"
-        raise InputError(f"this YAML is broken or cut off ({problem}); {advice}", line=mark and mark.line + 1) from None
+        advice = (
+            "render the chart with `helm template` first" if "{{" in text else "correct it, or save it whole"
+        )
+        raise InputError(
+            f"this YAML is broken or cut off ({problem}); {advice}", line=mark and mark.line + 1
+        ) from None
 
 
 def _without_prose(text: str) -> str:
@@ -58,7 +65,9 @@ class _Converter:
             return None if node.value in ("", "~", "null") else typed(node.value)
         if not isinstance(node, MappingNode):
             return [self.value(item, depth + 1) for item in node.value]
-        found = {key.value: self.value(item, depth + 1) for key, item in node.value if isinstance(key, ScalarNode)}
+        found = {
+            key.value: self.value(item, depth + 1) for key, item in node.value if isinstance(key, ScalarNode)
+        }
         merged = found.pop("<<", [])
         for parent in merged if isinstance(merged, list) else [merged]:
             found = parent | found if isinstance(parent, dict) else found

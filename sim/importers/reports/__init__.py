@@ -26,7 +26,7 @@ from sim.schema.errors import InputError
 
 __all__ = ["Run", "find_log", "find_runs", "read_runs", "unrecognised"]
 
-_LOGS = (k6_log, hey, oha, vegeta)
+_LOGS = (vegeta, k6_log, hey, oha)  # vegeta first, since its log can be binary
 _PRINTED = (k6_text, hey, vegeta, wrk, fortio, locust, ab)
 _OBJECTS = (k6, vegeta, oha, fortio, fission_benchmark)
 _ARRAYS = (locust, fission_benchmark)

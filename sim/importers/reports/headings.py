@@ -27,8 +27,8 @@ _MEANINGS = {
     "rps": r"(?:(?:achieved|actual|measured|observed|avg|average|mean) )?"
     r"(?:rps|throughput(?: rps)?)(?: achieved| actual| avg| mean)?|(?:achieved|actual)(?: rate)?(?: rps)?",
     "goodput": r"goodput(?: rps)?|(?:ok|good|successful) rps",
-    "error_ratio": r"(?:errors?|err|failures?|fail|failed) (?:rate|ratio)(?: %)?|% (?:errors?|failed|failures)"
-    r"|(?:errors?|err|failures?|fails?|failed)(?: requests)? (?:%|percent|percentage)",
+    "error_ratio": r"(?:errors?|err|failures?|fail|failed) (?:rate|ratio)(?: %)?"
+    r"|% (?:errors?|failed|failures)|(?:errors?|err|failures?|fails?|failed)(?: requests)? (?:%|percent\w*)",
     "success": r"(?:success|ok)(?: rate| ratio)?(?: %)?",
     "failures": r"(?:errors?|failures?|fails|failed)(?: count| requests)?",
     "requests": r"(?:requests?|reqs|samples)(?: count| sent| handled)?|count",

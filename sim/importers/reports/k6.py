@@ -99,8 +99,8 @@ def _set_load(run: Run, metrics: dict[str, Statistics], scenario: Scenario) -> N
     per_iteration = ratio(run.requests, iterations) or 1
     iteration_ms = metrics.get("iteration_duration", {}).get("avg")
     rps = run.values().get("rps")
+    # The mean number of users inside an iteration.
     busy = rps / per_iteration * iteration_ms / 1000 if rps and iteration_ms else None
-    """The mean number of users inside an iteration."""
     vus = metrics.get("vus", {})
     held = run.concurrency and (vus.get("min") == run.concurrency or (busy or 0) > 0.9 * run.concurrency)
     duration_s = run.duration_s
@@ -123,10 +123,7 @@ def _set_load(run: Run, metrics: dict[str, Statistics], scenario: Scenario) -> N
         run.set_thinking_users(max(busy, run.in_flight or 0), "the mean of a number that varied")
     else:
         run.set_rate(rps, "the mean rate; the report does not state one steady load")
-    if run.assumed.keys() & {"load.clients", "load.rate"}:
-        run.warnings.append(
-            "the load varied and k6's figures cover all of it; a steady test calibrates better"
-        )
+    run.varied = bool(run.assumed.keys() & {"load.clients", "load.rate"})
     run.set_seconds("duration", duration_s)
     run.set_timeout(_TIMEOUT_S, timed_out=bool(run.error_ratio) and (run.max_ms or 0) > 990 * _TIMEOUT_S)
     if metrics.get("http_req_connecting", {}).get("med"):

@@ -86,6 +86,7 @@ def _read_history(header: Header, rows: list[Row]) -> Run:
         run.set_thinking_users(max(users))
     else:
         run.set_thinking_users(mean_users, "the mean of a number that varied")
+        run.varied = True
     run.set_seconds("duration", run.duration_s)
     return run
 

@@ -44,6 +44,8 @@ class Run:
     duration_s: float | None = None
     resolution_ms: float = 0.0
     """The step to which the tool rounds its percentiles."""
+    varied: bool = False
+    """Whether the load changed during the run, so that `settings` only gives its mean."""
     convention: str = ""
     """The name to give `as_reported`: `tool`, unless the report shows a variant of it."""
     metrics: dict[str, float] = field(default_factory=dict)
@@ -160,6 +162,10 @@ class Run:
         for (lower, low), (higher, high) in pairwise(ordered):
             if low > 1.06 * high + self.resolution_ms:
                 self.warnings.append(f"{lower} ({low:g}) is above {higher} ({high:g}); check their units")
+        if self.varied:
+            self.warnings.append(
+                "the load varied and the figures cover it all; a steady test calibrates better"
+            )
         if self.error_ratio is not None and self.error_ratio > 1:
             self.warnings.append("it counts more failures than requests, so the error ratio is left out")
             self.error_ratio = None
@@ -177,7 +183,7 @@ class Run:
             )  # a floor on the mean
         if not clients or not in_flight or self.tool == "wrk2":  # wrk2's latency includes its own backlog
             return
-        paused = self.setup.keys() & {"load.thinkTime", "load.ratePerClient", "load.rate"}
+        paused = self.varied or self.setup.keys() & {"load.thinkTime", "load.ratePerClient", "load.rate"}
         start = f"Little's law: rate x {measure} is {rounded(in_flight, 3)} requests in flight"
         if in_flight > _SLACK * clients:
             cause = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pydantic import JsonValue
 
@@ -22,6 +23,8 @@ _SUFFIX = re.compile(
     r"(?i:%|rps|qps|tps|(?:req|reqs|requests|r)? ?/ ?s(?:ec)?|vus?|users?|clients?|conn\w*)?"
     r"(?: ?\([^()]*\))?"
 )
+_TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
+_LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
 _SUMMARY_ROW = re.compile(r"(?i)(?:grand )?(?:total|sum|average|mean|avg)s?:?")
 
 
@@ -39,15 +42,51 @@ def _score(cells: list[str]) -> int:
 
 def read_csv(text: str) -> Iterator[Run]:
     lines = text.split("\n")
-    headers = [header for header in find_headers(lines, _score) if not _is_prose(header, lines)]
+    found = map(_rejoined, find_headers(lines, _score))
+    headers = [header for header in found if not _is_prose(header, lines)]
     for header, end in zip(headers, [*(header.line - 1 for header in headers[1:]), len(lines)], strict=False):
-        rows = [row for row in header.rows(lines[:end]) if _holds_figures(row[1])]
-        if rows:
-            yield from _read_table(header, rows)
+        rows = header.rows(lines[:end])
+        if " " in header.delimiter:  # any line splits at spaces, so the first stray one ends it
+            rows = _until_prose(rows)
+        if kept := [row for row in rows if _holds_figures(row[1])]:
+            yield from _read_table(header, kept)
         elif len(headers) == 1:
-            raise InputError(
-                "this table has headings but no rows of figures; it may be cut off", line=header.line
-            )
+            raise InputError("this table has no rows of figures; it may be cut off", line=header.line)
+    for header in () if headers else find_headers(lines, _score_sideways):
+        yield from _read_sideways(header, lines)
+
+
+def _until_prose(rows: Iterator[Row]) -> Iterator[Row]:
+    return takewhile(lambda row: 2 * sum(cell[:1].isdigit() for cell in row[1]) >= len(row[1]), rows)
+
+
+def _rejoined(header: Header) -> Header:
+    """A table copied from a web page has one space between cells, and also inside `P95 latency (ms)`."""
+    if header.delimiter != " ":
+        return header
+    cells = header.cells[:1]
+    for word in header.cells[1:]:
+        if _TRAILING_WORD.fullmatch(word) and read_heading(f"{cells[-1]} {word}").meaning:
+            cells[-1] += f" {word}"
+        else:
+            cells.append(word)
+    return Header(header.line, cells, " ")
+
+
+def _score_sideways(cells: list[str]) -> int:
+    return len(cells) if len(cells) > 1 and all(_LOAD_LEVEL.fullmatch(cell) for cell in cells[1:]) else 0
+
+
+def _read_sideways(header: Header, lines: list[str]) -> Iterator[Run]:
+    """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each figure."""
+    rows = [row for row in header.rows(lines) if _holds_figures(row[1][1:])]
+    load = "clients" if re.search("(?i)vu|user|client|conn", header.cells[1]) else "rate"
+    upright = Header(header.line, [load, *(cells[0] for _, cells in rows)], header.delimiter)
+    if _score(upright.cells):
+        for row in rows:
+            check_width(header, row)
+        columns = zip(header.cells, *(cells for _, cells in rows), strict=False)
+        yield from _read_table(upright, [(header.line, list(cells)) for cells in columns][1:])
 
 
 def _is_prose(header: Header, lines: list[str]) -> bool:

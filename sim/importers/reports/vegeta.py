@@ -1,10 +1,11 @@
-"""vegeta: its text, JSON and hdrplot reports, and the logs of `vegeta encode`."""
+"""vegeta: its text, JSON and hdrplot reports, and its logs in gob, CSV and JSON."""
 
 import re
 from collections.abc import Iterator
 
 from sim.importers.documents import Object, at, counts_at, list_at, number_at, object_at
 from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, scaled, whole
+from sim.importers.reports import gob
 from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
 from sim.importers.reports.log import Log, cell_number, epoch_seconds
 from sim.importers.reports.run import Run
@@ -15,7 +16,11 @@ from sim.schema.errors import InputError
 _TIMEOUT_S = 30
 _TIMED_OUT = re.compile("Client.Timeout|deadline exceeded|timeout awaiting")
 _VALUE = rf"(?>{DURATION}|\d{{1,19}}(?:\.\d{{1,20}})?)"
+_BINARY = b"\x01\x06Result\x01"
 _ENCODED = re.compile(r'\{(?=.*"latency": ?\d)(?=.*"code": ?\d)(?=.*"timestamp")')
+
+_Request = tuple[float | None, float, float, str]
+"""When it was sent, its status, its latency in nanoseconds and its error."""
 
 
 def read_text(text: str) -> Iterator[Run | InputError]:
@@ -114,8 +119,12 @@ def _finish(run: Run, throughput: float | None, timed_out: bool, flags: dict[str
 
 
 def read_log(source: Source) -> Log | None:
-    start = source.head[:50_000].split("\n")[:20]
-    if any(_ENCODED.match(line.lstrip()) for line in start):
+    is_binary = _BINARY in source.start[:32]
+    start = [] if is_binary else source.head[:50_000].split("\n")[:20]
+    if is_binary:
+        log = Log(Run("vegeta", "gob"))
+        requests = _binary_requests(log, source)
+    elif any(_ENCODED.match(line.lstrip()) for line in start):
         log = Log(Run("vegeta", "json-lines"))
         requests = _json_requests(log, source)
     elif first := next(find_headers(start, _is_encoded_row), None):
@@ -144,17 +153,26 @@ def _is_encoded_row(cells: list[str]) -> bool:
     )
 
 
-def _csv_requests(
-    log: Log, source: Source, first: Header
-) -> Iterator[tuple[float | None, float, float, str]]:
+def _csv_requests(log: Log, source: Source, first: Header) -> Iterator[_Request]:
     for row in log.rows(source, first, 6, first.line):
         sent_ns, status, latency_ns = (cell_number(row, column, first) for column in range(3))
         yield sent_ns / 1e9, status, latency_ns, cell_at(row[1], 5)
 
 
-def _json_requests(log: Log, source: Source) -> Iterator[tuple[float | None, float, float, str]]:
+def _json_requests(log: Log, source: Source) -> Iterator[_Request]:
     for line, result in log.objects(source):
         status, latency_ns = number_at(result, "code"), number_at(result, "latency")
         if status is None or latency_ns is None:
             raise InputError("this line has no `code` and `latency`; correct or remove it", line=line)
         yield epoch_seconds(at(result, "timestamp")), status, latency_ns, str(at(result, "error") or "")
+
+
+def _binary_requests(log: Log, source: Source) -> Iterator[_Request]:
+    try:
+        for result in gob.read_structs(source.binary, last="Error"):
+            status, latency_ns = number_at(result, "Code") or 0, number_at(result, "Latency") or 0
+            yield gob.time_s(result.get("Timestamp")), status, latency_ns, str(result.get("Error", ""))
+    except EOFError:
+        log.run.warnings.append("the log is cut off; the figures cover what comes before")
+    except ValueError:
+        raise InputError("this vegeta log is damaged; save it with `vegeta attack -output FILE`") from None
