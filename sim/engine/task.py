@@ -1,0 +1,73 @@
+"""Things that wait: for a time on the clock, or for their turn in a line."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+
+class Task:
+    """At any moment a task has at most one time on the clock and one place in a line."""
+
+    def __init__(self) -> None:
+        self.slot: i64 = -1
+        self.due = 0.0
+        self.line: Line | None = None
+        self.ahead: Task | None = None
+        self.behind: Task | None = None
+
+    def fire(self) -> None:
+        """Its time on the clock has come."""
+
+    def expire(self) -> None:
+        """Its time in a `Deadlines` line has run out."""
+
+    def leave_line(self) -> None:
+        line = self.line
+        if line is not None:
+            line.remove(self)
+
+
+@final
+class Line:
+    """First in, first out, and anyone can leave from the middle in constant time."""
+
+    def __init__(self) -> None:
+        self.first: Task | None = None
+        self.last: Task | None = None
+        self.length: i64 = 0
+
+    def push(self, task: Task) -> None:
+        last = self.last
+        if last is None:
+            self.first = task
+        else:
+            last.behind = task
+            task.ahead = last
+        self.last = task
+        task.line = self
+        self.length += 1
+
+    def pop(self) -> Task:
+        """Takes the oldest from a line that is not empty."""
+        first = self.first
+        assert first is not None
+        self.remove(first)
+        return first
+
+    def remove(self, task: Task) -> None:
+        ahead = task.ahead
+        behind = task.behind
+        if ahead is None:
+            self.first = behind
+        else:
+            ahead.behind = behind
+            task.ahead = None
+        if behind is None:
+            self.last = ahead
+        else:
+            behind.ahead = ahead
+            task.behind = None
+        task.line = None
+        self.length -= 1
