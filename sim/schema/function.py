@@ -41,6 +41,10 @@ class Function(Workload):
     """Requests that the application serves at once. Absent: no limit."""
     queue: Count | None = None
     """Requests waiting for a worker before the pod answers 503. Absent: no limit."""
+    cancel_queued: bool = True
+    """Whether a request waiting for a worker is dropped when its caller leaves. One in service never is."""
+    backlog: PositiveCount | None = None
+    """With this many waiting for a worker the pod ignores new connections, so dials hang. Absent: never."""
     cpu: Cpu = Cpu()
     """CPU of the function's container. A request pays it while it holds a worker."""
     memory: PodMemory = PodMemory()

@@ -126,6 +126,10 @@ class Cluster(Settings):
     """From a pod turning ready, or going, to its callers' knowing."""
     max_pods: PositiveCount | None = None
     """The most function pods, a warm pool's included, that the nodes can hold. Absent: no cap."""
+    create_qps: PositiveCount = 20
+    """Pods that the controller manager creates in a second, once its burst is spent."""
+    create_burst: PositiveCount = 30
+    """Pods that it can create at once."""
 
 
 class Host(Settings):

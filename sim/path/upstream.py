@@ -1,0 +1,157 @@
+"""The pool's rules for one host: `getConn` and `tryPutIdleConn` in Go's net/http/transport.go."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from mypy_extensions import i64
+
+from sim.engine.task import Line, Task
+from sim.path.dial import Dial
+from sim.path.ports import PortRange
+from sim.path.request import Request
+from sim.path.server import LISTENING
+from sim.path.stages import DIAL, MAX_CONNS
+
+if TYPE_CHECKING:
+    from sim.path.backend import Backend
+    from sim.path.pod import Pod
+    from sim.path.transport import Transport
+
+
+@final
+class Connection(Task):
+    def __init__(self, upstream: Upstream, pod: Pod) -> None:
+        super().__init__()
+        self.upstream = upstream
+        self.pod = pod
+        self.reused = False
+        self.last_used = pod.clock.now
+
+    def expire(self) -> None:
+        """It is the longest idle of all, and so at the bottom of its host's stack."""
+        self.upstream.idle.pop(0)
+        self.upstream.close(True)
+
+
+@final
+class Upstream:
+    """One host as one replica sees it: a pod's address or, with no `pod`, the function's Service."""
+
+    def __init__(
+        self, transport: Transport, backend: Backend, pod: Pod | None, ports: PortRange | None
+    ) -> None:
+        self.transport = transport
+        self.spec = transport.spec
+        self.clock = transport.site.clock
+        self.backend = backend
+        self.pod = pod
+        self.ports = ports
+        self.idle: list[Connection] = []
+        self.permits: i64 = 0
+        """Connections that are being dialled, busy or idle."""
+        self.in_flight: i64 = 0
+        """For the route's own use."""
+        self._closes: i64 = 0
+        self._waiting = Line()
+        self._unstarted_dials = Line()
+
+    def acquire(self, request: Request) -> None:
+        """Sends the request on the connection parked last, or on the first to be dialled or released."""
+        while len(self.idle) > 0:
+            connection = self.idle.pop()
+            connection.leave_line()
+            if not connection.pod.has_closed(connection):
+                request.send_on(connection)
+                return
+            self.close(False)
+        self._waiting.push(request)
+        spare = self.transport.spare_dials
+        dial = spare.pop() if len(spare) > 0 else Dial(self)
+        dial.prepare(self, request)
+        if self.permits < self.spec.max_per_host:
+            request.enter(DIAL)
+            self._start(dial)
+        else:
+            request.enter(MAX_CONNS)
+            self._unstarted_dials.push(dial)
+
+    def connected(self, pod: Pod, request: Request | None) -> None:
+        """A dial has succeeded. `request` is the one that asked for it, if that still waits."""
+        transport = self.transport
+        transport.connections += 1
+        if transport.connections > transport.connections_peak:
+            transport.connections_peak = transport.connections
+        if self.pod is None:
+            pod.callers[self] = None
+        connection = Connection(self, pod)
+        if request is None:
+            self.release(connection)
+        else:
+            request.leave_queue()
+            request.send_on(connection)
+
+    def release(self, connection: Connection) -> None:
+        """The response has been read: the oldest waiter gets the connection, or it is parked or closed."""
+        spec = self.spec
+        connection.reused = True
+        connection.last_used = self.clock.now
+        if not spec.keep_alive:
+            ports = self.ports
+            self.close(ports is not None and ports.wins_close_race())
+        elif connection.pod.state != LISTENING:
+            self.close(False)
+        elif spec.max_idle_per_host < 0 or not self.transport.alive:
+            self.close(True)
+        elif self._waiting.length > 0:
+            request = cast(Request, self._waiting.first)
+            request.leave_queue()
+            request.send_on(connection)
+        elif len(self.idle) >= spec.max_idle_per_host and not self._drop_closed_bottom():
+            self.close(True)
+        else:
+            self.idle.append(connection)
+            self.transport.park(connection)
+
+    def close(self, closed_first: bool) -> None:
+        """Closes a connection that is not idle. The side that closes first holds the port in TIME_WAIT."""
+        self.transport.connections -= 1
+        if closed_first:
+            self._closes += 1
+            self.transport.most_closes = max(self.transport.most_closes, self._closes)
+        ports = self.ports
+        if ports is not None:
+            ports.give_back(self.clock.now, closed_first)
+        self.free_permit()
+
+    def free_permit(self) -> None:
+        self.permits -= 1
+        if self._unstarted_dials.length > 0:
+            dial = cast(Dial, self._unstarted_dials.pop())
+            request = dial.request
+            assert request is not None
+            request.enter(DIAL)
+            self._start(dial)
+
+    def drop_idle_to(self, pod: Pod) -> None:
+        """The pod has closed its end."""
+        closed = [connection for connection in self.idle if connection.pod is pod]
+        self.idle = [connection for connection in self.idle if connection.pod is not pod]
+        for connection in closed:
+            connection.leave_line()
+            self.close(False)
+
+    def _start(self, dial: Dial) -> None:
+        self.permits += 1
+        self.transport.dials += 1
+        dial.start()
+
+    def _drop_closed_bottom(self) -> bool:
+        """A pod's own idle timeout is noticed only here and in `acquire`, which saves a timer for each."""
+        connection = self.idle[0]
+        if not connection.pod.has_closed(connection):
+            return False
+        self.idle.pop(0)
+        connection.leave_line()
+        self.close(False)
+        return True
