@@ -1,0 +1,119 @@
+"""What limited a run, whether it settled, and what else deserves a word."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sim.control.environment import Steps
+from sim.control.platform import Platform
+from sim.control.world import World
+from sim.path.job import Ledger
+from sim.path.stages import NAMES
+from sim.path.tally import Tally
+from sim.schema.load import Load
+from sim.schema.metrics import BOTTLENECKS
+from sim.schema.outcome import Metrics
+from sim.schema.proxy import Ports
+
+_FEWEST_MISSED_REQUESTS = 20
+
+
+def stage_seconds(ledger: Ledger) -> dict[str, float]:
+    return {
+        name: seconds for name, seconds in zip(NAMES, ledger.seconds, strict=True) if name and seconds > 1e-9
+    }
+
+
+def pressure(seconds: dict[str, float], sent: Tally) -> dict[str, float]:
+    """Each limit's part of the requests' time, plus the part of them that it failed.
+
+    A timeout names no limit, so it is shared out by where the time went.
+    """
+    total = sum(seconds.values())
+    waits = {name: spent / total for name, spent in seconds.items() if name in BOTTLENECKS}
+    found = defaultdict(float, waits)
+    for failures in sent.failures.values():
+        blamed = (
+            {failures.cause.limit: 1.0}
+            if failures.cause.limit
+            else {**waits, "timeout": 1 - sum(waits.values())}
+        )
+        for name, part in blamed.items():
+            found[name] += part * int(failures.count) / int(sent.sent)
+    return {name: found[name] for name in sorted(found, key=lambda name: -found[name]) if found[name] > 1e-9}
+
+
+class GrowthWatch:
+    """Tells whether the requests in flight keep growing under a constant load."""
+
+    def __init__(self, world: World) -> None:
+        self.growing = False
+        loads = world.experiment.loads
+        ends = [load.start + load.length for load in loads if load.length and not load.requests]
+        if len(ends) == len(loads) and all(map(self._is_constant, loads)):
+            start = max(load.start + load.warmup for load in loads)
+            if start < min(ends):
+                world.env.process(self._watch(world, start, (min(ends) - start) / 4))
+
+    @staticmethod
+    def _is_constant(load: Load) -> bool:
+        return load.kind in ("clients", "rate") and not load.stages
+
+    def _watch(self, world: World, start: float, quarter: float) -> Steps:
+        in_flight = world.traffic.in_flight
+        areas, arrivals = [], []
+        for edge in range(5):
+            yield world.env.at(start + quarter * edge * (1 - 1e-9))  # the run may stop at the last edge
+            areas.append(in_flight.area())
+            arrivals.append(int(in_flight.arrivals))
+        means = [(after - before) / quarter for before, after in pairwise(areas)]
+        growth = means[3] - means[1]
+        # A stable queue wanders too: ask for a steady rise that is large beside its level and the arrivals.
+        self.growing = (
+            means == sorted(means)
+            and growth > 0.3 * means[1]
+            and growth > max(5.0, 0.002 * (arrivals[4] - arrivals[2]))
+        )
+
+
+def note_patterns(platform: Platform, metrics: Metrics, loads: Sequence[Load]) -> None:
+    """Findings that only the whole run shows."""
+    _note_pinned_connections(platform)
+    _note_port_risk(platform)
+    requests, retries = metrics["requests"] or 0, metrics["retries"] or 0
+    if retries > 0.25 * requests and any(load.retries.attempts > 1 for load in loads):
+        platform.world.note(
+            "retry-storm",
+            f"retries added {retries / requests:.0%} to the load, and {metrics['wasted_ratio'] or 0:.0%} of "
+            "what pods served was for callers who had left; retry less often, or bound the queue",
+        )
+
+
+def _note_pinned_connections(platform: Platform) -> None:
+    for function in platform.functions.all:
+        backend = function.backend
+        pods = backend.endpoints if backend.dialled_as_service else []
+        missed = [int(backend.arrivals - pod.backend_arrivals_before) / len(pods) for pod in pods]
+        starved = sum(
+            fair >= _FEWEST_MISSED_REQUESTS and int(pod.arrivals) < 0.1 * fair
+            for pod, fair in zip(pods, missed, strict=True)
+        )
+        if starved:
+            platform.world.note(
+                "pinned-connections",
+                f"{starved} of {len(pods)} pods got next to no traffic, because connections kept alive to "
+                "the Service stay with the pod that they first reached; pick a pod for each request",
+            )
+
+
+def _note_port_risk(platform: Platform) -> None:
+    world, linux = platform.world, Ports()
+    if world.experiment.proxy.ports is not None or world.env.now < 1:
+        return
+    closes = max((int(r.transport.most_closes) for r in platform.proxies.census.live), default=0)
+    if closes / world.env.now > linux.count / linux.time_wait:
+        world.note(
+            "port-risk",
+            f"a replica closed {closes / world.env.now:,.0f} connections a second to one host, more than "
+            "Linux's ephemeral ports sustain; set `proxy.ports: {}` to see the effect",
+        )

@@ -1,0 +1,62 @@
+"""The experiment's functions, each copy with its own fleet of pods."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from sim.control.census import Census
+from sim.control.fleet import Fleet
+from sim.control.world import World
+from sim.engine.gauge import Gauge
+from sim.path.backend import Backend
+from sim.path.entry import Entry
+from sim.path.pod import Pod, PodSpec
+from sim.schema.function import Function
+
+
+@dataclass(frozen=True, eq=False)
+class Deployed:
+    """One function, or one copy of it."""
+
+    settings: Function
+    spec: PodSpec
+    backend: Backend
+    fleet: Fleet[Pod]
+
+
+class Functions:
+    def __init__(self, world: World, entry: Entry) -> None:
+        self._world = world
+        self.census = Census[Pod](world.clock, {"pod_cpu": lambda pod: pod.cpu_seconds()})
+        self.all: list[Deployed] = []
+        """Indexed by `backend.index`."""
+        self.by_name: dict[str, list[Deployed]] = {}
+        self.sizes: dict[str, Gauge] = {}
+        """Pods of each function, its copies together."""
+        for settings in world.experiment.functions:
+            self._deploy(settings, entry)
+
+    def named(self, name: str | None) -> list[Deployed]:
+        """The copies of one function, or of all."""
+        return self.all if name is None else self.by_name[name]
+
+    def _deploy(self, settings: Function, entry: Entry) -> None:
+        world = self._world
+        spec = PodSpec(settings, world.streams)
+        start_time = world.streams.durations(f"function.{settings.name}.startTime", settings.start_time)
+        self.sizes[settings.name] = Gauge(world.clock)
+        gauges = (self.sizes[settings.name], self.census.size)
+        copies = self.by_name[settings.name] = []
+        for index in range(len(self.all), len(self.all) + settings.count):
+            backend = Backend(index, entry)
+            spawn = partial(self._spawn, settings, spec, backend)
+            fleet = Fleet(
+                world, settings, start_time, spawn, backend.publish, self.census, world.nodes, gauges
+            )
+            copies.append(Deployed(settings, spec, backend, fleet))
+        self.all += copies
+
+    def _spawn(self, settings: Function, spec: PodSpec, backend: Backend, index: int) -> Pod:
+        world = self._world
+        cpu = world.cpu_if_used("pods", settings.cpu, settings.host)
+        sidecar_cpu = world.cpu_if_used("sidecar", settings.sidecar.cpu, settings.host)
+        return Pod(world.site, index, backend, spec, cpu, sidecar_cpu)

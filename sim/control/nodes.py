@@ -1,0 +1,33 @@
+"""Room for function pods on the cluster's nodes."""
+
+import math
+from collections.abc import Callable
+
+
+class Nodes:
+    def __init__(self, capacity: int | None, on_full: Callable[[], None]) -> None:
+        self.room = math.inf if capacity is None else capacity
+        self._pending: dict[object, Callable[[], None]] = {}
+        self._on_full = on_full
+
+    @property
+    def has_pending(self) -> bool:
+        return bool(self._pending)
+
+    def claim(self, claimant: object, on_granted: Callable[[], None]) -> None:
+        """Calls `on_granted` when the claimant has a place: at once, or in its turn."""
+        if self.room >= 1:
+            self.room -= 1
+            on_granted()
+        else:
+            self._pending[claimant] = on_granted
+            self._on_full()
+
+    def withdraw(self, claimant: object) -> None:
+        self._pending.pop(claimant, None)
+
+    def free(self) -> None:
+        if self._pending:
+            self._pending.pop(next(iter(self._pending)))()
+        else:
+            self.room += 1

@@ -1,0 +1,66 @@
+"""The seam for a platform: its admission rules, its control processes and its own metrics."""
+
+from collections.abc import Mapping
+
+from sim.control.functions import Deployed, Functions
+from sim.control.hpa import run_hpa
+from sim.control.proxies import Proxies
+from sim.control.world import World
+from sim.path.backend import Backend
+from sim.path.replica import Replica
+from sim.path.route import Route
+from sim.schema.events import Event
+from sim.schema.outcome import Metrics
+
+
+class Platform:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.proxies = Proxies(world, self.route)
+        self.functions = Functions(world, self.proxies.entry)
+
+    def route(self, replica: Replica, backend: Backend) -> Route:
+        """Called when a replica gets its first request for a function."""
+        raise NotImplementedError
+
+    def start(self) -> None:
+        """Creates the first pods and the control processes. The proxy's replicas are ready by now."""
+        raise NotImplementedError
+
+    def start_plain_deployment(self, function: Deployed, pods: int) -> None:
+        """A fixed number of pods, or as many as the function's `hpa` asks for."""
+        settings = function.settings
+        function.fleet.populate(pods)
+        if settings.hpa and settings.cpu.request:
+            request = settings.cpu.request + (settings.sidecar.cpu.request or 0.0)
+            self.world.env.process(run_hpa(self.world.env, function.fleet, settings.hpa, request))
+
+    def scale(self, function: Deployed, pods: int) -> None:
+        """A `scale: pods` event."""
+        function.fleet.scale(pods)
+
+    def disturb_executor(self, event: Event) -> None:
+        """An event on the `executor`, at its time."""
+        raise NotImplementedError
+
+    def counters(self) -> dict[str, float]:
+        """Totals since the start of the run."""
+        return {}
+
+    def take_peaks(self) -> dict[str, float]:
+        """Highest values since the last call."""
+        return {}
+
+    def metrics(self, counts: Mapping[str, float], peaks: Mapping[str, float], seconds: float) -> Metrics:
+        """Its metrics for a stretch of time, in which `counters` rose by `counts`. It may last 0 seconds."""
+        return {}
+
+    def queued(self) -> int:
+        """Requests waiting for admission in all replicas."""
+        return 0
+
+    def timeline_row(self) -> dict[str, float]:
+        return {}
+
+    def conclude(self) -> None:
+        """The run is over: the last chance to `note` a finding."""

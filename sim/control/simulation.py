@@ -1,0 +1,113 @@
+"""One run of one point."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from sim.control.diagnosis import GrowthWatch
+from sim.control.environment import Environment, Steps
+from sim.control.faults import run_event
+from sim.control.fleet import Fleet
+from sim.control.hpa import run_hpa
+from sim.control.loads import Buckets, RunningLoad
+from sim.control.meter import Meter
+from sim.control.platform import Platform
+from sim.control.sampler import Timeline, Usage, sample
+from sim.control.summary import Summary, Window
+from sim.control.world import World
+from sim.path.pod import Pod
+from sim.path.replica import Replica
+from sim.schema.experiment import Experiment
+from sim.schema.outcome import Outcome
+
+_PLATFORMS = {
+    "go-proxy": ("sim.control.go_proxy", "GoProxy"),
+    "fission": ("sim.control.fission.platform", "FissionPlatform"),
+    "knative": ("sim.control.knative.platform", "KnativePlatform"),
+}
+
+Process = Callable[["Simulation"], Steps]
+"""A user's own autoscaler or fault: a SimPy generator function that takes the simulation."""
+
+
+class Simulation:
+    """A run in progress, as a user's SimPy process sees it."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        replication: int = 0,
+        *,
+        timeline: bool = False,
+        processes: Sequence[Process] = (),
+    ) -> None:
+        self.experiment = experiment
+        self._world = world = World(experiment, replication)
+        self.env: Environment = world.env
+        if processes:
+            world.allow_stalls()
+        module, name = _PLATFORMS[experiment.platform]
+        self._platform: Platform = getattr(import_module(module), name)(world)
+        self._start_proxy()
+        self._platform.start()
+        buckets: Buckets = {}
+        self._loads = [
+            RunningLoad(world, self._platform.functions, load, buckets) for load in experiment.loads
+        ]
+        self._timeline = Timeline(self._platform) if timeline else None
+        usage = Usage(self._platform)
+        self._meter = Meter(self._platform, self._loads, usage)
+        self._growth = GrowthWatch(world)
+        self.env.process(sample(self._platform, usage, self._timeline))
+        for event in experiment.events:
+            self.env.process(run_event(self._platform, event))
+        for process in processes:
+            self.env.process(process(self))
+
+    @property
+    def proxy(self) -> Fleet[Replica]:
+        """The replicas of the router or activator."""
+        return self._platform.proxies.fleet
+
+    def pods(self, function: str | None = None, copy: int = 0) -> Fleet[Pod]:
+        """The pods of the named function, or of the first."""
+        return self._platform.functions.named(function)[copy].fleet
+
+    @property
+    def in_flight(self) -> int:
+        """Requests that clients are waiting for."""
+        return self._world.traffic.in_flight.level
+
+    def note(self, name: str, message: str) -> None:
+        """Adds a finding to the result, with the present time."""
+        self._world.note(name, message)
+
+    def run(self) -> Outcome:
+        """Runs until every load and phase has ended, and each request with them."""
+        env, phases = self.env, self._phase_windows()
+        edges = sorted({edge for window in phases.values() for edge in window})
+        parts = [load.run(self._meter.cut) for load in self._loads]
+        env.run(env.all_of([env.process(part) for part in (*parts, self._cut_at(edges))]))
+        self._meter.cut(last=True)
+        timeline = dict(self._timeline.columns) if self._timeline else {}
+        return Summary(self._platform, self._loads, self._meter).outcome(
+            phases, not self._growth.growing, timeline
+        )
+
+    def _start_proxy(self) -> None:
+        settings = self.experiment.proxy
+        self.proxy.populate(settings.replicas)
+        if settings.hpa and settings.cpu.request:
+            self.env.process(run_hpa(self.env, self.proxy, settings.hpa, settings.cpu.request))
+
+    def _phase_windows(self) -> dict[str, Window]:
+        windows, end = {}, 0.0
+        for phase in self.experiment.phases:
+            start = end if phase.start is None else phase.start
+            end = start + phase.duration
+            windows[phase.name] = start, end
+        return windows
+
+    def _cut_at(self, edges: Sequence[float]) -> Steps:
+        for edge in edges:
+            yield self.env.at(edge)
+            self._meter.cut()

@@ -1,0 +1,53 @@
+"""Shortcuts for tests that run the simulator on a mapping, with no files and no model."""
+
+from statistics import fmean
+
+from sim.control.simulate import simulate
+from sim.control.simulation import Simulation
+from sim.schema.experiment import Experiment
+
+
+def experiment(**sections):
+    return Experiment.model_validate(sections)
+
+
+def run_once(timeline=False, **sections):
+    return simulate(experiment(**sections), timeline=timeline)
+
+
+def mean_metrics(subject, replications):
+    outcomes = [simulate(subject, replication) for replication in range(replications)]
+    return {
+        name: fmean(values)
+        for name in outcomes[0].metrics
+        if (values := [o.metrics[name] for o in outcomes if o.metrics[name] is not None])
+    }
+
+
+def assert_conserved(subject, settle=400.0):
+    """Runs it; then every request has ended once, its time is accounted for, and nothing is left taken."""
+    simulation = Simulation(subject)
+    outcome = simulation.run()
+    world, platform = simulation._world, simulation._platform
+    tallies = [tally for stretch in simulation._meter.stretches for tally in stretch.tallies.values()]
+    sent = sum(tally.sent for tally in tallies)
+    assert sent == world.traffic.in_flight.arrivals
+    assert sent == sum(tally.endings for tally in tallies)
+    assert sent == sum(tally.ok.count + tally.rejected.count + tally.unanswered.count for tally in tallies)
+    assert outcome.metrics["failures"] == sum(error.count for error in outcome.errors.values())
+    mean_ms = outcome.metrics["mean_ms"] or 0.0
+    assert abs(sum(outcome.stages_ms.values()) - mean_ms) <= 1e-5 + 1e-6 * mean_ms
+
+    simulation.env.run(simulation.env.now + settle)  # work whose caller left is still going on
+    site = world.site
+    assert len(site.spare_requests) == len(set(site.spare_requests)) == len(site.requests)
+    assert len(site.spare_visits) == len(set(site.spare_visits)) == len(site.visits)
+    assert site.queued_at_pods == platform.queued() == 0
+    for pod in platform.functions.census.live:
+        assert (pod.present, pod.working, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0, 0)
+    for replica in platform.proxies.census.live:
+        assert replica.present == 0
+        assert all(route is None or route.slots_held() == 0 for route in replica.routes)
+        assert replica.transport.connections == replica.transport.idle.waiting.length
+        assert all(host.permits == len(host.idle) for host in replica.transport.upstreams.values())
+    return outcome
