@@ -84,7 +84,11 @@ def _run(arguments: Sequence[str] | None) -> int:
         tell("error: out of memory; use fewer --jobs, or a smaller load")
         status = BAD_INPUT
     except OSError as error:
-        tell(f"error: {error.filename or 'the output'}: {error.strerror or error}")
+        tell(
+            f"error: {error.filename or 'the output'}: {error.strerror}"
+            if error.strerror
+            else f"error: {error}"
+        )
         status = BAD_INPUT
     try:
         sys.stdout.flush()

@@ -1,8 +1,13 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from sim.cli.streams import tell_if_interpreted, warn
+
+if TYPE_CHECKING:
+    from sim.schema.experiment import Experiment
 
 FileArgument = Annotated[
     str, typer.Argument(metavar="FILE", help="An experiment file, or the name of one from `sim models`.")
@@ -18,3 +23,13 @@ JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: one for each core."),
 ]
+
+
+def load_experiment(file: str, settings: list[str] | None) -> "Experiment":
+    """For a command that simulates: applies `--set`, and prints the warnings and the engine's notice."""
+    from sim.loader import load, parse_settings, warnings_of
+
+    experiment = load(file, parse_settings(settings or ()))
+    warn(warnings_of(experiment))
+    tell_if_interpreted()
+    return experiment

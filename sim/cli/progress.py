@@ -15,7 +15,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich import progress
     from rich.console import Console
 
-    with progress.Progress(
+    bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -25,6 +25,14 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    )
+    task = bar.add_task(label, total=None)
+
+    def report(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # not sooner: workers can be forked only before the bar's thread exists
+
+    try:
+        yield report
+    finally:
+        bar.stop()

@@ -1,0 +1,153 @@
+"""Keys that the user set and that have no effect."""
+
+from collections.abc import Iterable, Iterator
+
+from pydantic import BaseModel
+
+from sim.loader.assignments import PRESENT, Assignment
+from sim.loader.document import Steps
+from sim.loader.draft import names_of
+from sim.loader.keys import EVERY, dotted, parse_key
+from sim.loader.provenance import provenance_of
+from sim.loader.shapes import NAMED, attributes
+from sim.schema.experiment import Experiment
+from sim.schema.function import Function
+from sim.schema.load import Load, Retries, Tenants
+from sim.schema.proxy import Proxy
+
+_Reasons = dict[str, str]
+"""Why each key, relative to its section, has no effect."""
+
+
+def _each(keys: str, reason: str) -> _Reasons:
+    return dict.fromkeys(keys.split(), reason)
+
+
+def _of_experiment(experiment: Experiment) -> _Reasons:
+    reasons: _Reasons = {}
+    if experiment.platform != "go-proxy":
+        reasons["proxy.transport.dialTimeout"] = f"{experiment.platform} times its dials by its own ladder"
+    return reasons
+
+
+def _of_proxy(proxy: Proxy) -> _Reasons:
+    if proxy.transport.disable_keep_alives:
+        pool = "transport.maxIdleConns transport.maxIdleConnsPerHost transport.idleConnTimeout"
+        return _each(pool, "disableKeepAlives is true, so no connection is ever idle")
+    return {"ports.proxyClosesFirst": "it applies only when disableKeepAlives is true"}
+
+
+def _of_function(function: Function) -> _Reasons:
+    return {} if function.workers else {"queue": "no request waits without a limit on workers"}
+
+
+def _of_load(load: Load) -> _Reasons:
+    reasons = {"cpu.request": "nothing pays for, or scales, the load generator"}
+    if load.kind != "clients":
+        reasons |= _each(
+            "thinkTime ratePerClient tenants.sticky", "it applies only to a closed loop of clients"
+        )
+    if load.kind not in ("rate", "trace"):
+        reasons["arrivals"] = "it applies only to an open loop, with rate or trace"
+    if load.kind == "clients":
+        reasons["maxClients"] = "it applies only to an open loop"
+    return reasons
+
+
+def _of_retries(retries: Retries) -> _Reasons:
+    if retries.attempts == 1:
+        return _each("causes backoff factor maxBackoff jitter", "attempts is 1, so nothing is retried")
+    return {} if retries.backoff else _each("factor maxBackoff jitter", "backoff is 0s")
+
+
+def _of_tenants(tenants: Tenants) -> _Reasons:
+    reasons = {} if tenants.spread == "hot" else _each("hot hotShare", "spread is not hot")
+    return reasons | ({} if tenants.spread == "zipf" else {"exponent": "spread is not zipf"})
+
+
+_RULES = {
+    Proxy: _of_proxy,
+    Function: _of_function,
+    Load: _of_load,
+    Retries: _of_retries,
+    Tenants: _of_tenants,
+}
+
+
+def _walk(section: BaseModel, steps: Steps) -> Iterator[tuple[Steps, str]]:
+    reasons = _RULES[type(section)](section) if type(section) in _RULES else {}  # type: ignore[operator]
+    for key, reason in (reasons | getattr(section, "unused", dict)()).items():
+        yield (*steps, *key.split(".")), reason
+    for key, name in attributes(type(section)).items():
+        if isinstance(value := getattr(section, name), BaseModel):
+            yield from _walk(value, (*steps, key))
+
+
+def _without_effect(experiment: Experiment) -> dict[Steps, str]:
+    names = names_of(experiment)
+    found: dict[Steps, str] = {}
+    for steps, reason in _walk(experiment, ()):
+        found[parse_key(dotted(steps), names) if steps[0] in NAMED else steps] = reason
+    for key, reason in _of_experiment(experiment).items():
+        found[tuple(key.split("."))] = reason
+    for section, entries in (("function", experiment.functions), ("load", experiment.loads)):
+        for name, entry in zip(names[section] or [EVERY], entries, strict=False):
+            found.update(_walk(entry, (section, name)))
+    parts = (experiment.proxy, experiment.ingress, *experiment.functions, *experiment.loads)
+    placed = {getattr(part, "host", None) for part in parts}
+    for host in set(experiment.hosts) - placed:
+        found["hosts", host] = "no proxy, function, load or ingress names it as its host"
+    for bucket in set(experiment.rate_limits) - {load.rate_limit for load in experiment.loads}:
+        found["rateLimits", bucket] = "no load names it as its rateLimit"
+    return found
+
+
+def _reason(steps: Steps, unused: dict[Steps, str]) -> str | None:
+    for key in (steps, (steps[0], EVERY, *steps[2:])) if steps[0] in NAMED else (steps,):
+        for length in range(1, len(key) + 1):
+            if key[:length] in unused:
+                return unused[key[:length]]
+    return None
+
+
+class UnusedKeys:
+    """Finds the keys that have no effect at any of an experiment's points or measurements."""
+
+    def __init__(self) -> None:
+        self._suspects: dict[Steps, tuple[Assignment, str]] = {}
+        self._used: set[Steps] = set()
+
+    def see(self, variant: Experiment) -> None:
+        provenance = provenance_of(variant)
+        open_cases = [
+            item
+            for item in provenance.history
+            if not item.place.source.is_model
+            and item.value not in (None, PRESENT)
+            and item.steps not in self._used
+        ]
+        if not open_cases:
+            return
+        unused, names = _without_effect(variant), names_of(variant)
+        for item in open_cases:
+            if provenance.winner(item.steps) is not item:
+                continue
+            reasons = [
+                _reason(steps, unused)
+                for steps in _for_each_name(item.steps, names.get(str(item.steps[0]), ()))
+            ]
+            if all(reasons):
+                self._suspects.setdefault(item.steps, (item, str(reasons[0])))
+            else:
+                self._used.add(item.steps)
+
+    def warnings(self) -> list[str]:
+        return [
+            str(item.place.error(f"this has no effect: {reason}", dotted(steps)))
+            for steps, (item, reason) in self._suspects.items()
+            if steps not in self._used
+        ]
+
+
+def _for_each_name(steps: Steps, names: Iterable[str]) -> list[Steps]:
+    return [(steps[0], name, *steps[2:]) for name in names if steps[1:2] == (EVERY,)] or [steps]
