@@ -1,1 +1,19 @@
 """From an experiment to a result with intervals."""
+
+from sim.runner.execution import Progress, Run, Runner, Store
+from sim.runner.experiments import points, result_of, run, run_on
+from sim.runner.intervals import estimate
+from sim.runner.summary import summarize
+
+__all__ = [
+    "Progress",
+    "Run",
+    "Runner",
+    "Store",
+    "estimate",
+    "points",
+    "result_of",
+    "run",
+    "run_on",
+    "summarize",
+]

@@ -1,0 +1,56 @@
+"""`sim run`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.progress import progress_bar
+from sim.cli.streams import print_json, tell
+from sim.files import check_writable
+
+
+def command(
+    file: FileArgument,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="DIR", help="Write result.json, CSV files and plots here."),
+    ] = None,
+    jobs: JobsOption = None,
+) -> None:
+    """Simulate an experiment: throughput, latency and what limits them.
+
+    Exits with 1 if a threshold is breached at any point.
+    """
+    from sim import run
+
+    experiment = load_experiment(file, settings)
+    if out:
+        check_writable(out)
+    with progress_bar(experiment.name) as progress:
+        result = run(experiment, jobs=jobs, timeline=out is not None, progress=progress)
+    words = ["sim", "run", file, *(word for setting in settings or () for word in ("--set", setting))]
+    result = result.model_copy(update={"command": shlex.join(words)})
+
+    if out:  # first, so that a closed pipe cannot lose the result
+        from sim.report.output import write_folder
+
+        written = write_folder(result, out)
+    if as_json:
+        print_json(result.model_dump(mode="json", exclude={"points": {"__all__": {"timeline"}}}))
+    else:
+        from rich.console import Console
+
+        from sim.report.terminal import print_result
+
+        print_result(result.model_copy(update={"warnings": []}), Console())  # those were told before the run
+    if out:
+        tell(
+            f"wrote {len(written)} files to {out}; `sim report {shlex.quote(str(out))}` makes a page of them"
+        )
+    if not result.holds:
+        raise typer.Exit(1)

@@ -1,0 +1,101 @@
+"""What only a real process shows: signals, pipes, start methods and imports."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+SIM = [sys.executable, "-m", "sim"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and /dev/full")
+
+
+def start(words, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.Popen(words, env=ENVIRONMENT, text=True, start_new_session=True, **options)
+
+
+def living(group):
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, _, its_group = stat.read_text().rpartition(")")[2].split()[:3]
+        except OSError:
+            continue
+        if int(its_group) == group and state != "Z":
+            found.append(stat.parent.name)
+    return found
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("send", "number", "status"),
+    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGTERM, 143), (os.kill, signal.SIGKILL, -9)],
+)
+def test_a_stopped_run_leaves_no_process_and_no_file(tmp_path, send, number, status):
+    (tmp_path / "e.yaml").write_text("load: {rate: 10000, duration: 10h}")
+    process = start(
+        [*SIM, "run", "e.yaml", "--jobs", "2", "--out", "out"],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    )
+    try:
+        wait_for(lambda: len(living(process.pid)) == 3)
+        send(process.pid, number)
+        _, err = process.communicate(timeout=60)
+        wait_for(lambda: not living(process.pid))
+    finally:
+        if living(process.pid):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == status
+    assert "Traceback" not in err
+    assert not (tmp_path / "out").exists()
+
+
+def test_spawned_workers_do_not_run_a_script_that_has_no_main_guard(tmp_path):
+    (tmp_path / "e.yaml").write_text("model: go-proxy\nload: {rate: 100, duration: 2s}")
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, sim, sim.runner.execution\n"
+        "print('started')\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "sim.runner.execution._SECONDS_TO_SPAWN = 0\n"
+        "experiment, seen = sim.load('e.yaml'), set()\n"
+        "watch = lambda *_: seen.update(multiprocessing.active_children())\n"
+        "result = sim.run(experiment, jobs=2, progress=watch)\n"
+        "print([type(worker).__name__ for worker in seen], result == sim.run(experiment, jobs=1))\n"
+    )
+    out, err = start([sys.executable, "script.py"], cwd=tmp_path).communicate(timeout=120)
+    assert (out, err) == ("started\n['SpawnProcess', 'SpawnProcess'] True\n", "")
+
+
+def test_a_closed_pipe_is_quiet_and_is_not_taken_for_a_breach():
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start([*SIM, "schema"], stdout=writer)
+    os.close(writer)
+    assert (process.communicate(timeout=60)[1], process.returncode) == ("", 141)
+
+
+@linux_only
+def test_a_full_disk_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        process = start([*SIM, "--version"], stdout=full)
+    assert process.communicate(timeout=60)[1] == "error: the output: No space left on device\n"
+    assert process.returncode == 2
+
+
+def test_help_imports_nothing_heavy():
+    out, imported = start([sys.executable, "-X", "importtime", "-m", "sim", "--help"]).communicate(timeout=60)
+    assert "run" in out
+    assert [name for name in ("pydantic", "numpy", "simpy", "rich", "ruamel") if f" {name}" in imported] == []
