@@ -6,7 +6,15 @@ from pathlib import Path
 from sim.importers.figures import milliseconds
 from sim.importers.reports import find_log
 from sim.importers.reports.headings import time_unit
-from sim.importers.tables import Header, Numbers, amount_and_unit, check_width, find_headers, split
+from sim.importers.tables import (
+    Header,
+    Numbers,
+    amount_and_unit,
+    check_width,
+    find_headers,
+    is_summary,
+    split,
+)
 from sim.importers.text import listed, open_source
 from sim.schema.errors import InputError
 
@@ -27,17 +35,9 @@ def read_durations(path: Path) -> list[float]:
         return [round(ms / 1000, 12) for ms in found]
 
 
-def _starts_with_number(cell: str) -> bool:
-    return bool(amount_and_unit(cell.removeprefix("-"))[0].strip(".,"))
-
-
 def _is_figure(cell: str) -> bool:
     amount, unit = amount_and_unit(cell.removeprefix("-"))
-    return (
-        _starts_with_number(cell)
-        and (not unit or milliseconds(f"1{unit.lower()}") is not None)
-        and bool(amount)
-    )
+    return bool(amount.strip(".,")) and (not unit or milliseconds(f"1{unit.lower()}") is not None)
 
 
 def _read_column(lines: list[str]) -> list[float]:
@@ -56,7 +56,9 @@ def _read_column(lines: list[str]) -> list[float]:
     cells = split(lines[first.line - 1], delimiter)
     headings = split(heading.lstrip("# "), delimiter)
     header = Header(first.line, headings if len(headings) == len(cells) else [""] * len(cells), delimiter)
-    rows = [row for row in header.rows(lines, first.line) if row[1] != header.cells]
+    rows = [
+        row for row in header.rows(lines, first.line) if row[1] != header.cells and not is_summary(row[1])
+    ]
     column, numbers = _choose(header, cells), Numbers(header, rows)
     unit, found = time_unit(header.cells[column]), []
     for row in rows:
@@ -68,7 +70,11 @@ def _read_column(lines: list[str]) -> list[float]:
 
 def _choose(header: Header, cells: list[str]) -> int:
     figures = [column for column, cell in enumerate(cells) if _is_figure(cell)]
-    timed = [c for c in figures if amount_and_unit(cells[c])[1] or time_unit(header.cells[c])]
+    timed = [
+        c
+        for c, cell in enumerate(cells)
+        if time_unit(header.cells[c]) or (c in figures and amount_and_unit(cell)[1])
+    ]
     named = [c for c in timed or figures if _LATENCY.search(header.cells[c])]
     choice = named or timed or figures
     if len(choice) == 1:

@@ -16,7 +16,9 @@ Row = tuple[int, list[str]]
 
 _DELIMITERS = ("|", "\t", ";", ",", "  ", " ")
 _BARS = str.maketrans("│┃║", "|||")
-_RULE = re.compile(r"[-=+:|~_\s\u2500-\u257f]*")
+_RULE = re.compile(r"[-=+:|~_\s\u2500-\u257f]*+|#(?![A-Z/0]++[!?]|N/A).*\s*+")
+"""A rule or a comment, but not a spreadsheet's `#DIV/0!`."""
+_SUMMARY = re.compile(r"(?i)(?:grand )?(?:total|sum|average|mean|avg)s?:?")
 _MISSING = {"", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "undefined", "no data", "?"}
 _CELL = re.compile(r"[~≈+]? ?([\d.,]++(?:[eE][-+]?\d++)?) ?(.*)", re.S)
 _LINES_BEFORE_HEADER = 2000
@@ -41,6 +43,11 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
 
 
+def is_summary(cells: list[str]) -> bool:
+    """A spreadsheet's row of totals."""
+    return bool(_SUMMARY.fullmatch(next(filter(None, cells), "")))
+
+
 def key_of(heading: str) -> str:
     """A heading without its case, spacing and punctuation, for comparing."""
     return re.sub(r"[^a-z0-9%]", "", heading.lower())
@@ -63,9 +70,9 @@ class Header:
         for line_number, line in enumerate(islice(lines, skipped, None), skipped + 1):
             if line.startswith("```") or (self.delimiter == "|" and not line.strip() and "|" not in line):
                 return
-            if line.startswith("#") or _RULE.fullmatch(line):
+            if _RULE.fullmatch(line):
                 continue
-            cells = split(line if line.isascii() else plain(line), self.delimiter)
+            cells = split(line if line.isascii() and "\x1b" not in line else plain(line), self.delimiter)
             if any(cells) and (cells != self.cells or first is not None):
                 yield line_number, cells
 
@@ -78,9 +85,9 @@ def find_headers(lines: Iterable[str], score: Callable[[list[str]], int]) -> Ite
         line = plain(line).translate(_BARS)
         ways = [Header(line_number, split(line, mark), mark) for mark in _DELIMITERS if mark in line]
         ways = ways or [Header(line_number, split(line, ","), ",")]
-        best, header = max(((score(way.cells), way) for way in ways), key=lambda scored: scored[0])
-        if best > 0:
-            yield header
+        scored = [(points, way) for way in ways if (points := score(way.cells)) > 0]
+        if scored:
+            yield max(scored, key=lambda entry: (entry[1].delimiter != " ", entry[0]))[1]
 
 
 def find_header(head: str, *needed: str) -> Header | None:

@@ -41,7 +41,8 @@ _COLOUR = re.compile(
     r"|\x1b\][^\x07\x1b\n]{0,200}\x07|\x1b\(B|\[\d{1,2}(?:;\d{1,3}){0,5}m(?![\]\w]*\])"
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u200b-\u200f\u2060\ufeff]")
-_ODD_SPACE = re.compile("[\xa0\u2002-\u200a\u202f]")
+_ODD_SPACE = re.compile("[\xa0\u2002-\u200a\u202f\u3000]")
+_FULL_WIDTH = re.compile("[\uff01-\uff5e]")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -62,7 +63,7 @@ def _encoding(start: bytes) -> str:
     even, odd = start[::2].count(0), start[1::2].count(0)
     if max(even, odd) > len(start) / 4 and min(even, odd) <= len(start) / 20:
         return "utf-16-le" if odd > even else "utf-16-be"
-    if even + odd > len(start) / 500:
+    if even + odd > 4 + len(start) / 500:
         raise InputError("this is a binary file, not text; save it as plain text")
     return "utf-8-sig"
 
@@ -141,8 +142,9 @@ def read_text(path: Path) -> str:
 
 
 def plain(text: str) -> str:
-    """Without colour codes, invisible characters and typographic spaces. Lines keep their numbers."""
-    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _COLOUR.sub("", text)))
+    """Without colour codes, invisible characters and typographic forms. Lines keep their numbers."""
+    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _COLOUR.sub("", text)))
+    return _FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
 
 
 def shown(text: str, longest: int = 40) -> str:

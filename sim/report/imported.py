@@ -1,7 +1,7 @@
 """What `sim import` found, as tables."""
 
 from sim.importers.contents import Contents
-from sim.importers.manifests.manifest import flattened
+from sim.importers.manifests.manifest import Manifest, flattened
 from sim.importers.reports import Run
 from sim.report.tables import Table
 from sim.report.text import MISSING, metric_label, number, percent, setting
@@ -10,7 +10,9 @@ _LATENCIES = ("mean_ms", "p50_ms", "p95_ms", "p99_ms")
 
 
 def import_tables(files: list[Contents]) -> list[Table]:
-    tables = [_runs(files), _traces(files), _manifests(files)]
+    manifests = [manifest for contents in files for manifest in contents.manifests]
+    shown = [manifest for manifest in manifests if manifest.tool != "kubernetes"]
+    tables = [_runs(files), _traces(files), *map(_manifest, shown or manifests)]
     return [table for table in tables if table.rows]
 
 
@@ -48,9 +50,6 @@ def _traces(files: list[Contents]) -> Table:
     return Table("Rates over time", headers, rows, note="The series are summed. Replay one with load.trace.")
 
 
-def _manifests(files: list[Contents]) -> Table:
-    rows = []
-    for manifest in (manifest for contents in files for manifest in contents.manifests):
-        settings = [f"{key}={setting(value)}" for key, value in flattened(manifest.settings).items()]
-        rows.append([f"{manifest.kind} {manifest.name or ''}".rstrip(), ", ".join(settings) or MISSING])
-    return Table("Manifests", ["object", "settings"], rows, keys=0, prose=("object", "settings"))
+def _manifest(manifest: Manifest) -> Table:
+    rows = [[key, setting(value)] for key, value in flattened(manifest.settings).items()]
+    return Table(manifest.label, ["setting", "value"], rows or [[MISSING, MISSING]], prose=("value",))

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.importers.documents import list_at, text_at
 from sim.importers.manifests import fission, knative, kubernetes
-from sim.importers.manifests.manifest import Manifest
+from sim.importers.manifests.manifest import Manifest, typed
 from sim.importers.manifests.yaml_documents import yaml_documents
 from sim.importers.text import Source
 
@@ -24,7 +24,7 @@ def find_manifests(source: Source) -> list[Manifest]:
     found = []
     for line, document in yaml_documents(source.plain):
         for manifest in _read(document):
-            manifest.line = line
+            manifest.line, manifest.settings = line, typed(manifest.settings)
             found.append(manifest)
     return found
 

@@ -32,9 +32,7 @@ def _hyphenated(name: str) -> str:
 
 def _annotations(holder: Object, prefix: str) -> Object:
     found = object_at(holder, "metadata", "annotations").items()
-    return {
-        _hyphenated(key.removeprefix(prefix)): typed(value) for key, value in found if key.startswith(prefix)
-    }
+    return {_hyphenated(key.removeprefix(prefix)): value for key, value in found if key.startswith(prefix)}
 
 
 def _read_service(document: Object, kind: str, name: str | None) -> Manifest:
@@ -57,13 +55,13 @@ def _read_service(document: Object, kind: str, name: str | None) -> Manifest:
         )
     if not spec:
         manifest.warnings.append("it has no spec.template.spec, so it may be cut off")
-    if sum(bool(at(route, "percent")) for route in list_at(document, "spec", "traffic")) > 1:
+    if sum(bool(typed(at(route, "percent"))) for route in list_at(document, "spec", "traffic")) > 1:
         manifest.warnings.append("its traffic is split among revisions; only the template's revision is read")
     return manifest
 
 
 def _read_config(name: str, data: Object) -> Manifest:
-    settings = {key: typed(value) for key, value in data.items() if key != "_example"}
+    settings = {key: value for key, value in data.items() if key != "_example"}
     examples = re.findall(r"(?m)^([\w.-]++): *+[\"']?([^\"'\n#]*+)", text_at(data, "_example") or "")
     manifest = Manifest("knative", "ConfigMap", name, settings, {k: typed(v.strip()) for k, v in examples})
     if examples and not settings:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.importers.documents import Object, at, list_at, object_at, text_at
-from sim.importers.manifests.manifest import Manifest, picked, typed
+from sim.importers.manifests.manifest import Manifest, picked
 
 PROXIES = {"activator": "knative", "router": "fission"}
 """The platform of each proxy's Deployment."""
@@ -40,7 +40,7 @@ def _read_deployment(spec: Object) -> Object:
     pod = object_at(spec, "template", "spec")
     container = next(iter(list_at(pod, "containers")), None)
     settings = picked(spec, "replicas", "strategy") | picked(container, "resources")
-    variables = {text_at(entry, "name"): typed(at(entry, "value")) for entry in list_at(container, "env")}
+    variables = {text_at(entry, "name"): at(entry, "value") for entry in list_at(container, "env")}
     if environment := picked(variables, *(name for name in variables if name)):
         settings["env"] = environment
     return settings | picked(pod, "terminationGracePeriodSeconds")

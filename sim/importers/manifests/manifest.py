@@ -9,6 +9,8 @@ from pydantic import JsonValue
 
 from sim.importers.documents import Object, object_at
 
+_ALWAYS_TEXT = ("environment", "imageTag")
+
 
 @dataclass
 class Manifest:
@@ -23,6 +25,10 @@ class Manifest:
     warnings: list[str] = field(default_factory=list)
     line: int = 1
 
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.name or ''}".rstrip()
+
     def as_json(self) -> dict[str, JsonValue]:
         found = {"tool": self.tool, "kind": self.kind, "name": self.name, "line": self.line}
         examples = {"example_only": self.example_only} if self.example_only else {}
@@ -30,7 +36,11 @@ class Manifest:
 
 
 def typed(value: Any) -> Any:
-    """Annotations and ConfigMaps hold text only; this gives the number or boolean that it spells."""
+    """With the numbers and booleans that its texts spell, quoted or not."""
+    if isinstance(value, dict):
+        return {key: item if key in _ALWAYS_TEXT else typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
     if not isinstance(value, str):
         return value
     text = value.strip()

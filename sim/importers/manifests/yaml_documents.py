@@ -8,7 +8,6 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
-from sim.importers.manifests.manifest import typed
 from sim.schema import limits
 from sim.schema.errors import InputError
 
@@ -17,7 +16,7 @@ _NOT_YAML = re.compile(r"\$ |(?:cat|kubectl) .*<<|EOF\s*$")
 
 
 def yaml_documents(text: str) -> Iterator[tuple[int, Any]]:
-    """Each document's first line and JSON value. As in kubectl, a repeated key's last value wins."""
+    """Each document's first line and value, with scalars as text. As in kubectl, a key's last value wins."""
     if len(text) > limits.FILE_BYTES:
         raise InputError(
             f"this file is over {limits.FILE_BYTES // 2**20} MiB; keep only the objects to simulate"
@@ -60,9 +59,7 @@ class _Converter:
         if self._left < 0 or depth > limits.YAML_DEPTH:
             raise InputError("this YAML is nested too deeply, or its aliases repeat too much; write it out")
         if isinstance(node, ScalarNode):
-            if node.style:
-                return node.value
-            return None if node.value in ("", "~", "null") else typed(node.value)
+            return None if not node.style and node.value in ("", "~", "null") else node.value
         if not isinstance(node, MappingNode):
             return [self.value(item, depth + 1) for item in node.value]
         found = {

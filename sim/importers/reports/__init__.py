@@ -18,9 +18,10 @@ from sim.importers.reports import (
     vegeta,
     wrk,
 )
-from sim.importers.reports.console import unwrapped
+from sim.importers.reports.console import unescaped, without_prefixes
 from sim.importers.reports.log import Log
 from sim.importers.reports.run import Run
+from sim.importers.tables import find_header
 from sim.importers.text import Source, open_source
 from sim.schema.errors import InputError
 
@@ -54,7 +55,12 @@ def unrecognised(source: Source, others: str = "") -> InputError:
 
 def find_log(source: Source) -> Log | None:
     """Streams the file if it has a line for each request."""
-    return next((log for tool in _LOGS if (log := tool.read_log(source))), None)
+    log = next((log for tool in _LOGS if (log := tool.read_log(source))), None)
+    if log is None and (header := find_header(source.head, "timeStamp", "elapsed", "responseCode")):
+        raise InputError(
+            "this is a JMeter log, which is not read; use its aggregate figures", line=header.line
+        )
+    return log
 
 
 def find_runs(source: Source) -> list[Run]:
@@ -72,15 +78,16 @@ def find_runs(source: Source) -> list[Run]:
 
 
 def _find_reports(text: str) -> list[Run | InputError]:
-    printed = unwrapped(text)
+    bare = without_prefixes(text)
+    printed = unescaped(bare)
     found = [item for tool in _PRINTED for item in tool.read_text(printed)]
-    documents = find_documents(printed)
+    documents = find_documents(bare)
     for line, document in documents.found:
         for item in _in_document(document):
             item.line = line
             found.append(item)
     if not any(isinstance(item, Run) for item in found):
-        found += list(locust.read_csv(text)) or ([] if documents.found else table.read_csv(text))
+        found += list(locust.read_csv(text)) or ([] if bare.lstrip()[:1] == "{" else table.read_csv(text))
     # Logs quote scraps of JSON, so broken JSON matters only where no printed report was read.
     if documents.broken and not any(
         isinstance(item, Run) and item.format in ("text", "table") for item in found
@@ -92,7 +99,7 @@ def _find_reports(text: str) -> list[Run | InputError]:
 def _in_document(document: object) -> Iterator[Run | InputError]:
     for array_tool in _ARRAYS if isinstance(document, list) else ():
         yield from array_tool.read_json(document)
-    for key, candidate in objects(document):
+    for key, candidate in objects(k6.wrapped(document)):
         for tool in _OBJECTS:
             for item in tool.read_json(candidate):
                 if isinstance(item, Run):

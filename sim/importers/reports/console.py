@@ -23,10 +23,17 @@ _FLAG = re.compile(r"""(?<!\S)--?([A-Za-z][\w-]*+)(?:[= ]\s*+["']?([^\s"'`-][^\s
 _LONGEST_SECTION = 200_000
 
 
-def unwrapped(text: str) -> str:
-    """Without what logs, Markdown and wrong code pages add to a report. Lines keep their numbers."""
+def without_prefixes(text: str) -> str:
+    """Without what container logs, CI logs and quoting put before each line."""
+    return _PREFIX.sub("", text)
+
+
+def unescaped(text: str) -> str:
+    """Without what Markdown, HTML and wrong code pages do to a report. Lines keep their numbers."""
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " ").replace("\n", " "), text)
-    return _GARBLED_MICRO.sub("us", _MARKUP.sub("", _PREFIX.sub("", text)))
+    text = _GARBLED_MICRO.sub("us", _MARKUP.sub("", re.sub(r"\\[nt](?=[\s\\\dA-Z\[])", " ", text)))
+    # Cut off in its last unit, milliseconds would read as minutes.
+    return text[:-30] + re.sub(r"(?<=\d) ?m[\d.]*\Z", "", text[-30:])
 
 
 def cut_off(tool: str, missing: str, line: int) -> InputError:

@@ -55,6 +55,7 @@ class Heading:
 def _words(heading: str) -> list[str]:
     text = re.sub(r"(?<=[a-z0-9])(?=[A-Z][a-z])", " ", heading.replace("VUs", "vus")).lower()
     text = _PER_SECOND.sub("rps", re.sub(r"(?<=\d),(?=\d)", ".", text.replace("_", " ")))
+    text = re.sub(r"/ ?s(?:ec)?\b", " persecond", text)
     return re.findall(r"p?\d+(?:\.\d+)?|[^\W\d_]+|%", text)
 
 

@@ -14,7 +14,7 @@ from sim.schema.errors import InputError
 
 _START = (
     r"(?:Success rate:\s*+\S++\s++|Count:\s*+\d++\s++)?"
-    rf"\bTotal:\s*+{DURATION}(?=\W{{0,40}}(?:Slow|Fast|Aver|Req|\Z))"
+    rf"\bTotal:\s*+{DURATION}(?=(?s:.){{0,120}}?(?:Slowest|Fastest|Average|Requests/sec):|\s*+\w*+\Z)"
 )
 _TIMEOUT_S = 20
 _RESPONSES_KEPT = 1_000_000
@@ -32,7 +32,7 @@ def _read(section: Section) -> Run | InputError:
         )
     is_oha = (
         section.find("^Success rate|Response time distribution|Size/sec")
-        or "Success rate" in section.before[-80:]
+        or "Success rate" in section.before[-120:]
     )
     run = Run("oha" if is_oha else "hey", "text", section.line, section.title)
     run.duration_s = section.seconds("Total:")
@@ -60,7 +60,7 @@ def _counts(section: Section) -> tuple[dict[str, int], dict[str, int]]:
     for line in section.text.partition("Error distribution:")[2].lstrip().split("\n"):
         if match := re.search(r"^\W{0,20}?\[(\d{1,15})\]\s(.*)", line):
             errors[match[2]] = errors.get(match[2], 0) + int(match[1])
-        elif line.startswith(("```", "Summary")):
+        elif not line.strip() or line.startswith(("```", "Summary")):
             break
     return statuses, errors
 

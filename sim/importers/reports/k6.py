@@ -28,6 +28,12 @@ class Scenario:
     duration_s: float | None = None
 
 
+def wrapped(document: object) -> object:
+    """Some scripts save the summary's `metrics` alone."""
+    is_bare = object_at(document, "http_req_duration") and object_at(document, "http_reqs")
+    return {"metrics": document} if is_bare else document
+
+
 def read_json(document: Object) -> Iterator[Run | InputError]:
     listed = {text_at(metric, "name") or "": metric for metric in list_at(document, "results", "metrics")}
     found = listed or object_at(document, "metrics")

@@ -13,14 +13,15 @@ from sim.importers.text import Source
 from sim.schema.errors import InputError
 
 _WANTED = ("http_req_duration", "iteration_duration", "iterations", "dropped_iterations", "vus")
-_JSON_LINE = re.compile(r'^(?=.*"type": ?"(?:Point|Metric)")(?=.*"metric": ?")', re.M)
+_POINT = re.compile(r'"type": ?"Point"')
+_METRIC = re.compile(r'"metric": ?"')
 
 _Sample = tuple[str, float, float | None, str, str]
 """The metric, its value, its time in seconds, and the tags `expected_response` and `status`."""
 
 
 def read_log(source: Source) -> Log | None:
-    if _JSON_LINE.search(source.head[:20_000]):
+    if _POINT.search(source.head, 0, 20_000) and _METRIC.search(source.head, 0, 20_000):
         log = Log(Run("k6", "json-lines"))
         samples = _json_samples(log, source)
     elif header := find_header(source.head, "metric_name", "timestamp", "metric_value"):
@@ -70,9 +71,7 @@ def _csv_samples(log: Log, source: Source, header: Header) -> Iterator[_Sample]:
     for row in log.rows(source, header, 1 + max(name, time, value, expected or 0, status or 0)):
         cells = row[1]
         if cells[name] in _WANTED:
-            ended_s = number(cells[time]) or epoch_seconds(cells[time])
-            while ended_s and ended_s > 1e11:  # timeFormat can be milliseconds, microseconds or nanoseconds
-                ended_s /= 1000
+            ended_s = epoch_seconds(number(cells[time]) or cells[time])
             yield (
                 cells[name],
                 cell_number(row, value, header),

@@ -29,7 +29,6 @@ class _Summary:
 def read_text(text: str) -> Iterator[Run | InputError]:
     if "http_req" not in text and "execution: local" not in text and "iteration_duration" not in text:
         return
-    text += "\n"
     line, previous, summaries = 1, 0, _summaries(text)
     for summary in summaries:
         line += text.count("\n", previous, summary.start)
@@ -43,6 +42,8 @@ def _summaries(text: str) -> list[_Summary]:
     """A summary ends where a metric comes again or a new run begins."""
     found: list[_Summary] = []
     tokens = list(_TOKEN.finditer(text))
+    if any(token["name"] == "http_req_duration" for token in tokens):
+        tokens = [token for token in tokens if not token["bare"]]  # prose that quotes the summary
     current, parent, in_part = None, "", False
     for token, end in zip(tokens, [*(token.start() for token in tokens[1:]), len(text)], strict=False):
         name = (token["name"] or token["bare"] or "").replace(" ", "")
@@ -88,7 +89,7 @@ def _statistics(name: str, text: str) -> k6.Statistics:
 
 def _read(printed: dict[str, str], section: Section) -> Run | InputError:
     metrics = {name: _statistics(name, text) for name, text in printed.items()}
-    if not metrics.get("http_req_duration") and not metrics.get("http_reqs"):
+    if not metrics.get("http_req_duration") and "rate" not in metrics.get("http_reqs", {}):
         return k6.no_http(section.line)
     if "http_reqs" not in metrics and not metrics.get("http_req_failed"):
         return cut_off("k6", "`http_reqs`", section.line)

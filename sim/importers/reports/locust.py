@@ -10,6 +10,7 @@ from typing import Any
 from sim.importers.documents import counts_at, number_at, object_at
 from sim.importers.figures import NUMBER, number, ratio, total, whole
 from sim.importers.reports.console import Section, cut_off, sections
+from sim.importers.reports.log import epoch_seconds
 from sim.importers.reports.run import Run
 from sim.importers.tables import Header, Numbers, Row, cell_at, check_width, find_header
 from sim.schema.errors import InputError
@@ -22,7 +23,9 @@ _LATENCIES = {"mean_ms": "Average", "p50_ms": "Median", "max_ms": "Max"}
 def read_csv(text: str) -> Iterator[Run]:
     if header := find_header(text, "Timestamp", "User Count", "Total Request Count"):
         yield _read_history(header, list(header.rows(text.split("\n"))))
-    elif header := find_header(text, "Name", "Average Response Time", "Requests/s"):
+    elif header := find_header(text, "Name", "Average Response Time", "Requests/s") or find_header(
+        text, "Name", "# requests", "50%"
+    ):
         yield _read_statistics(header, list(header.rows(text.split("\n"))))
     elif header := find_header(text, "Method", "Name", "Error", "Occurrences"):
         raise InputError("this is Locust's list of failures; use the _stats.csv beside it", line=header.line)
@@ -75,7 +78,7 @@ def _read_history(header: Header, rows: list[Row]) -> Run:
     run.concurrency = round(max(users)) or None
     active = [index for index, count in enumerate(users) if count] or [0]
     first, last = (
-        _figure(numbers, totals[index], header.column("Timestamp"))
+        epoch_seconds(_figure(numbers, totals[index], header.column("Timestamp")))
         for index in (max(0, active[0] - 1), active[-1])
     )
     run.duration_s = last - first if first and last and last > first else None
@@ -104,18 +107,21 @@ def _read_table(section: Section) -> Run | InputError:
     row = section.find(
         rf"(?:Aggregated|Total)\s++(\d{{1,15}})\s++(\d{{1,15}})\([\d.]++%\)((?:{figure}){{1,6}})\s"
     )
-    if not row:
+    figures = [number(cell) for cell in re.findall(NUMBER, row[3])] if row else []
+    # Before 0.12 the row of totals had the rate alone.
+    if not row or (len(figures) < 5 and "|" in row[3]):
         return cut_off("Locust", "the `Aggregated` row", section.line)
     run = Run("locust", "text", section.line, resolution_ms=1.0)
     run.set_counts(int(row[1]), int(row[2]))
-    figures = [number(cell) for cell in re.findall(NUMBER, row[3])]
     if len(figures) >= 5:
         run.mean_ms, _, run.max_ms, run.p50_ms = figures[:4]
     run.rps = figures[4 if len(figures) >= 5 else 0]
     if table := section.find(
         rf"(# reqs\s++)?(50%\s++66%[^\n]*+)(?s:.*?)(?:Aggregated|Total)((?:{figure})++)"
     ):
-        cells = re.findall(NUMBER, table[3])[1 if table[1] else 0 :]
+        cells = re.findall(rf"{NUMBER}(?=\s)", section.text[table.start(3) : table.end(3) + 1])[
+            1 if table[1] else 0 :
+        ]
         for percent, cell in zip(re.findall(rf"({NUMBER})%", table[2]), cells, strict=False):
             run.set_percentile(number(percent), number(cell))
     else:

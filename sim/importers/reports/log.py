@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from sim.importers.documents import find_documents, list_at
 from sim.importers.figures import LARGEST, number, tidy, ungrouped
 from sim.importers.reports.run import Run
 from sim.importers.tables import Header, Row, cell_at
@@ -61,23 +63,29 @@ class Log:
         """The CSV rows that have `width` cells. Only the last may have fewer, as when a run is killed."""
         short = None
         for row in header.rows(source.lines(), first):
+            if not any(cell[:1].isdigit() for cell in row[1][1:]) and not row[1][0][:1].isdigit():
+                continue  # a note, or a row of units
             if len(row[1]) < width:
                 short = short or row[0]
-                continue
-            if short:
+            elif short:
                 raise InputError(f"this row has fewer than {width} cells; complete or remove it", line=short)
-            if any(row[1][:width]) and not any(row[1][1:width]):
-                continue  # a note below the table
-            yield row
+            else:
+                yield row
         if short:
             self._warn_cut_off(short)
 
     def objects(self, source: Source, wanted: tuple[str, ...] = ("{",)) -> Iterator[tuple[int, Any]]:
         """The object on each line that holds one of the `wanted` words. Only the last may be broken."""
+        if re.match(r"\s*+\[\s*+\{", source.head):  # gathered into one array, as by `jq -s`
+            documents = find_documents(source.plain)
+            if documents.broken:
+                raise documents.broken
+            yield from ((line, item) for line, items in documents.found for item in list_at(items))
+            return
         broken = None
         for line_number, line in enumerate(source.lines(), 1):
             start = line.find("{")
-            if start < 0 or not any(word in line for word in wanted):
+            if start < 0 or (line.endswith("}\n") and not any(word in line for word in wanted)):
                 continue
             try:
                 found = json.loads(line[start:].rstrip(",\n "))
@@ -104,6 +112,11 @@ def _latency_figures(values: Any, method: Literal["linear", "higher"]) -> dict[s
     return {name: tidy(float(value)) for name, value in figures.items()}
 
 
+def starts_with_objects(source: Source, *keys: str) -> bool:
+    """Whether JSON starts in its first lines, and soon has all these keys."""
+    return "{" in source.head[:300] and all(f'"{key}":' in source.head[:20_000] for key in keys)
+
+
 def cell_number(row: Row, column: int | None, header: Header) -> float:
     """A number in a tool's own CSV. Where cells are not separated by commas, a comma is the decimal mark."""
     cell = cell_at(row[1], column)
@@ -117,7 +130,9 @@ def cell_number(row: Row, column: int | None, header: Header) -> float:
 
 
 def epoch_seconds(stamp: object) -> float | None:
-    """Of an RFC 3339 time."""
+    """Of an RFC 3339 time, or of a Unix time in seconds or any thousandth of them."""
+    if isinstance(stamp, float):
+        return next((stamp / scale for scale in (1, 1e3, 1e6) if stamp / scale < 1e11), stamp / 1e9)
     try:
         moment = datetime.fromisoformat(str(stamp))
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -162,6 +162,8 @@ class Run:
         for (lower, low), (higher, high) in pairwise(ordered):
             if low > 1.06 * high + self.resolution_ms:
                 self.warnings.append(f"{lower} ({low:g}) is above {higher} ({high:g}); check their units")
+        if self.format == "json" and None in (self.rps, self.mean_ms) and self.tool != "fission-benchmark":
+            self.warnings.append("its rate or its mean latency is missing or is not a number")
         if self.varied:
             self.warnings.append(
                 "the load varied and the figures cover it all; a steady test calibrates better"

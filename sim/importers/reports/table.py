@@ -10,7 +10,16 @@ from sim.importers.conventions import TOOLS
 from sim.importers.figures import ratio, rounded, tidy, whole
 from sim.importers.reports.headings import Heading, read_heading
 from sim.importers.reports.run import LATENCIES, Run
-from sim.importers.tables import Header, Numbers, Row, cell_at, check_width, find_headers, is_missing
+from sim.importers.tables import (
+    Header,
+    Numbers,
+    Row,
+    cell_at,
+    check_width,
+    find_headers,
+    is_missing,
+    is_summary,
+)
 from sim.importers.text import listed, shown
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -25,7 +34,6 @@ _SUFFIX = re.compile(
 )
 _TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
 _LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
-_SUMMARY_ROW = re.compile(r"(?i)(?:grand )?(?:total|sum|average|mean|avg)s?:?")
 
 
 def _score(cells: list[str]) -> int:
@@ -102,10 +110,7 @@ def _is_prose(header: Header, lines: list[str]) -> bool:
 
 def _holds_figures(cells: list[str]) -> bool:
     """Not a note, and not a spreadsheet's row of totals."""
-    filled = [cell for cell in cells if cell]
-    return any(re.match(r"[~≈<>+-]? ?\.?\d", cell) for cell in filled) and not _SUMMARY_ROW.fullmatch(
-        filled[0]
-    )
+    return any(re.match(r"[~≈<>+-]? ?\.?\d", cell) for cell in cells) and not is_summary(cells)
 
 
 def _read_table(header: Header, rows: list[Row]) -> Iterator[Run]:

@@ -7,7 +7,7 @@ from sim.importers.documents import Object, at, counts_at, list_at, number_at, o
 from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, scaled, whole
 from sim.importers.reports import gob
 from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
-from sim.importers.reports.log import Log, cell_number, epoch_seconds
+from sim.importers.reports.log import Log, cell_number, epoch_seconds, starts_with_objects
 from sim.importers.reports.run import Run
 from sim.importers.tables import Header, cell_at, find_headers
 from sim.importers.text import Source
@@ -17,7 +17,7 @@ _TIMEOUT_S = 30
 _TIMED_OUT = re.compile("Client.Timeout|deadline exceeded|timeout awaiting")
 _VALUE = rf"(?>{DURATION}|\d{{1,19}}(?:\.\d{{1,20}})?)"
 _BINARY = b"\x01\x06Result\x01"
-_ENCODED = re.compile(r'\{(?=.*"latency": ?\d)(?=.*"code": ?\d)(?=.*"timestamp")')
+
 
 _Request = tuple[float | None, float, float, str]
 """When it was sent, its status, its latency in nanoseconds and its error."""
@@ -124,7 +124,7 @@ def read_log(source: Source) -> Log | None:
     if is_binary:
         log = Log(Run("vegeta", "gob"))
         requests = _binary_requests(log, source)
-    elif any(_ENCODED.match(line.lstrip()) for line in start):
+    elif starts_with_objects(source, "code", "timestamp", "latency", "bytes_in"):
         log = Log(Run("vegeta", "json-lines"))
         requests = _json_requests(log, source)
     elif first := next(find_headers(start, _is_encoded_row), None):
@@ -147,7 +147,7 @@ def read_log(source: Source) -> Log | None:
 
 
 def _is_encoded_row(cells: list[str]) -> bool:
-    numbers = [re.sub(r"[,. ']", "", cell) for cell in cells[:5]]
+    numbers = [re.sub(r"[.,]0$|[,. ']", "", cell) for cell in cells[:5]]
     return len(cells) >= 6 and bool(
         re.fullmatch(r"(?:\d{19}|\d+E\+18) \d{1,3} \d+ \d+ \d+", " ".join(numbers))
     )

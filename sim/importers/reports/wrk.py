@@ -9,17 +9,22 @@ from sim.importers.reports.console import Section, cut_off, sections
 from sim.importers.reports.run import Run
 from sim.schema.errors import InputError
 
-_START = r"Thread Stats\s++Avg"
-_WRK2 = r"HdrHistogram|Thread calibration|Detailed Percentile spectrum"
+_LANDMARKS = (
+    r"Thread Stats\s++Avg",
+    rf"Latency\s++{DURATION}\s++{DURATION}\s++{DURATION}\s++\S++\s++Req/Sec",
+    rf"(?<![\d,.]){NUMBER} requests in {DURATION}, \S++ read",
+    r"Running \S++ test @",
+)
+_WRK2 = r"HdrHistogram|Thread calibration|Initialised \d++ threads|Detailed Percentile spectrum"
 _WRK2_CALIBRATION_S = 10
 
 
 def read_text(text: str) -> Iterator[Run | InputError]:
-    found = list(sections(text, _START))
-    yield from map(_read, found)
-    if not found:
-        for section in sections(text, r"\d threads and \d++ connections"):
-            yield cut_off("wrk", "`Thread Stats` and all below", section.line)
+    # An excerpt may start anywhere, so take the earliest landmark that it has.
+    for start in _LANDMARKS:
+        if found := list(sections(text, start)):
+            yield from map(_read, found)
+            return
 
 
 def _read(section: Section) -> Run | InputError:
@@ -55,7 +60,7 @@ def _read(section: Section) -> Run | InputError:
 
 
 def _read_latencies(run: Run, body: Section) -> None:
-    if row := body.find(rf"Latency\s++({DURATION})\s++\S++\s++({DURATION})"):
+    if row := body.find(rf"Latency\s++({DURATION})\s++(?:{DURATION}|\S++)\s++({DURATION})"):
         run.mean_ms, run.max_ms = milliseconds(row[1]) or None, milliseconds(row[2]) or None
     corrected = body.text.partition("Uncorrected Latency")[0]
     for percent, value in re.findall(rf"(?<![\d.])(\d\d(?:\.\d{{3}})?)%[ \t]++({DURATION})", corrected):

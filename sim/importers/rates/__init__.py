@@ -1,0 +1,35 @@
+"""Request rates over time: Prometheus answers, Grafana exports, and any CSV of time and rate."""
+
+from pathlib import Path
+
+from sim.importers.documents import find_documents, objects
+from sim.importers.rates.answers import read_answers
+from sim.importers.rates.exports import read_csv
+from sim.importers.rates.series import Rates, check
+from sim.importers.text import Source, open_source
+from sim.schema.errors import InputError
+
+__all__ = ["Rates", "find_rates", "read_trace"]
+
+
+def read_trace(path: Path, series: str | None = None) -> list[tuple[float, float]]:
+    """Seconds from 0 and requests a second, of the named series or else of the sum of all."""
+    with open_source(path) as source:
+        if rates := find_rates(source):
+            return rates.trace(series)
+        raise InputError(
+            "found no rates over time; use a Prometheus query_range answer, a Grafana CSV export, "
+            "or a CSV with the headings time and rate"
+        )
+
+
+def find_rates(source: Source) -> Rates | None:
+    """None if the file does not look like a series; raises InputError if it does and cannot be read."""
+    documents = find_documents(source.plain)
+    answers = [found for _, document in documents.found for _, found in objects(document)]
+    if documents.broken and source.plain.lstrip()[0] in "{[":
+        raise documents.broken
+    rates = read_answers(answers) or read_csv(source.plain.split("\n"))
+    if rates:
+        check(rates)
+    return rates
