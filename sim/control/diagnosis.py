@@ -1,46 +1,16 @@
-"""What limited a run, whether it settled, and what else deserves a word."""
+"""Whether a run settled, and what else about it deserves a word."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
 from sim.control.environment import Steps
 from sim.control.platform import Platform
 from sim.control.world import World
-from sim.path.job import Ledger
-from sim.path.stages import NAMES
-from sim.path.tally import Tally
 from sim.schema.load import Load
-from sim.schema.metrics import BOTTLENECKS
 from sim.schema.outcome import Metrics
 from sim.schema.proxy import Ports
 
 _FEWEST_MISSED_REQUESTS = 20
-
-
-def stage_seconds(ledger: Ledger) -> dict[str, float]:
-    return {
-        name: seconds for name, seconds in zip(NAMES, ledger.seconds, strict=True) if name and seconds > 1e-9
-    }
-
-
-def pressure(seconds: dict[str, float], sent: Tally) -> dict[str, float]:
-    """Each limit's part of the requests' time, plus the part of them that it failed.
-
-    A timeout names no limit, so it is shared out by where the time went.
-    """
-    total = sum(seconds.values())
-    waits = {name: spent / total for name, spent in seconds.items() if name in BOTTLENECKS}
-    found = defaultdict(float, waits)
-    for failures in sent.failures.values():
-        blamed = (
-            {failures.cause.limit: 1.0}
-            if failures.cause.limit
-            else {**waits, "timeout": 1 - sum(waits.values())}
-        )
-        for name, part in blamed.items():
-            found[name] += part * int(failures.count) / int(sent.sent)
-    return {name: found[name] for name in sorted(found, key=lambda name: -found[name]) if found[name] > 1e-9}
 
 
 class GrowthWatch:

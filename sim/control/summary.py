@@ -9,6 +9,7 @@ from sim.control.loads import RunningLoad
 from sim.control.measures import merged, pod_metrics, request_metrics, system_metrics
 from sim.control.meter import Meter, Span
 from sim.control.platform import Platform
+from sim.control.pressure import pressure, stage_seconds
 from sim.path.tally import Tally
 from sim.schema.outcome import Latencies, Metrics, Noted, Outcome
 
@@ -41,7 +42,7 @@ class Summary:
         diagnosis.note_patterns(platform, metrics, world.experiment.loads)
         platform.conclude()
         requests = max(1, int(sent.sent))
-        seconds = diagnosis.stage_seconds(world.site.ledger)
+        seconds = stage_seconds(world.site.ledger)
         return Outcome(
             metrics=metrics,
             scopes={
@@ -60,7 +61,7 @@ class Summary:
             pod_shares=platform.functions.census.shares(),
             replica_shares=platform.proxies.census.shares(),
             stages_ms={name: 1000 * spent / requests for name, spent in seconds.items()},
-            pressure=diagnosis.pressure(seconds, sent),
+            pressure=pressure(seconds, sent),
             findings=list(world.findings.values()),
             steady=steady,
             window_s=self._window,
