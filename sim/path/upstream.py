@@ -88,6 +88,7 @@ class Upstream:
         if request is None:
             self.release(connection)
         else:
+            request.replica.check_memory()
             request.leave_queue()
             request.send_on(connection)
 

@@ -35,11 +35,11 @@ def _above_zero(seconds: float) -> float:
     return seconds
 
 
-_LARGEST_COUNT = 2**31 - 1
+_INT32 = 2**31  # bounded with `lt`, which leaves `le` to each field
 
-Integer = Annotated[int, Field(ge=-_LARGEST_COUNT, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
-Count = Annotated[int, Field(ge=0, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
-PositiveCount = Annotated[int, Field(ge=1, le=_LARGEST_COUNT), BeforeValidator(_not_boolean)]
+Integer = Annotated[int, Field(ge=-_INT32, lt=_INT32), BeforeValidator(_not_boolean)]
+Count = Annotated[int, Field(ge=0, lt=_INT32), BeforeValidator(_not_boolean)]
+PositiveCount = Annotated[int, Field(ge=1, lt=_INT32), BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_boolean)]
 PositiveDuration = Annotated[Duration, AfterValidator(_above_zero)]

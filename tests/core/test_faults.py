@@ -54,7 +54,7 @@ def test_out_of_memory_loses_what_was_held_and_restarts_ever_later():
         load={"rate": 50, "arrivals": "even", "duration": "60s", "gracefulStop": "0s"},
     )
     kills = findings(outcome)["proxy-memory"]
-    # Each life is 1 s of start, 0.5 s until it is listed and 2 s of filling; the back-offs are 0, 10 and 20 s.
+    # A life is 1 s of start, 0.5 s until it is listed and 2 s of filling; back-offs are 0, 10 and 20 s.
     assert (kills.count, kills.first_s, kills.last_s) == pytest.approx((4, 2, 42.5), abs=0.1)
     assert outcome.errors["connection reset-oom"].count == 4 * 101
     assert next(iter(outcome.pressure)) == "proxy-memory"
