@@ -15,6 +15,7 @@ from sim.report.text import number, shorten
 from sim.schema.result import Point
 
 _MOST_BARS = 20
+_MOST_EMPTY_BARS = 6
 _FILLS = COLOURS[:-1]
 _OTHER = "other"
 
@@ -115,7 +116,7 @@ def errors(sweep: Sweep) -> list[Plot]:
         for point in sweep.points
         if (requests := point.metric("requests").value)
     ]
-    if len(bars) > _MOST_BARS:
+    if sum(not parts for _, parts in bars) > _MOST_EMPTY_BARS:
         bars = [(point, parts) for point, parts in bars if parts]
     if not any(parts for _, parts in bars):
         return []
