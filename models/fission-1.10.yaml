@@ -1,0 +1,16 @@
+description: Fission v1.10.0, with cached addresses, one pod for a poolmgr function and a connection per request
+model: fission-1.25
+proxy:
+  termination: {drain: 0s}       # draining began with 6310d426
+fission:
+  router:                        # pkg/router/functionHandler.go at e85d77bb
+    singlePod: true              # concurrency came in v1.11.0 and requestsPerPod in v1.13.0
+    untapLeak: false             # there was no UnTap
+    roundTrip: {jitter: 0}       # until v1.25.0
+    rpc: {retries: 0, timeout: 30s}          # retries came in v1.16.0
+    svcAddressMaxRetries: 6      # the chart says 5, but it was the sixth timeout that dropped the address
+    refusalDropsAddress: true
+    errorStatus: 502
+function:
+  termination: {preStop: 360s}   # the CLI's terminationGracePeriod
+  sidecar: {cpu: {request: 10m}} # the HPA counted the fetcher's request too

@@ -1,0 +1,6 @@
+description: Fission v1.25.0, with an executor call and a connection for each request, and the untap leak
+model: fission-1.26
+fission:
+  router:
+    sharedTransport: false       # until ece5ee80
+    endpointSliceCache: {mode: "off"}        # there was no index

@@ -1,0 +1,30 @@
+# Paths and commits are those of github.com/fission/fission. The other Fission models build on this one.
+description: Fission v1.27.0, with the endpoint index, the shared transport and the untap leak
+platform: fission
+proxy:
+  replicas: 1                    # charts/fission-all/values.yaml
+  spread: connection             # kube-proxy picks a router for each client connection
+  cpu: {perRequest: 150us, perDial: 165us}   # assumed; a dial is RFC-0014's 253 - 89 us
+  transport:                     # pkg/router/transport.go, ece5ee80
+    maxIdleConns: 1024
+    maxIdleConnsPerHost: 32
+    idleConnTimeout: 30s
+  termination: {preStop: 0s, drain: 30s}     # pkg/utils/httpserver/server.go
+fission:
+  router:
+    roundTrip: {timeout: 50ms, timeoutExponent: 2, maxRetries: 10, jitter: 0.2}   # values.yaml, transport.go
+    endpointSliceCache:
+      mode: "on"                 # 8ca6fde7
+      quarantineTTL: 30s         # 291d37b7
+      strikes: 1                 # pkg/router/endpointcache/index.go
+    rpc: {retries: 4, backoff: 1s}           # pkg/utils/httpretry
+    sharedTransport: true        # ece5ee80
+    untapLeak: true              # from v1.25.0 until 7806eb7a
+    capStatus: 429               # 482a22dd
+  executor:
+    maxPendingSpecializations: 0 # no cap before 6a4cf3ca
+    enqueueDelay: 100ms          # until cb2850d4
+    firstPoll: 1s                # pkg/executor/util/deployment.go
+function:
+  # A deleted pod sleeps in preStop for its Environment's terminationGracePeriod (pkg/apis/core/v1).
+  termination: {preStop: 90s, drain: 0s}
