@@ -51,7 +51,7 @@ def _read_column(lines: list[str]) -> list[float]:
     delimiter = first.delimiter
     if delimiter == " " and _is_figure(lines[first.line - 1].strip()):
         delimiter = ";"  # one column, of cells such as `12 ms`
-    if delimiter == "," and heading and "," not in heading and _is_figure(lines[first.line - 1].strip()):
+    if delimiter == "," and "," not in heading and _is_figure(lines[first.line - 1].strip()):
         delimiter = ";"  # one column, with decimal commas
     cells = split(lines[first.line - 1], delimiter)
     headings = split(heading.lstrip("# "), delimiter)

@@ -87,7 +87,10 @@ def _find_reports(text: str) -> list[Run | InputError]:
             item.line = line
             found.append(item)
     if not any(isinstance(item, Run) for item in found):
-        found += list(locust.read_csv(text)) or ([] if bare.lstrip()[:1] == "{" else table.read_csv(text))
+        try:
+            found += list(locust.read_csv(text)) or ([] if bare.lstrip()[:1] == "{" else table.read_csv(text))
+        except InputError as error:
+            found.append(error)
     # Logs quote scraps of JSON, so broken JSON matters only where no printed report was read.
     if documents.broken and not any(
         isinstance(item, Run) and item.format in ("text", "table") for item in found

@@ -29,7 +29,7 @@ def finish(run: Run, statuses: dict[str, int], errors: dict[str, int], flags: di
     aborted = sum(count for message, count in errors.items() if "aborted due to deadline" in message)
     unanswered = sum(errors.values()) - aborted
     requests, sent = sum(statuses.values()) + unanswered, (run.rps or 0) * (run.duration_s or 0)
-    if not requests or requests + aborted < 0.9 * sent - 1:
+    if not requests or requests + aborted < 0.995 * sent - 2:
         run.warn_cut_off("status or error counts for some requests, so the error ratio is unknown")
     else:
         run.set_counts(requests, bad_statuses(statuses) + unanswered)

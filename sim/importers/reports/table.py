@@ -60,8 +60,11 @@ def read_csv(text: str) -> Iterator[Run]:
             yield from _read_table(header, kept)
         elif len(headers) == 1:
             raise InputError("this table has no rows of figures; it may be cut off", line=header.line)
+    end = 0
     for header in () if headers else find_headers(lines, _score_sideways):
-        yield from _read_sideways(header, lines)
+        if header.line > end and (kept := [row for row in header.rows(lines) if _holds_figures(row[1][1:])]):
+            end = kept[-1][0]
+            yield from _read_sideways(header, kept)
 
 
 def _until_prose(rows: Iterator[Row]) -> Iterator[Row]:
@@ -85,9 +88,8 @@ def _score_sideways(cells: list[str]) -> int:
     return len(cells) if len(cells) > 1 and all(_LOAD_LEVEL.fullmatch(cell) for cell in cells[1:]) else 0
 
 
-def _read_sideways(header: Header, lines: list[str]) -> Iterator[Run]:
+def _read_sideways(header: Header, rows: list[Row]) -> Iterator[Run]:
     """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each figure."""
-    rows = [row for row in header.rows(lines) if _holds_figures(row[1][1:])]
     load = "clients" if re.search("(?i)vu|user|client|conn", header.cells[1]) else "rate"
     upright = Header(header.line, [load, *(cells[0] for _, cells in rows)], header.delimiter)
     if _score(upright.cells):
