@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sim.schema import limits
 from sim.schema.base import PositiveCount, Settings
@@ -17,12 +17,7 @@ from sim.schema.kubernetes import Cluster, Host
 from sim.schema.load import Load, RateLimit
 from sim.schema.plan import Plan
 from sim.schema.proxy import Ingress, Network, Proxy
-from sim.schema.thresholds import Threshold, split_metric
-
-
-def _is_threshold(text: str) -> str:
-    Threshold.parse(text)
-    return text
+from sim.schema.thresholds import Threshold, ThresholdText, split_metric
 
 
 def _check_reference(key: str, name: str | None, section: str, known: Sequence[str]) -> None:
@@ -70,7 +65,7 @@ class Experiment(Settings):
     """Named parts of the run, each reported on its own."""
     sweep: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = Field(default_factory=dict)
     """Values for dotted keys. Every combination is a point."""
-    thresholds: tuple[Annotated[str, AfterValidator(_is_threshold)], ...] = ()
+    thresholds: tuple[ThresholdText, ...] = ()
     """Conditions such as `p99_ms < 200` or `phase.burst.error_ratio < 0.1%`."""
     measurements: tuple[Measurement, ...] = ()
     """Results of real load tests, drawn on the plots and used by `sim calibrate`."""

@@ -1,10 +1,54 @@
-"""What `sim plan` may change."""
+"""What `sim plan` may change, what the answer must withstand, and what things cost."""
 
-from pydantic import JsonValue
+from typing import Self
 
-from sim.schema.base import Settings
+from pydantic import Field, JsonValue, model_validator
+
+from sim.schema.base import Count, Number, Settings
+from sim.schema.errors import SettingError
+from sim.schema.thresholds import ThresholdText
+
+
+class Stress(Settings):
+    """A harder day, on which a set-up must hold too."""
+
+    name: str | None = Field(default=None, min_length=1)
+    """A label. Absent: made from what it changes."""
+    load_factor: Number = Field(default=1.0, gt=0, le=1000)
+    """Multiplies the rate, clients, stages, trace or burst of every measured load."""
+    replicas_lost: Count = 0
+    """Proxy replicas that are missing for the whole run."""
+    set: dict[str, JsonValue] = Field(default_factory=dict)
+    """Any other change, by dotted key, such as a slower function or `events`."""
+    thresholds: tuple[ThresholdText, ...] = ()
+    """What must hold under this stress. Absent: the experiment's thresholds."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.load_factor == 1 and not self.replicas_lost and not self.set:
+            raise ValueError("this stress changes nothing; write loadFactor: 2, replicasLost: 1 or set")
+        return self
+
+
+class Prices(Settings):
+    """In any one currency."""
+
+    cpu: Number = Field(ge=0, le=1e12)
+    """The price of one core for an hour."""
+    memory: Number = Field(default=0.0, ge=0, le=1e12)
+    """The price of one GiB for an hour."""
+
+    @model_validator(mode="after")
+    def _not_free(self) -> Self:
+        if not self.cpu and not self.memory:
+            raise SettingError("cpu", "with both prices at 0 every set-up is free; raise one")
+        return self
 
 
 class Plan(Settings):
     vary: dict[str, list[JsonValue]]
-    """The values to try for each dotted key."""
+    """The values to try for each dotted key. Of set-ups that cost the same, the one listed first wins."""
+    stresses: tuple[Stress, ...] = Field(default=(), max_length=100)
+    """Each is tried on its own, as in `[{loadFactor: 2}, {replicasLost: 1}]`."""
+    prices: Prices | None = None
+    """Absent: cost is counted in cores, with 8 GiB of memory as one core."""

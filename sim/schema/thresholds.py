@@ -4,6 +4,9 @@ import difflib
 import operator
 import re
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from sim.schema.metrics import METRICS, POD_METRICS, REQUEST_METRICS, SCOPES
 
@@ -54,3 +57,11 @@ class Threshold:
     @property
     def is_ceiling(self) -> bool:
         return not self.comparison.startswith(">")
+
+
+def _is_threshold(text: str) -> str:
+    Threshold.parse(text)
+    return text
+
+
+ThresholdText = Annotated[str, AfterValidator(_is_threshold)]

@@ -9,6 +9,7 @@ import typer
 from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
 from sim.cli.progress import progress_bar
 from sim.cli.streams import print_json, tell
+from sim.cli.workers import SchedulerOption, open_runner
 from sim.files import check_writable
 
 
@@ -21,18 +22,19 @@ def command(
         typer.Option("--out", "-o", metavar="DIR", help="Write result.json, CSV files and plots here."),
     ] = None,
     jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Simulate an experiment: throughput, latency and what limits them.
 
     Exits with 1 if a threshold is breached at any point.
     """
-    from sim import run
+    from sim.runner import run_on
 
     experiment = load_experiment(file, settings)
     if out:
         check_writable(out)
-    with progress_bar(experiment.name) as progress:
-        result = run(experiment, jobs=jobs, timeline=out is not None, progress=progress)
+    with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
+        result = run_on(runner, experiment, timeline=out is not None, progress=progress)
     words = ["sim", "run", file, *(word for setting in settings or () for word in ("--set", setting))]
     result = result.model_copy(update={"command": shlex.join(words)})
 

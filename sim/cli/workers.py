@@ -1,0 +1,38 @@
+"""Where a command's runs are simulated, and where they are kept until it ends."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sim.cli.streams import warn
+
+if TYPE_CHECKING:
+    from sim.runner import Runner
+
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler", metavar="ADDRESS", help="Simulate on a Dask cluster, as in tcp://127.0.0.1:8786."
+    ),
+]
+
+
+@contextmanager
+def open_runner(jobs: int | None, scheduler: str | None) -> Iterator["Runner"]:
+    """Finished runs stay on disk unless the block ends normally, so the same command resumes."""
+    from sim.runner import Runner
+    from sim.runner.cluster import cluster
+    from sim.runner.store import FolderStore, default_folder
+
+    if jobs is not None and scheduler is not None:
+        warn(["--jobs has no effect with --scheduler, whose workers set the pace"])
+    folder = default_folder()
+    store = FolderStore(folder) if folder else None
+    with ExitStack() as stack:
+        executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
+        at_once = max(executor.threads, 1) if executor else jobs
+        yield stack.enter_context(Runner(at_once, executor=executor, store=store))
+    if store:
+        store.discard_used()
