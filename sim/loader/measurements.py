@@ -1,15 +1,22 @@
 """Fills in measurements from the load-test reports that they name."""
 
 from collections.abc import Iterator
-from typing import Any
+
+from pydantic import JsonValue
 
 from sim.importers.reports import read_runs
+from sim.importers.reports.run import Run
+from sim.loader.origins import origin
+from sim.loader.overrides import setting
 from sim.loader.provenance import Provenance
 from sim.loader.sources import Place
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
 from sim.schema.load import KINDS
 from sim.schema.thresholds import split_metric
+from sim.schema.units import parse_duration
+
+_LENGTHS = ("load.duration", "load.requests", "load.stages")
 
 
 def read_measurements(
@@ -41,7 +48,7 @@ def read_measurements(
             name = measurement.name or path.name
             filled = {
                 "name": f"{name} #{number}" if len(runs) > 1 else name,
-                "set": _not_displaced(run.settings(), measurement) | measurement.set,
+                "set": _as_tested(run, measurement, experiment) | measurement.set,
                 "values": run.values() | measurement.values,
                 "tool": measurement.tool or run.tool,
                 "file": None,
@@ -49,12 +56,21 @@ def read_measurements(
             yield measurement.model_copy(update=filled), place
 
 
-def _not_displaced(stated: dict[str, Any], measurement: Measurement) -> dict[str, Any]:
-    """What the report says of its load, less its kind if the measurement gives one itself."""
+def _as_tested(run: Run, measurement: Measurement, experiment: Experiment) -> dict[str, JsonValue]:
+    """The settings that turn the experiment's load into the one that the report describes."""
 
     def gives_a_kind(key: str) -> bool:
         return key.startswith("load.") and key.rpartition(".")[2] in KINDS
 
-    if not any(map(gives_a_kind, measurement.set)):
-        return stated
-    return {key: value for key, value in stated.items() if not gives_a_kind(key)}
+    stated = run.settings()
+    if any(map(gives_a_kind, measurement.set)):
+        stated = {key: value for key, value in stated.items() if not gives_a_kind(key)}
+    for key in run.assumed.keys() & stated.keys():  # the user knows better than a guess
+        if not gives_a_kind(key) and origin(experiment, key).origin == "set":
+            del stated[key]
+    if stated.keys() & set(_LENGTHS):
+        stated |= {key: None for key in _LENGTHS if key not in stated and setting(experiment, key)}
+        length = parse_duration(stated.get("load.duration") or 0)
+        if any(load.warmup >= length for load in experiment.loads if load.warmup):
+            stated.setdefault("load.warmup", None)
+    return stated

@@ -12,7 +12,7 @@ from sim.loader.document import Steps
 from sim.loader.draft import Draft, names_of
 from sim.loader.keys import EVERY, dotted, overlap, parse_key
 from sim.loader.layers import known_steps, stack_models
-from sim.loader.overrides import value_at
+from sim.loader.overrides import value_at, value_in
 from sim.loader.provenance import Provenance, provenance_of
 from sim.loader.sources import Source
 from sim.schema.experiment import Experiment
@@ -44,6 +44,7 @@ class _Origins:
     def __init__(self, experiment: Experiment) -> None:
         self._experiment = experiment
         self.provenance = provenance_of(experiment)
+        self._named: dict[Steps, object] = {("function", each.name): each for each in experiment.functions}
         draft = Draft(experiment)
         sources = (*self.provenance.chain, *filter(None, [self.provenance.source]))
         self.entries = [
@@ -69,9 +70,9 @@ class _Origins:
             if vouches and (origin != "fitted" or key == steps):
                 origin = _ORIGINS.get(str(entry.get("origin")), "default")
                 source = str(entry.get("source") or _label(file))
-        return Input(
-            key=dotted(steps), value=_brief(value_at(self._experiment, steps)), origin=origin, source=source
-        )
+        function = self._named.get(steps[:2])  # there can be thousands to search through
+        value = value_in(function, steps[2:]) if function else value_at(self._experiment, steps)
+        return Input(key=dotted(steps), value=_brief(value), origin=origin, source=source)
 
 
 def _brief(value: JsonValue) -> JsonValue:

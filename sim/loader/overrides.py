@@ -11,7 +11,7 @@ from pydantic import BaseModel, JsonValue
 
 from sim.loader.document import Steps, parse
 from sim.loader.draft import Draft, names_of
-from sim.loader.keys import parse_key
+from sim.loader.keys import EVERY, parse_key
 from sim.loader.layers import lay_over, stack
 from sim.loader.provenance import Override, Provenance, provenance_of
 from sim.loader.shapes import NAMED, attributes
@@ -90,10 +90,16 @@ def setting(experiment: Experiment, key: str) -> JsonValue:
 
 
 def value_at(experiment: Experiment, steps: Steps) -> JsonValue:
-    node: Any = experiment
     if steps[0] in NAMED and steps[1:]:
         entries = experiment.functions if steps[0] == "function" else experiment.loads
-        node, steps = next((entry for entry in entries if steps[1] in ("", entry.name)), None), steps[2:]
+        return value_in(
+            next((entry for entry in entries if steps[1] in (EVERY, entry.name)), None), steps[2:]
+        )
+    return value_in(experiment, steps)
+
+
+def value_in(node: Any, steps: Steps) -> JsonValue:
+    """As a file would have it, writing out no more of the section than is asked for."""
     while steps and isinstance(node, BaseModel):
         key, steps = str(steps[0]), steps[1:]
         name = attributes(type(node))[key]

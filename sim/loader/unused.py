@@ -1,15 +1,16 @@
 """Keys that the user set and that have no effect."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from pydantic import BaseModel
 
 from sim.loader.assignments import PRESENT, Assignment
 from sim.loader.document import Steps
 from sim.loader.draft import names_of
-from sim.loader.keys import EVERY, dotted, parse_key
+from sim.loader.keys import EVERY, Names, dotted, parse_key
 from sim.loader.provenance import provenance_of
 from sim.loader.shapes import NAMED, attributes
+from sim.loader.sources import Place
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 from sim.schema.load import Load, Retries, Tenants
@@ -23,11 +24,30 @@ def _each(keys: str, reason: str) -> _Reasons:
     return dict.fromkeys(keys.split(), reason)
 
 
-def _of_experiment(experiment: Experiment) -> _Reasons:
-    reasons: _Reasons = {}
+def _across_sections(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
+    loads = experiment.loads
     if experiment.platform != "go-proxy":
-        reasons["proxy.transport.dialTimeout"] = f"{experiment.platform} times its dials by its own ladder"
-    return reasons
+        yield (
+            ("proxy", "transport", "dialTimeout"),
+            f"{experiment.platform} times its dials by its own ladder",
+        )
+    if len(experiment.functions) == experiment.functions[0].count == 1:
+        yield ("load", EVERY, "tenants"), "there is only one function, with no copies"
+    placed = {
+        getattr(part, "host", None)
+        for part in (experiment.proxy, experiment.ingress, *experiment.functions, *loads)
+    }
+    for host in set(experiment.hosts) - placed:
+        yield ("hosts", host), "no proxy, function, load or ingress names it as its host"
+    for bucket in set(experiment.rate_limits) - {load.rate_limit for load in loads}:
+        yield ("rateLimits", bucket), "no load names it as its rateLimit"
+    if loads and all(load.length is not None for load in loads):
+        ends = [load.start + (load.length or 0) for load in loads]
+        ends += [(phase.start or 0) + phase.duration for phase in experiment.phases]
+        end = max(*ends, sum(phase.duration for phase in experiment.phases))
+        for index, event in enumerate(experiment.events):
+            if event.at > end:
+                yield ("events", index), f"the load ends before it, at {end:g}s"
 
 
 def _of_proxy(proxy: Proxy) -> _Reasons:
@@ -88,17 +108,10 @@ def _without_effect(experiment: Experiment) -> dict[Steps, str]:
     found: dict[Steps, str] = {}
     for steps, reason in _walk(experiment, ()):
         found[parse_key(dotted(steps), names) if steps[0] in NAMED else steps] = reason
-    for key, reason in _of_experiment(experiment).items():
-        found[tuple(key.split("."))] = reason
+    found.update(_across_sections(experiment))
     for section, entries in (("function", experiment.functions), ("load", experiment.loads)):
         for name, entry in zip(names[section] or [EVERY], entries, strict=False):
             found.update(_walk(entry, (section, name)))
-    parts = (experiment.proxy, experiment.ingress, *experiment.functions, *experiment.loads)
-    placed = {getattr(part, "host", None) for part in parts}
-    for host in set(experiment.hosts) - placed:
-        found["hosts", host] = "no proxy, function, load or ingress names it as its host"
-    for bucket in set(experiment.rate_limits) - {load.rate_limit for load in experiment.loads}:
-        found["rateLimits", bucket] = "no load names it as its rateLimit"
     return found
 
 
@@ -114,7 +127,7 @@ class UnusedKeys:
     """Finds the keys that have no effect at any of an experiment's points or measurements."""
 
     def __init__(self) -> None:
-        self._suspects: dict[Steps, tuple[Assignment, str]] = {}
+        self._suspects: dict[Steps, tuple[Place, str]] = {}
         self._used: set[Steps] = set()
 
     def see(self, variant: Experiment) -> None:
@@ -132,22 +145,27 @@ class UnusedKeys:
         for item in open_cases:
             if provenance.winner(item.steps) is not item:
                 continue
-            reasons = [
-                _reason(steps, unused)
-                for steps in _for_each_name(item.steps, names.get(str(item.steps[0]), ()))
-            ]
-            if all(reasons):
-                self._suspects.setdefault(item.steps, (item, str(reasons[0])))
-            else:
-                self._used.add(item.steps)
+            for steps, place in _parts(item):
+                reasons = [_reason(each, unused) for each in _for_each_name(steps, names)]
+                if all(reasons):
+                    self._suspects.setdefault(steps, (place, str(reasons[0])))
+                else:
+                    self._used.add(steps)
 
     def warnings(self) -> list[str]:
         return [
-            str(item.place.error(f"this has no effect: {reason}", dotted(steps)))
-            for steps, (item, reason) in self._suspects.items()
+            str(place.error(f"this has no effect: {reason}", dotted(steps)))
+            for steps, (place, reason) in self._suspects.items()
             if steps not in self._used
         ]
 
 
-def _for_each_name(steps: Steps, names: Iterable[str]) -> list[Steps]:
-    return [(steps[0], name, *steps[2:]) for name in names if steps[1:2] == (EVERY,)] or [steps]
+def _parts(item: Assignment) -> list[tuple[Steps, Place]]:
+    if item.steps == ("events",):
+        return [(("events", index), item.place.at(index)) for index in range(len(item.value))]
+    return [(item.steps, item.place)]
+
+
+def _for_each_name(steps: Steps, names: Names) -> list[Steps]:
+    is_for_all = steps[0] in NAMED and steps[1:2] == (EVERY,)
+    return [(steps[0], name, *steps[2:]) for name in (names[str(steps[0])] if is_for_all else ())] or [steps]

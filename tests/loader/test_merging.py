@@ -137,6 +137,14 @@ def test_a_measurement_takes_its_figures_from_a_file_unless_it_states_them(write
     ]
 
 
+def test_a_reports_own_length_replaces_the_experiments_stages_and_a_longer_warmup(write):
+    write("clients,duration_s,rps\n10,5,100\n", "t.csv")
+    ramp = "load: {stages: [{duration: 60s, target: 99}], warmup: 10s}\n"
+    found = load(write(ramp + "measurements: [{file: t.csv}]"))
+    (tested,) = apply(found, found.measurements[0].set).loads
+    assert (tested.clients, tested.length, tested.stages, tested.warmup) == (10, 5, (), 0)
+
+
 def test_apply_leaves_the_original_alone_and_pickles_without_its_files(write):
     found = load(write(LOAD + "# " + "padding " * 5000))
     changed = apply(found, {"proxy.cpu.perRequest": "590us"})

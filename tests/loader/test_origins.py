@@ -103,6 +103,7 @@ def test_a_later_error_is_given_its_line(write):
         ("load: {rate: 5, duration: 1s, thinkTime: 1s}", "e.yaml:1: load.thinkTime: this has no effect"),
         (LOAD + "sweep: {load.retries.jitter: [0, 1]}", "e.yaml:2: load.retries.jitter: this has no effect"),
         ("function: [{name: a, queue: 1}, {name: b, queue: 1, workers: 1}]", "e.yaml:1: function.a.queue"),
+        (LOAD + "events:\n- {at: 0s, kill: pods}\n- {at: 9s, kill: pods}", "e.yaml:4: events.1: this has no"),
         ("hosts: {node: {cores: 2}}", "e.yaml:1: hosts.node.cores"),
     ],
 )
