@@ -1,16 +1,16 @@
 """Whether a run settled, and what else about it deserves a word."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 from sim.control.environment import Steps
 from sim.control.platform import Platform
 from sim.control.world import World
+from sim.path.stages import ELSEWHERE, NAMES
 from sim.schema.load import Load
-from sim.schema.outcome import Metrics
+from sim.schema.metrics import BOTTLENECKS
 from sim.schema.proxy import Ports
 
-_FEWEST_MISSED_REQUESTS = 20
+_FEWEST_REQUESTS = 20
 
 
 class GrowthWatch:
@@ -46,17 +46,24 @@ class GrowthWatch:
         )
 
 
-def note_patterns(platform: Platform, metrics: Metrics, loads: Sequence[Load]) -> None:
+def watch_each_second(world: World) -> Steps:
+    """Notes the seconds in which one wait dominates, or retries make up much of the load."""
+    traffic = world.traffic
+    while True:
+        sent, retries = traffic.in_flight.arrivals, traffic.retries
+        yield world.env.timeout(1.0)
+        wait = world.site.ledger.dominant_wait()
+        if wait != ELSEWHERE:
+            name = NAMES[wait]
+            world.note(f"waiting-{name}", f"most of the time went on {BOTTLENECKS[name]}")
+        if 2 * (traffic.retries - retries) > max(_FEWEST_REQUESTS, traffic.in_flight.arrivals - sent):
+            world.note("retry-storm", "retries added over half to the load; retry less, or bound the queue")
+
+
+def note_patterns(platform: Platform) -> None:
     """Findings that only the whole run shows."""
     _note_pinned_connections(platform)
     _note_port_risk(platform)
-    requests, retries = metrics["requests"] or 0, metrics["retries"] or 0
-    if retries > 0.25 * requests and any(load.retries.attempts > 1 for load in loads):
-        platform.world.note(
-            "retry-storm",
-            f"retries added {retries / requests:.0%} to the load, and {metrics['wasted_ratio'] or 0:.0%} of "
-            "what pods served was for callers who had left; retry less often, or bound the queue",
-        )
 
 
 def _note_pinned_connections(platform: Platform) -> None:
@@ -65,7 +72,7 @@ def _note_pinned_connections(platform: Platform) -> None:
         pods = backend.endpoints if backend.dialled_as_service else []
         missed = [int(backend.arrivals - pod.backend_arrivals_before) / len(pods) for pod in pods]
         starved = sum(
-            fair >= _FEWEST_MISSED_REQUESTS and int(pod.arrivals) < 0.1 * fair
+            fair >= _FEWEST_REQUESTS and int(pod.arrivals) < 0.1 * fair
             for pod, fair in zip(pods, missed, strict=True)
         )
         if starved:
@@ -73,6 +80,9 @@ def _note_pinned_connections(platform: Platform) -> None:
                 "pinned-connections",
                 f"{starved} of {len(pods)} pods got next to no traffic, because connections kept alive to "
                 "the Service stay with the pod that they first reached; pick a pod for each request",
+                since=max(member.ready_at for member in function.fleet.ready)
+                if function.fleet.ready
+                else None,
             )
 
 
@@ -86,4 +96,5 @@ def _note_port_risk(platform: Platform) -> None:
             "port-risk",
             f"a replica closed {closes / world.env.now:,.0f} connections a second to one host, more than "
             "Linux's ephemeral ports sustain; set `proxy.ports: {}` to see the effect",
+            since=0.0,
         )

@@ -1,4 +1,4 @@
-"""What is read once a second: CPU and memory, the dominant wait, and the timeline."""
+"""What is read once a second: CPU, memory and the timeline."""
 
 from collections import defaultdict
 
@@ -6,8 +6,6 @@ from sim.control.environment import Steps
 from sim.control.platform import Platform
 from sim.engine.histogram import Histogram
 from sim.path.replica import Replica
-from sim.path.stages import ELSEWHERE, NAMES
-from sim.schema.metrics import BOTTLENECKS
 from sim.schema.units import MIB
 
 _SHORTEST_PEAK = 0.5
@@ -91,9 +89,5 @@ def sample(platform: Platform, usage: Usage, timeline: Timeline | None) -> Steps
     while True:
         yield world.env.timeout(1.0)
         usage.read()
-        wait = world.site.ledger.dominant_wait()
-        if wait != ELSEWHERE:
-            name = NAMES[wait]
-            world.note(f"waiting-{name}", f"requests spent most of their time waiting: {BOTTLENECKS[name]}")
         if timeline:
             timeline.add_row()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from sim.control.diagnosis import GrowthWatch
+from sim.control.diagnosis import GrowthWatch, watch_each_second
 from sim.control.environment import Environment, Steps
 from sim.control.faults import run_event
 from sim.control.fleet import Fleet
@@ -58,6 +58,7 @@ class Simulation:
         self._meter = Meter(self._platform, self._loads, usage)
         self._growth = GrowthWatch(world)
         self.env.process(sample(self._platform, usage, self._timeline))
+        self.env.process(watch_each_second(world))
         for event in experiment.events:
             self.env.process(run_event(self._platform, event))
         for process in processes:

@@ -39,7 +39,7 @@ class Summary:
         sent = merged(tally for tallies in sent_to.values() for tally in tallies)
         metrics = request_metrics(sent, self._tallies(self._measured, self._window), span.seconds)
         metrics |= self._system_metrics(span)
-        diagnosis.note_patterns(platform, metrics, world.experiment.loads)
+        diagnosis.note_patterns(platform)
         platform.conclude()
         requests = max(1, int(sent.sent))
         seconds = stage_seconds(world.site.ledger)

@@ -44,12 +44,15 @@ class World:
         self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
         self.site = self._build_site()
 
-    def note(self, name: str, message: str) -> None:
-        """Records a finding at this instant. Repeats of a name are counted, and keep the first message."""
+    def note(self, name: str, message: str, since: float | None = None) -> None:
+        """Records a finding that holds now. Repeats of a name are counted, and keep the first message."""
         now = self.env.now
+        first = now if since is None else since
         known = self.findings.get(name)
         self.findings[name] = (
-            replace(known, last_s=now, count=known.count + 1) if known else Noted(name, message, now, now, 1)
+            replace(known, last_s=now, count=known.count + 1)
+            if known
+            else Noted(name, message, first, now, 1)
         )
 
     def creation_delay(self) -> float:

@@ -84,5 +84,6 @@ class Traffic:
     def __init__(self, clock: Clock) -> None:
         self.in_flight = Gauge(clock)
         self.failures: i64 = 0
+        self.retries: i64 = 0
         self.recent: Histogram | None = None
         """Latencies for the timeline's next row, if there is a timeline."""
