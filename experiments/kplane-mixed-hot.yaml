@@ -17,13 +17,13 @@ load:
     calls: 2
     rateLimit: client-go
     tenants: {spread: hot, hot: 0.1, sticky: true}
-    duration: 120s
+    duration: 120.001s  # so that the tick at exactly 120 s is still sent, and refused
     gracefulStop: 0s
   - name: read
     clients: 20
     ratePerClient: 20
     rateLimit: client-go
     tenants: {spread: hot, hot: 0.1, sticky: true}
-    duration: 120s
+    duration: 120.001s
     gracefulStop: 0s
 replications: 1

@@ -1,0 +1,33 @@
+"""What each mechanism costs when it is set up but never bites, against the reference model without it."""
+
+from functools import partial
+
+import reference_model as model
+from timing import best_rates, requests_of
+
+from sim.loader import apply, from_mapping
+
+MECHANISMS = {
+    "none": {},
+    "memory limit": {"proxy.memory": {"limit": "1Gi", "perRequest": "60Ki"}},
+    "client retries": {"load.retries.attempts": 3},
+    "client timeout": {"load.timeout": "20s"},
+    "ports": {"proxy.ports.count": 28232},
+    "pod keep-alive timeout": {"function.keepAliveTimeout": "1h"},
+    "token bucket": {"rateLimits.ample": {"qps": 1e6, "burst": 1000}, "load.rateLimit": "ample"},
+    "a later kill": {"events": [{"at": "2h", "kill": "proxy"}]},
+    "phases": {"phases": [{"name": "first", "duration": "10s"}, {"name": "second", "duration": "10s"}]},
+    "CPU limit": {"proxy.cpu.limit": "1990m"},
+}
+
+
+def main():
+    plain = from_mapping(model.as_settings(150))
+    runs = {name: partial(requests_of, apply(plain, changes)) for name, changes in MECHANISMS.items()}
+    rates = best_rates(runs, rounds=7)
+    for name, rate in rates.items():
+        print(f"{name:<24}{rates['none'] / rate - 1:>+8.1%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Cost per request and peak memory at the usual size and at ten times that, each run in a new process."""
+
+import resource
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+
+from timing import best_rates, requests_of
+
+from sim.loader import from_mapping
+
+PLATFORMS = {
+    "go-proxy": lambda pods: {},
+    "fission-main": lambda pods: {
+        "fission": {"requestsPerPod": 100_000, "concurrency": 5000, "idletimeout": "48h"}
+    },
+    "knative-1.23": lambda pods: {
+        "knative": {"min-scale": pods, "max-scale": pods, "target-burst-capacity": -1}
+    },
+}
+
+
+def set_up(model, load, functions=1, pods=20, replicas=3, **function):
+    return {
+        "model": model,
+        "network": {"clientRtt": "0.3ms", "podRtt": "0.1ms"},
+        "proxy": {
+            "replicas": replicas,
+            "hpa": None,
+            "cpu": {"cores": 8, "limit": None, "perRequest": "50us"},
+            "memory": {"limit": None},
+            "transport": {"maxIdleConns": 0, "maxIdleConnsPerHost": 10_000},
+        },
+        "function": {
+            "count": functions,
+            "pods": pods,
+            "serviceTime": {"exponential": "50ms"},
+            **PLATFORMS[model](pods),
+            **function,
+        },
+        "load": load,
+    }
+
+
+def cases(model, times):
+    steady = {"rate": 5000, "duration": "400s"}
+    day = [[f"{minute}m", 20 + 10 * (minute % 7)] for minute in range(144 * times)]
+    return {
+        f"{1000 * times:,} functions": set_up(
+            model, steady | {"tenants": {"spread": "zipf"}}, 1000 * times, 1
+        ),
+        f"{200 * times:,} pods": set_up(model, steady, pods=200 * times),
+        f"{3 * times} replicas": set_up(model, steady, replicas=3 * times),
+        f"{3000 * times:,} clients": set_up(
+            model, {"clients": 3000 * times, "thinkTime": "500ms", "requests": 2_000_000}
+        ),
+        f"{100_000 * times:,} queued": set_up(
+            model, {"clients": 100_000 * times, "requests": 200_000 * times}, workers=50, serviceTime="1ms"
+        ),
+        f"{2.4 * times:g} h trace": set_up(model, {"trace": {"points": day}}),
+    }
+
+
+def measure(settings):
+    rate = best_rates({"run": partial(requests_of, from_mapping(settings))}, rounds=1)["run"]
+    return 1e6 / rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def main(models):
+    print(f"{'model':<14}{'at ten times':<20}{'us a request':>16}{'ratio':>7}{'peak MiB':>16}")
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for model in models:
+            for usual, (name, large) in zip(cases(model, 1).values(), cases(model, 10).items(), strict=True):
+                (cost, memory), (large_cost, large_memory) = pool.map(measure, (usual, large))
+                print(
+                    f"{model:<14}{name:<20}{cost:>8.2f}{large_cost:>8.2f}{large_cost / cost:>7.2f}"
+                    f"{memory:>8.0f}{large_memory:>8.0f}",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or PLATFORMS)
