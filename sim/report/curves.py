@@ -20,6 +20,12 @@ from sim.schema.result import Measured
 
 _MOST_PANELS = 8
 _MARKERS = {"fit": "o", "check": "D"}
+_OTHER_METRICS = {
+    "goodput": ("goodput", "successes/s"),
+    "proxy_cpu_cores": ("proxy CPU", "cores"),
+    "dials_per_request": ("dials", "per request"),
+    "pods_peak": ("peak scale", "pods"),
+}
 _BANDS = {
     "90% interval": ("low", "high", 0.25),
     "range of one real run": ("predicted_low", "predicted_high", 0.1),
@@ -30,12 +36,13 @@ def metric_name(metric: str) -> str:
     """`p99 latency of successes`."""
     name = metric.removeprefix("ok_")
     if name not in LATENCIES:
-        return metric
+        return _OTHER_METRICS[metric][0]
     return metric_label(name).replace(" ms", " latency") + (" of successes" if name != metric else "")
 
 
 def metric_axis_label(metric: str) -> str:
-    return f"{metric_name(metric)} ({'successes/s' if metric == 'goodput' else 'ms'})"
+    name, unit = _OTHER_METRICS.get(metric, (metric_name(metric), "ms"))
+    return f"{name} ({unit})"
 
 
 def label_steps(axes: Axes, axis: Axis, direction: str = "x", most: int = 10) -> None:
@@ -155,7 +162,7 @@ class _Curves:
         """Set the scales, which the panels share, and return the labels of the two axes."""
         axis = self.sweep.axis
         low, high = min(self.heights, default=0), max(self.heights, default=0)
-        log = low > 0 and high > 30 * low
+        log = self.metric.endswith("_ms") and low > 0 and high > 30 * low
         if not self.by_goodput and axis.scale == "log":
             axes.set_xscale("log")
         axes.autoscale_view()

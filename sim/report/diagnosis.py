@@ -144,17 +144,18 @@ def errors(sweep: Sweep) -> list[Table]:
 def findings(sweep: Sweep) -> list[Table]:
     def rows(point: Point) -> Iterable[Sequence[str]]:
         for each in point.findings:
-            yield [f"{each.name}: {each.message}", _when(each.first_s, each.last_s), number(each.count)]
+            told = each.message if each.name.startswith("waiting-") else f"{each.name}: {each.message}"
+            yield [told, _when(each.first_s, each.last_s), number(each.count)]
 
     return _detail(sweep, "Findings", ["what happened", "when (s)", "times"], rows, ["what happened"])
 
 
 def shares(sweep: Sweep) -> list[Table]:
-    """How requests were spread, where that was uneven. Pods that came and went are uneven by nature."""
+    """How requests were spread, where that was uneven. Pods count only if they are one fixed set."""
 
     def rows(point: Point) -> Iterable[Sequence[str]]:
-        scaled = point.metric("cold_starts").value
-        for name, parts in (("replicas", point.replica_shares), ("pods", [] if scaled else point.pod_shares)):
+        alike = not point.metric("cold_starts").value and len(point.functions) < 2
+        for name, parts in (("replicas", point.replica_shares), ("pods", point.pod_shares if alike else [])):
             requests = point.metric("requests").value or 0
             fair = 1 / max(len(parts), 1)
             chance = 6 * (fair / requests) ** 0.5 if requests else 0

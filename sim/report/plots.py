@@ -8,6 +8,20 @@ from sim.report.style import Plot, plot_style
 from sim.report.sweep import Sweep
 from sim.report.timeline import timelines
 
+_COSTS = {"cpu": "proxy_cpu_cores", "dials": "dials_per_request", "pods": "pods_peak"}
+
+
+def _is_news(sweep: Sweep, metric: str) -> bool:
+    """Whether a cost was measured, or varies for a reason other than that more load takes more work."""
+    values = [value for point in sweep.points if (value := point.metric(metric).value) is not None]
+    if not values:
+        return False
+    if any(metric in measurement.values for measurement in sweep.result.measurements):
+        return True
+    if metric != "pods_peak" and all(map(load_unit, sweep.keys)):
+        return False
+    return max(values) - min(values) > max(0.2 * max(values), 0.02)
+
 
 def _along_the_sweep(sweep: Sweep) -> list[Plot]:
     if sweep.along is None:
@@ -21,6 +35,7 @@ def _along_the_sweep(sweep: Sweep) -> list[Plot]:
         plots += [curve(sweep, "rps-latency", metric, by_goodput=True) for metric in chief]
     for metric in sweep.latencies[1:]:
         plots.append(curve(sweep, f"latency-{metric.removesuffix('_ms').replace('_', '-')}", metric))
+    plots += [curve(sweep, name, metric) for name, metric in _COSTS.items() if _is_news(sweep, metric)]
     if len(sweep.keys) == 2:
         plots += [heat_map(sweep, "heatmap-latency", metric) for metric in chief]
         plots += [heat_map(sweep, "heatmap-goodput", metric) for metric in goodput]

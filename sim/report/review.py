@@ -53,7 +53,7 @@ def _document(sweep: Sweep, plots: Sequence[Plot]) -> Document:
         return [plot for plot in plots if plot.name.startswith(prefixes)]
 
     verdict = diagnosis.verdict(sweep)
-    curves = named("latency", "goodput", "rps-latency", "heatmap")
+    curves = named("latency", "goodput", "rps-latency", "cpu", "dials", "pods", "heatmap")
     sections = [
         Section(
             "Verdict",
@@ -61,7 +61,7 @@ def _document(sweep: Sweep, plots: Sequence[Plot]) -> Document:
             tables=diagnosis.thresholds(sweep),
         ),
         Section("Warnings", diagnosis.warnings(sweep)),
-        Section("Latency and goodput", plots=curves, code=() if plots else text_plot(sweep, 80)),
+        Section("Curves", plots=curves, code=() if plots else text_plot(sweep, 80)),
         Section(
             "Results",
             tables=[

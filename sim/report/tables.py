@@ -51,8 +51,8 @@ def print_text(text: str, console: Console, style: str = "") -> None:
         console.print(line, soft_wrap=True)
 
 
-def _widths(header: str, cells: Sequence[str], is_figure: bool) -> tuple[int, int]:
-    """The least that a column can be read at, and what it needs to wrap nothing."""
+def _widths(header: str, cells: Sequence[str], is_figure: bool) -> tuple[int, int, int]:
+    """The least that a column can be read at, and what it needs to wrap no cell, and no heading."""
 
     def longest(texts: Sequence[str]) -> int:
         return max([1, *map(cell_len, texts)])
@@ -62,7 +62,11 @@ def _widths(header: str, cells: Sequence[str], is_figure: bool) -> tuple[int, in
     if not is_figure:
         word = longest([word for cell in cells for word in cell.split()])
         least = min(body, max(_SHORTEST_PROSE, min(word, 2 * _LONGEST_WORD)))
-    return max(least, min(longest(header.split()), _LONGEST_WORD)), max(body, longest(header.splitlines()))
+    return (
+        max(least, min(longest(header.split()), _LONGEST_WORD)),
+        body,
+        max(body, longest(header.splitlines())),
+    )
 
 
 def _split(least: Sequence[int], keys: int, width: int) -> list[list[int]]:
@@ -76,15 +80,16 @@ def _split(least: Sequence[int], keys: int, width: int) -> list[list[int]]:
     return groups
 
 
-def _fit(table: Table, sizes: dict[int, tuple[int, int]], width: int) -> dict[int, int]:
-    widths = {column: least for column, (least, _) in sizes.items()}
+def _fit(table: Table, sizes: dict[int, tuple[int, int, int]], width: int) -> dict[int, int]:
+    widths = {column: least for column, (least, *_) in sizes.items()}
     spare = width - sum(widths.values()) - _GAP * (len(widths) - 1)
     words = [column for column in widths if not table.is_figure(column)]
     while spare < 0 and words and widths[widest := max(words, key=widths.__getitem__)] > 8:
         widths[widest] -= 1
         spare += 1
-    for columns in (words, list(widths)):
-        while spare > 0 and (short := [column for column in columns if widths[column] < sizes[column][1]]):
+    # Cells get what is left before headings do.
+    for need in (1, 2):
+        while spare > 0 and (short := [column for column in widths if widths[column] < sizes[column][need]]):
             widths[min(short, key=widths.__getitem__)] += 1
             spare -= 1
     return widths
@@ -94,12 +99,13 @@ def print_table(table: Table, console: Console) -> None:
     """Print after a blank line. A table wider than the console is split by columns; no figure is cut."""
     headers = [printable(header, console) for header in table.headers]
     rows = [[printable(cell, console) for cell in row] for row in table.rows]
-    # Dotted keys are broken over lines only if that saves splitting the table.
+    # Dotted keys are broken over lines only if that saves a split, or leaves more room for sentences.
     broken = [name.replace(".", ".\n") if i < table.keys else name for i, name in enumerate(headers)]
     layouts = []
-    for names in (headers, broken):
+    cramped = table.prose and max(cell_len("  ".join(row)) for row in [headers, *rows]) > console.width
+    for names in (broken,) if cramped else (headers, broken):
         sizes = [_widths(name, [row[i] for row in rows], table.is_figure(i)) for i, name in enumerate(names)]
-        layouts.append((_split([least for least, _ in sizes], table.keys, console.width), names, sizes))
+        layouts.append((_split([least for least, *_ in sizes], table.keys, console.width), names, sizes))
     groups, headers, sizes = min(layouts, key=lambda layout: len(layout[0]))
     for part, group in enumerate(groups):
         console.print()

@@ -82,15 +82,15 @@ def percent(ratio: float | None, signed: bool = False) -> str:
     """A ratio as a percentage; `signed` is for differences, which get one decimal."""
     if ratio is None or not math.isfinite(ratio):
         return MISSING
-    return f"{100 * ratio:+,.1f}%" if signed else f"{number(100 * ratio)}%"
+    return f"{100 * ratio:+z,.1f}%" if signed else f"{number(100 * ratio)}%"
 
 
 def span(low: float | None, high: float | None) -> str:
     """`238.9 to 241.5`, with enough digits to tell the two apart."""
     if low is None or high is None:
         return MISSING
-    digits = next((n for n in (3, 4, 5) if number(low, n) != number(high, n)), None)
-    return f"{number(low, digits)} to {number(high, digits)}" if digits else number(low)
+    digits = next((n for n in (3, 4) if number(low, n) != number(high, n)), 3)
+    return f"{number(low, digits)} to {number(high, digits)}" if low != high else number(low)
 
 
 def interval(estimate: Estimate) -> str:

@@ -19,6 +19,15 @@ def _scale(values: Sequence[float], cells: int, log: bool) -> Callable[[float], 
     return lambda value: round((warp(value) - low) / ((high - low) or 1) * (cells - 1))
 
 
+def _round_range(low: float, high: float) -> tuple[float, float]:
+    """Four round steps that hold the values. They span at least half the top, so that noise stays flat."""
+    low = min(low, high / 2)
+    power = 10.0 ** math.floor(math.log10((high - low) / 4))
+    steps = (power * factor for factor in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20))
+    step = next(step for step in steps if (low // step + 4) * step >= high)
+    return low // step * step, (low // step + 4) * step
+
+
 def _tick_line(sweep: Sweep, column: Callable[[float], int], width: int) -> str:
     """The axis's own values under their columns, as many as fit, always with the last."""
     axis = sweep.axis
@@ -56,7 +65,7 @@ def text_plot(sweep: Sweep, width: int) -> list[str]:
     if not any(len(curve) > 1 for curve in curves) or max(heights) <= 0:
         return []
     log = min(heights) > 0 and max(heights) > 30 * min(heights)
-    low, high = min(heights) if log else min(0, *heights), max(heights)
+    low, high = (min(heights), max(heights)) if log else _round_range(min(heights), max(heights))
     levels = [step / (_HEIGHT - 1) for step in range(_HEIGHT)]
     labels = [number(low * (high / low) ** at if log else low + (high - low) * at) for at in levels]
     margin = max(map(len, labels[::3]))

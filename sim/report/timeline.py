@@ -1,7 +1,8 @@
 """One run, second by second."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +14,7 @@ from sim.report.axis import load_unit
 from sim.report.style import COLOURS, DASHES, GREY, Plot, new_figure, plain_ticks
 from sim.report.sweep import Sweep
 from sim.report.text import number, shorten
-from sim.schema.events import Phase
+from sim.schema.events import Event, Phase
 from sim.schema.result import Point
 
 Column = NDArray[np.float64]
@@ -55,14 +56,47 @@ def _says_something(name: str, column: Column) -> bool:
     return bool(known.any() or (known.size and name in ("goodput", "queued", "pods")))
 
 
-def _phase_starts(settings: JsonValue) -> Iterator[tuple[str, float]]:
-    phases = settings.get("phases") if isinstance(settings, dict) else None
+def _moments(sweep: Sweep) -> Iterator[tuple[str, float]]:
+    """When each phase starts and each event first happens, unless the sweep moves them."""
+
+    def entries(section: str) -> list[JsonValue]:
+        found = sweep.result.settings.get(section)
+        moved = any(re.fullmatch(rf"{section}(\.[^.]+(\.(at|start|duration))?)?", key) for key in sweep.axes)
+        return found if isinstance(found, list) and not moved else []
+
     end = 0.0
     with suppress(ValueError):
-        for phase in map(Phase.model_validate, phases if isinstance(phases, list) else ()):
+        for phase in map(Phase.model_validate, entries("phases")):
             start = end if phase.start is None else phase.start
             end = start + phase.duration
             yield phase.name, start
+        for event in map(Event.model_validate, entries("events")):
+            yield f"{event.action} {event.target}", event.at
+
+
+def _mark_moments(panels: Sequence[Axes], sweep: Sweep, end: float, per: float) -> None:
+    """Rule every panel at each moment, and name it in the first wherever there is room."""
+    names = dict(reversed([(at, name) for name, at in _moments(sweep) if at < end][:24]))
+    if names:
+        panels[0].set_ylim(top=1.25 * panels[0].get_ylim()[1])
+    free = 0.0
+    for at, name in sorted(names.items()):
+        for axes in panels:
+            axes.axvline(at / per, color=GREY, lw=0.7)
+        label = shorten(name, 16)
+        width = (len(label) + 1) * end / 72
+        if free <= at <= end - width:
+            free = at + width
+            panels[0].annotate(
+                label,
+                (at / per, 1),
+                (2, -1),
+                xycoords=("data", "axes fraction"),
+                textcoords="offset points",
+                size=8,
+                color="#444444",
+                va="top",
+            )
 
 
 def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column], size: int) -> None:
@@ -132,20 +166,7 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     panels = figure.subplots(len(units), sharex=True, squeeze=False)[:, 0]
     for axes, unit in zip(panels, units, strict=True):
         _draw_panel(axes, unit, time, columns, size)
-    starts = [(label, start) for label, start in _phase_starts(sweep.result.settings) if start < end][:12]
-    for label, start in starts:
-        for axes in panels:
-            axes.axvline(start / per, color=GREY, lw=0.7)
-        panels[-1].annotate(
-            shorten(label, 12),
-            (start / per, 0.03),
-            (2, 0),
-            xycoords=("data", "axes fraction"),
-            textcoords="offset points",
-            size=8,
-            color="#444444",
-            rotation=90 * (len(starts) > 4),
-        )
+    _mark_moments(list(panels), sweep, end, per)
     panels[-1].set_xlim(0, end / per or 1)
     panels[-1].set_xlabel(f"time ({time_unit})")
     plain_ticks(panels[-1].xaxis)

@@ -89,3 +89,21 @@ def test_bad_input_gets_one_message_and_writes_nothing(report, tmp_path, argumen
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
     assert [path.name for path in tmp_path.iterdir()] == ["result.json"]
+
+
+def test_a_real_run_becomes_a_page(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "real.yaml").write_text(
+        "function: {pods: 1, workers: 1, queue: 0, serviceTime: 100ms}\n"
+        "load: {rate: 5, arrivals: even, duration: 4s}\n"
+        "sweep: {load.rate: [5, 40]}\n"
+        "measurements: [{set: {load.rate: 5, function.serviceTime: 0.1s}, values: {goodput: 4}}]\n"
+        "replications: 1\n"
+    )
+    for arguments in (["run", "real.yaml", "--out", "out", "--jobs", "1"], ["report", "out"]):
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main(arguments)
+    page = capsys.readouterr().out.partition("# real")[2]
+    assert re.search(r"\| load.rate=5 \| fit \| goodput /s \| 4 \| [45]", page)
+    assert "| 40 | 503 pod-queue |" in page
+    assert "| function.queue | 0 | set | real.yaml:1 |" in page

@@ -87,3 +87,11 @@ def test_the_same_result_gives_the_same_bytes_in_either_order():
     first, second = (plots_of(swept({"load.rate": [100, 500]}))["latency"].figure for _ in range(2))
     svg, png = render(first, "svg"), render(first, "png")
     assert (render(second, "png"), render(second, "svg")) == (png, svg)
+
+
+def test_phases_and_events_are_marked_unless_the_sweep_moves_them():
+    settings = {"phases": [{"name": "calm", "duration": "5s"}], "events": [{"at": "9s", "kill": "proxy"}]}
+    fixed = plots_of(result([point({})], settings=settings))["timeline"].figure.axes[0]
+    assert [(text.get_text(), text.xy[0]) for text in fixed.texts] == [("calm", 0), ("kill proxy", 9)]
+    moved = plots_of(swept({"events.0.at": ["3s", "9s"]}, settings=settings))["timeline"].figure.axes[0]
+    assert [text.get_text() for text in moved.texts] == ["calm"]

@@ -1,0 +1,34 @@
+"""Redraws docs/img/ from experiments/. With the same libraries, an unchanged result gives unchanged bytes."""
+
+from pathlib import Path
+
+import sim
+from sim.files import write_together
+from sim.report.plots import result_plots
+from sim.report.style import render
+from sim.report.sweep import Sweep
+
+ROOT = Path(__file__).resolve().parent.parent
+
+PLOTS = {
+    "go-proxy-recordings": ["rps-latency", "stages"],
+    "idle-pool": ["dials"],
+    "retry-storm": ["timeline-2"],
+}
+"""For each experiment, the plots of `sim run --out` that a page shows, as img/EXPERIMENT-PLOT.svg."""
+
+
+def main() -> None:
+    images = {}
+    for experiment, names in PLOTS.items():
+        result = sim.run(sim.load(ROOT / "experiments" / f"{experiment}.yaml"), timeline=True)
+        figures = {plot.name: plot.figure for plot in result_plots(Sweep(result))}
+        for name in names:
+            images[f"{Path(experiment).name}-{name}.svg"] = render(figures[name], "svg")
+    write_together(ROOT / "docs" / "img", images)
+    for name, image in images.items():
+        print(f"docs/img/{name}: {len(image) / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()
