@@ -79,12 +79,12 @@ def test_a_measurement_stands_beside_its_own_point():
 
 
 def test_the_curve_puts_marks_where_they_belong():
-    reals = [measured({"load.rate": 100}, p99_ms=46), measured({"load.rate": 900}, "check", p99_ms=0.1 + 2)]
+    reals = [measured({"load.rate": 100}, p99_ms=46), measured({"load.rate": 900}, "check", p99_ms=2)]
     out = printed(swept({"load.rate": [100, 500, 900]}, measurements=reals), force_terminal=True)
-    rows = [line.partition("|")[2] for line in out.splitlines() if " |" in line]
-    assert re.fullmatch(r"x[ .]+o", rows[0])
-    assert len(rows[-2]) == len(rows[0])
-    assert rows[-2].endswith("+")
+    rows = {line[:4].strip(" |"): line.partition("|")[2] for line in out.splitlines() if " |" in line}
+    assert re.fullmatch(r"x[ .]+o", rows["45"])
+    assert rows["0"].endswith("+")
+    assert len(rows["0"]) == len(rows["45"])
 
 
 def test_a_pipe_gets_no_curve_unless_there_are_measurements():
