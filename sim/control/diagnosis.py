@@ -64,6 +64,7 @@ def note_patterns(platform: Platform) -> None:
     """Findings that only the whole run shows."""
     _note_pinned_connections(platform)
     _note_port_risk(platform)
+    _note_dial_cpu(platform)
 
 
 def _note_pinned_connections(platform: Platform) -> None:
@@ -98,3 +99,12 @@ def _note_port_risk(platform: Platform) -> None:
             "Linux's ephemeral ports sustain; set `proxy.ports: {}` to see the effect",
             since=0.0,
         )
+
+
+def _note_dial_cpu(platform: Platform) -> None:
+    cpu, replicas = platform.world.experiment.proxy.cpu, platform.proxies.census
+    used = replicas.total("proxy_cpu")
+    on_dials = replicas.total("dials") * cpu.per_dial.mean
+    if used > 0.7 * replicas.size.area() * min(cpu.cores, cpu.limit or cpu.cores) and on_dials > 0.25 * used:
+        message = f"dials took {min(1, on_dials / used):.0%} of a busy proxy's CPU; reuse more connections"
+        platform.world.note("dial-cpu", message, since=0.0)

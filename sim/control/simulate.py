@@ -1,6 +1,8 @@
 """The one function that the layers above call."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from sim.control.simulation import Process, Simulation
 from sim.engine.clock import StandstillError
@@ -11,6 +13,21 @@ from sim.schema.limits import REQUESTS_IN_FLIGHT
 from sim.schema.outcome import Outcome
 
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Requests are reused and never garbage, so scanning a long queue of them again and again is wasted."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_rare_garbage_collection()
 def simulate(
     experiment: Experiment, replication: int = 0, *, timeline: bool = False, processes: Sequence[Process] = ()
 ) -> Outcome:
