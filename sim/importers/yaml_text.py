@@ -58,3 +58,11 @@ def block(mapping: dict[str, Any]) -> Iterator[str]:
         for item in items:
             for index, line in enumerate(block(item)):
                 yield ("  " if item is value else "    " if index else "  - ") + line
+
+
+def uncommented(value: Any) -> Any:
+    if isinstance(value, Commented):
+        return uncommented(value.value)
+    if isinstance(value, dict):
+        return {key: uncommented(item) for key, item in value.items()}
+    return [uncommented(item) for item in value] if isinstance(value, list) else value

@@ -1,5 +1,6 @@
 """The files that the importers' tests read."""
 
+import re
 from pathlib import Path
 
 from sim.importers.contents import as_json, read_contents
@@ -35,3 +36,42 @@ def found_in(path):
     found = as_json([read_contents(path)])
     entries = [entry for section in found.values() for entry in section]
     return [{key: value for key, value in e.items() if key not in ("line", "name")} for e in entries]
+
+
+SCRAPS = [
+    *(
+        "0",
+        "-1",
+        "1e999",
+        "1e-99",
+        "9" * 400,
+        "NaN",
+        "null",
+        "[]",
+        "{}",
+        '""',
+        "true",
+        "1,2.3,4",
+        "²",
+        "٣",
+        "",
+    ),
+    *("\n", ",", ";", "|", ":", '"', "{", "[", "*a", "&a", "\t", "```", "%", "ms", "\x00", "\x1b["),
+]
+
+
+def mutated(data, chance):
+    pieces = re.findall(rb"[\d.]+|\w+|\s+|.", data, re.S)
+    for _ in range(chance.randint(1, 4)):
+        at = chance.randrange(len(pieces))
+        figures = [index for index, piece in enumerate(pieces) if piece[:1].isdigit()]
+        match chance.randrange(5):
+            case 0 | 1 if figures:
+                pieces[chance.choice(figures)] = chance.choice(SCRAPS[:15]).encode()
+            case 2:
+                pieces[at : at + chance.randint(1, 30)] = [b""]
+            case 3:
+                pieces[at:at] = pieces[chance.randrange(len(pieces)) :][:30]
+            case _:
+                pieces[at] = chance.choice(SCRAPS).encode()
+    return b"".join(pieces)

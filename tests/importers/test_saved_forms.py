@@ -6,7 +6,18 @@ import random
 import re
 
 import pytest
-from importers.importer_files import ALL, FILES, PRINTED, RAW, TEXTS, by_name, excerpt, found_in, saved
+from importers.importer_files import (
+    ALL,
+    FILES,
+    PRINTED,
+    RAW,
+    TEXTS,
+    by_name,
+    excerpt,
+    found_in,
+    mutated,
+    saved,
+)
 
 from sim.importers import text as text_module
 from sim.importers.reports import read_runs
@@ -76,7 +87,7 @@ def test_a_report_cut_anywhere_is_refused_or_flagged_and_never_misread(path, tmp
     text = excerpt(path)
     text = text.partition("\n\n")[2] if path.name == "locust.txt" else text  # without its interim table
     (whole,) = read_runs(path)
-    for end in range(1, len(text), 7):
+    for end in range(1, len(text), 1 + len(text) // 150):
         try:
             (run,) = read_runs(saved(tmp_path, text[:end]))
         except InputError as error:
@@ -113,45 +124,6 @@ def test_read_text_decodes_and_refuses(tmp_path):
     for path, cause in ((huge, "over 8 MiB"), (tmp_path / "absent", "no such file"), (tmp_path, "folder")):
         with pytest.raises(InputError, match=cause):
             read_text(path)
-
-
-SCRAPS = [
-    *(
-        "0",
-        "-1",
-        "1e999",
-        "1e-99",
-        "9" * 400,
-        "NaN",
-        "null",
-        "[]",
-        "{}",
-        '""',
-        "true",
-        "1,2.3,4",
-        "²",
-        "٣",
-        "",
-    ),
-    *("\n", ",", ";", "|", ":", '"', "{", "[", "*a", "&a", "\t", "```", "%", "ms", "\x00", "\x1b["),
-]
-
-
-def mutated(data, chance):
-    pieces = re.findall(rb"[\d.]+|\w+|\s+|.", data, re.S)
-    for _ in range(chance.randint(1, 4)):
-        at = chance.randrange(len(pieces))
-        figures = [index for index, piece in enumerate(pieces) if piece[:1].isdigit()]
-        match chance.randrange(5):
-            case 0 | 1 if figures:
-                pieces[chance.choice(figures)] = chance.choice(SCRAPS[:15]).encode()
-            case 2:
-                pieces[at : at + chance.randint(1, 30)] = [b""]
-            case 3:
-                pieces[at:at] = pieces[chance.randrange(len(pieces)) :][:30]
-            case _:
-                pieces[at] = chance.choice(SCRAPS).encode()
-    return b"".join(pieces)
 
 
 @pytest.mark.parametrize("path", ALL, ids=by_name)

@@ -86,7 +86,7 @@ def read_csv(lines: list[str]) -> Rates | None:
     elif left_out := [header.cells[column] for column in values if column not in kept]:
         rates.warnings.append(f"these columns are not rates to add up, and are left out: {listed(left_out)}")
     if empty := sum(len(rows) - len(filled[column]) for column in kept):
-        rates.warnings.append(f"{empty} of its cells hold no value, and add nothing to the sum")
+        rates.warnings.append(f"cells with no value add nothing to the sum: {empty} in all")
     _fill(rates, header, rows, _times(header, rows, timed), kept, labels)
     return rates
 

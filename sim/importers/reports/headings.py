@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sim.importers.figures import MS_PER, UNITS, number
 from sim.importers.reports.run import percentile_name
@@ -66,8 +67,9 @@ def time_unit(heading: str) -> float | None:
     return MS_PER[units[-1]] if units else None
 
 
+@lru_cache(maxsize=4096)
 def read_heading(heading: str) -> Heading:
-    if len(heading) > 80:
+    if len(heading) > 80 or not heading.strip("0123456789., "):
         return Heading(None)
     if _SETTING.fullmatch(heading):
         return Heading({"load.clients": "clients", "load.rate": "rate"}.get(heading, heading))

@@ -59,7 +59,7 @@ def _counts(section: Section) -> tuple[dict[str, int], dict[str, int]]:
     errors: dict[str, int] = {}
     after_gap = False
     for line in section.text.partition("Error distribution:")[2].lstrip().split("\n"):
-        if match := re.search(r"^\W{0,20}?\[(\d{1,15})\]\s(.*)", line):
+        if match := re.search(r"^\W{0,20}?\[(\d{1,15})\]\s++(.++)", line):
             errors[match[2]] = errors.get(match[2], 0) + int(match[1])
         elif line.startswith("```") or (after_gap and line.strip()):
             break

@@ -124,7 +124,7 @@ def _read_table(section: Section) -> Run | InputError:
         ]
         for percent, cell in zip(re.findall(rf"({NUMBER})%", table[2]), cells, strict=False):
             run.set_percentile(number(percent), number(cell))
-    else:
+    if run.p99_ms is None or (table and "99.9%" in table[2] and run.p999_ms is None):
         run.warn_cut_off("the percentiles that end a run, so its rate may be that of the last seconds")
     return _without_users(run)
 

@@ -10,6 +10,8 @@ from sim.importers.reports.run import Run
 from sim.importers.tables import find_header
 from sim.importers.text import Source
 
+_ABORTED = "aborted due to deadline"
+
 
 def read_json(document: Object) -> Iterator[Run]:
     summary = object_at(document, "summary")
@@ -26,7 +28,9 @@ def read_json(document: Object) -> Iterator[Run]:
 
 def finish(run: Run, statuses: dict[str, int], errors: dict[str, int], flags: dict[str, str]) -> None:
     """Counts from the statuses, since oha's `Success rate` takes a 503 for a success."""
-    aborted = sum(count for message, count in errors.items() if "aborted due to deadline" in message)
+    aborted = sum(
+        count for message, count in errors.items() if _ABORTED.startswith(message.strip()[: len(_ABORTED)])
+    )
     unanswered = sum(errors.values()) - aborted
     requests, sent = sum(statuses.values()) + unanswered, (run.rps or 0) * (run.duration_s or 0)
     if not requests or requests + aborted < 0.995 * sent - 2:

@@ -1,0 +1,67 @@
+"""Knative's manifests as settings."""
+
+from sim.importers.init.draft import Draft, Reader, Section
+from sim.importers.init.kubernetes import move_proxy_deployment
+from sim.importers.manifests import Manifest
+from sim.schema.knative import KnativeRevision
+
+_FOR_EVERY_POD = {
+    "revision-cpu-request": "cpu.request",
+    "revision-cpu-limit": "cpu.limit",
+    "revision-memory-request": "memory.request",
+    "queue-sidecar-cpu-request": "sidecar.cpu.request",
+    "queue-sidecar-cpu-limit": "sidecar.cpu.limit",
+    "queue-sidecar-memory-request": "sidecar.memory.request",
+}
+_SIDECAR = {
+    "cpu-resource-request": "cpu.request",
+    "cpu-resource-limit": "cpu.limit",
+    "memory-resource-request": "memory.request",
+}
+
+
+def add(draft: Draft, manifests: list[Manifest]) -> None:
+    for manifest in manifests:
+        if manifest.kind in ("Deployment", "KnativeServing"):
+            move_proxy_deployment(draft.read(manifest), "", draft)
+        elif manifest.kind != "ConfigMap":
+            _add_service(draft.read(manifest), draft.add_function(manifest.name, manifest.label))
+    if not draft.functions:
+        draft.add_function(None)
+    for manifest in manifests:
+        if manifest.kind == "ConfigMap":
+            _add_config(draft, manifest)
+
+
+def _add_service(reader: Reader, function: Section) -> None:
+    if str(reader.left.get("class")).startswith("hpa"):
+        reason = "the HPA class is not simulated, so Knative's own autoscaler stands in"
+        reader.refuse(reason, "class", "metric", "target")
+    reader.move_resources("resources", function)
+    for name, key in _SIDECAR.items():
+        reader.move(f"queue-sidecar.{name}", function, f"sidecar.{key}")
+    _move_revision_keys(reader, function)
+
+
+def _add_config(draft: Draft, manifest: Manifest) -> None:
+    reader = draft.read(manifest)
+    if not reader.left:
+        draft.ignored.append(f"{manifest.label}: it sets nothing outside `_example`")
+    for name, key in _FOR_EVERY_POD.items():
+        for function in [function for function in draft.functions if key not in function]:
+            if name in reader.left and (
+                problem := function.offer(key, reader.left[name], f"from {reader.label}")
+            ):
+                reader.refuse(problem, name)
+        reader.drop(name)
+    _move_revision_keys(reader, draft.system)
+
+
+def _move_revision_keys(reader: Reader, section: Section) -> None:
+    keys = {name: KnativeRevision.canonical_key(name) for name in reader.left if "." not in name}
+    moved = [name for name, key in keys.items() if reader.move(name, section, f"knative.{key}")]
+    idle = section.parsed().knative.unused() if moved else {}
+    for name in moved:
+        if keys[name] in idle:
+            section.entries.pop(f"knative.{keys[name]}", None)
+            reader.reasons[name] = idle[keys[name]]

@@ -1,0 +1,60 @@
+"""The text of a new experiment, with the comments that guide its reader."""
+
+import textwrap
+from collections.abc import Iterator
+
+from sim.importers.documents import Object
+from sim.importers.yaml_text import block, comment
+
+_WIDTH = 108
+_INTRODUCTIONS = {
+    "proxy": "The router or activator. What is not here comes from the model.",
+    "knative": "Defaults for every revision, as in Knative's ConfigMaps.",
+    "fission": "The router and the executor, as in the Helm chart.",
+    "function": "What answers the requests.",
+    "load": "What the clients send.",
+    "sweep": "`sim run` simulates each of these.",
+    "measurements": "Your load tests. `sim calibrate` fits to each `fit` one, and only predicts a `check`.",
+    "fit": "What `sim calibrate` may change, and between which bounds.",
+}
+_NO_MEASUREMENTS = """
+# Until you calibrate, every cost is a guess. Name your load-test reports here, or give them to `sim init`.
+# measurements:
+#   - {file: hey-c10.txt, set: {load.clients: 10}}
+#   - {file: hey-c90.txt, set: {load.clients: 90}}
+# fit:
+#   function.serviceTime.lognormal.mean: [1ms, 1s]
+#   proxy.cpu.perRequest: [20us, 5ms]
+"""
+_QUESTIONS = """
+# Your SLO. With it `sim run` gives a verdict, `sim capacity` the rate at which it breaks,
+# and `sim plan` the cheapest of the set-ups under `vary` that holds it.
+# thresholds: ["p99_ms < 500", "error_ratio < 0.001"]
+# plan:
+#   vary:
+#     proxy.replicas: [1, 2, 3, 4]
+"""
+
+
+def _paragraph(text: str, first: str = "", rest: str = "") -> Iterator[str]:
+    lines = textwrap.wrap(text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return map(comment, lines)
+
+
+def page(sections: Object, sources: list[str], notes: dict[str, list[str]]) -> str:
+    """`notes` are lists by heading, written at the end."""
+    opening = f"Written by `sim init` from {', '.join(sources)}." if sources else "A starter from `sim init`."
+    lines = [
+        *_paragraph(opening),
+        comment("Check each value marked as assumed. `sim schema` lists every key."),
+    ]
+    for key, value in sections.items():
+        if key in _INTRODUCTIONS:
+            lines += ["", comment(_INTRODUCTIONS[key])]
+        lines += block({key: value})
+    text = "\n".join(lines) + "\n" + ("" if "measurements" in sections else _NO_MEASUREMENTS) + _QUESTIONS
+    for heading, items in notes.items():
+        if items:
+            listed = [line for item in items for line in _paragraph(item, "- ", "  ")]
+            text += "\n".join(["", comment(heading), *listed, ""])
+    return text
