@@ -119,7 +119,7 @@ def test_a_setting_that_cannot_be_used_is_listed_with_the_reason(init, tmp_path,
     assert experiment.functions[0].knative is None
 
 
-@pytest.mark.parametrize("name", ["no", "007", "a: b # c", 'x"\nseed: 7', "\x1b[31m\u2028é", "*{a}"])
+@pytest.mark.parametrize("name", ["no", "007", "a: b # c", 'x"\nseed: 7', "\x07\u2028é", "*{a}"])
 def test_names_stay_text(init, tmp_path, name):
     function = {"apiVersion": "fission.io/v1", "kind": "Function", "metadata": {"name": name}}
     report = saved(tmp_path, excerpt(RAW / "wrk.txt"), f"{name}.txt")
