@@ -11,6 +11,10 @@ from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = runpy.run_path("sim/compiled.py")
 DATA_FOLDERS = ("models", "experiments", "calibration")
+C_FLAGS = (
+    "-ffp-contract=off",  # fused multiply-add would make compiled results differ from interpreted ones
+    *(["-fno-semantic-interposition"] if sys.platform == "linux" else []),  # lets small methods be inlined
+)
 
 
 class OptionalBuild(build_ext):
@@ -40,8 +44,7 @@ def extensions() -> list[Extension]:
     )
     if sys.platform != "win32":
         for module in modules:
-            # Fused multiply-add would make compiled results differ from interpreted ones.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+            module.extra_compile_args = [*module.extra_compile_args, *C_FLAGS]
     return modules
 
 

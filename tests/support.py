@@ -42,7 +42,7 @@ def assert_conserved(subject, settle=400.0):
     site = world.site
     assert len(site.spare_requests) == len(set(site.spare_requests)) == len(site.requests)
     assert len(site.spare_visits) == len(set(site.spare_visits)) == len(site.visits)
-    assert site.queued_at_pods == platform.queued() == 0
+    assert site.queued() == platform.queued() == 0
     for pod in platform.functions.census.live:
         assert (pod.present, pod.working, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0, 0)
     for replica in platform.proxies.census.live:

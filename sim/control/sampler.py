@@ -66,7 +66,7 @@ class Timeline:
             "p50_ms": 1000 * latencies.percentile(0.5) if latencies.count else None,
             "p99_ms": 1000 * latencies.percentile(0.99) if latencies.count else None,
             "in_flight": traffic.in_flight.level,
-            "queued": world.site.queued_at_pods + platform.queued(),
+            "queued": world.site.queued(),
             "proxy_replicas": len(platform.proxies.fleet.ready),
             "proxy_cpu_cores": self._rise("cpu", replicas.total("proxy_cpu")),
             "proxy_memory_mib": max((replica.memory() for replica in replicas.live), default=0.0) / MIB,

@@ -44,6 +44,7 @@ class Job(Task):
         self.stage: i64 = ELSEWHERE
         self.since = 0.0
         self.work = 0.0
+        """Set while a `ScheduledCpu` has it."""
         self._booked_wait: i64 = ELSEWHERE
 
     def enter(self, stage: i64) -> None:
@@ -65,6 +66,10 @@ class Job(Task):
         if self.counted:
             self.ledger.seconds[stage] += seconds
         self.since += seconds
+
+    def is_waiting(self) -> bool:
+        booked = self.since > self.clock.now
+        return booked or self.line is not None or (self.stage >= FIRST_WAIT and self.work == 0.0)
 
     def stop_counting(self) -> None:
         """No client is waiting for it any longer."""

@@ -112,7 +112,9 @@ class ScheduledCpu(Cpu):
 
     def shut_down(self) -> None:
         while self._waiting.length > 0:
-            self.clock.after(0.0, self._waiting.pop())
+            job = cast(Job, self._waiting.pop())
+            job.work = 0.0
+            self.clock.after(0.0, job)
 
     def resume(self, thread: _Thread) -> None:
         if self.frozen:
@@ -133,6 +135,7 @@ class ScheduledCpu(Cpu):
         self._running -= 1
         thread.running = False
         self._account(job, thread.host_wait)
+        job.work = 0.0
         if self._waiting.length > 0:
             self._start(thread, cast(Job, self._waiting.pop()))
         else:

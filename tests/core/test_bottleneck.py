@@ -71,3 +71,17 @@ def test_a_timeout_shorter_than_the_work_is_named():
 def test_growing_queues_are_not_steady(rate, steady):
     outcome = run_once(proxy={"cpu": {"perRequest": "1ms"}}, load={"rate": rate, "duration": "40s"})
     assert outcome.steady is steady
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"proxy": {"cpu": {"perRequest": "700ms", "inboundShare": 1}}},
+        {"proxy": {"cpu": {"perRequest": "700ms", "inboundShare": 1, "cores": 1}, "host": "node"}},
+        {"proxy": {"transport": {"maxConnsPerHost": 1}}, "function": {"serviceTime": "700ms"}},
+        {"function": {"serviceTime": "700ms", "workers": 1}},
+    ],
+)
+def test_the_timeline_counts_a_queue_wherever_it_is(place):
+    outcome = run_once(timeline=True, hosts={"node": {"cores": 1}}, load={"burst": 10}, **place)
+    assert outcome.timeline["queued"][:3] == [8, 7, 5]
