@@ -1,0 +1,131 @@
+"""The Knative Pod Autoscaler's loop (pkg/autoscaler/scaling/multiscaler.go)."""
+
+import math
+from collections import defaultdict
+from itertools import count
+
+from sim.control.environment import Steps
+from sim.control.knative.decision import TICK, at_creation, decide
+from sim.control.knative.deployment import Deployment
+from sim.control.knative.findings import OvershootWatch
+from sim.control.knative.rules import Rules
+from sim.control.knative.scaler import Scaler
+from sim.control.world import World
+from sim.engine.gauge import Gauge
+from sim.path.knative.demand import Collector, Demand
+from sim.path.knative.scraper import Scraper
+from sim.path.knative.window import Window
+
+
+class _Scaled:
+    """What the autoscaler keeps for one revision."""
+
+    def __init__(self, world: World, deployment: Deployment) -> None:
+        ready = len(deployment.fleet.ready)
+        self.deployment = deployment
+        self.decision = at_creation(deployment.rules, 0.0, ready)
+        self.scaler = Scaler(deployment.rules, ready)
+        self.overshoot = OvershootWatch(world, deployment)
+        self.panicking = False
+
+
+class Autoscaler:
+    """Decides for every revision each 2 s, but skips the ticks that could only repeat the last decision."""
+
+    def __init__(self, world: World) -> None:
+        self.panicking = Gauge(world.clock)
+        self._world = world
+        self._env = world.env
+        self._collector = Collector(world.clock, self._wake)
+        self._samples = world.streams.uniform("knative.scraper")
+        self._scaled: dict[int, _Scaled] = {}
+        self._reminders: dict[int, list[Demand]] = defaultdict(list)
+
+    def measure(self, index: int, rules: Rules) -> Demand:
+        """A new revision's empty record of load."""
+        by_rate = rules.metric == "rps"
+        scraper = None if rules.burst_capacity == -1 else Scraper(by_rate, rules.stable_window, self._samples)
+        stable, panic = (
+            Window(rules.stable_window, rules.weighted),
+            Window(rules.panic_window, rules.weighted),
+        )
+        return Demand(self._collector, index, by_rate, rules.target, stable, panic, scraper)
+
+    def manage(self, deployment: Deployment, demand: Demand) -> None:
+        if not self._scaled:
+            self._env.process(self._run())
+        scaled = self._scaled[demand.index] = _Scaled(self._world, deployment)
+        fleet = deployment.fleet
+        fleet.watchers.append(lambda: scaled.scaler.see_ready(self._env.now, len(fleet.ready)))
+        self._apply(scaled, demand)
+
+    def conclude(self) -> None:
+        for scaled in self._scaled.values():
+            scaled.overshoot.conclude()
+
+    def _run(self) -> Steps:
+        for second in count(1):
+            yield self._env.at(float(second))
+            for demand in self._reminders.pop(second, ()):
+                demand.call_for_decision()
+            for demand in self._collector.collect(second, second % TICK == 0):
+                self._tick(demand)
+
+    def _wake(self, demand: Demand) -> None:
+        demand.read(int(self._env.now))
+        self._tick(demand)
+
+    def _tick(self, demand: Demand) -> None:
+        scaled = self._scaled[demand.index]
+        rules, ready = scaled.deployment.rules, len(scaled.deployment.fleet.ready)
+        if demand.has_data:
+            scaled.decision = decide(
+                rules, scaled.decision, self._env.now, ready, demand.stable_average, demand.panic_average
+            )
+        self._apply(scaled, demand)
+        scaled.overshoot.see(scaled.panicking, demand.panic_average)
+        if (time := self._next_change(scaled, demand)) < math.inf:
+            self._reminders[max(math.ceil(time), int(self._env.now) + 1)].append(demand)
+
+    def _apply(self, scaled: _Scaled, demand: Demand) -> None:
+        deployment, decision = scaled.deployment, scaled.decision
+        rules, fleet = deployment.rules, deployment.fleet
+        demand.asleep = decision.desired == 0
+        deployment.may_serve = decision.excess_burst_capacity >= 0
+        if rules.custom:
+            deployment.see_desired()
+        elif not rules.is_fixed:
+            self._scale(scaled)
+            deployment.may_serve &= not scaled.scaler.inactive
+            if decision.desired > rules.max_scale == fleet.desired > 0:
+                self._world.note(
+                    "max-scale", f"the autoscaler wanted more pods than max-scale, {rules.max_scale:,}"
+                )
+        deployment.reroute()
+
+    def _scale(self, scaled: _Scaled) -> None:
+        deployment, fleet = scaled.deployment, scaled.deployment.fleet
+        pods = scaled.scaler.pods_for(
+            self._env.now,
+            scaled.decision.desired,
+            fleet.desired,
+            len(fleet.ready),
+            deployment.routing.proxy_since,
+        )
+        if pods != fleet.desired:
+            deployment.scale(pods)
+        if scaled.panicking != (scaled.decision.panic_time is not None):
+            scaled.panicking = not scaled.panicking
+            (self.panicking.up if scaled.panicking else self.panicking.down)()
+
+    def _next_change(self, scaled: _Scaled, demand: Demand) -> float:
+        """The first time at which the same load and ready pods could have another result."""
+        rules, decision, now = scaled.deployment.rules, scaled.decision, self._env.now
+        if rules.custom:
+            return now
+        if rules.is_fixed or not demand.has_data:
+            return scaled.scaler.waits_until
+        if decision.panic_time == now or (decision.delayed and decision.desired > rules.min_scale):
+            return now
+        calm_at = math.inf if decision.panic_time is None else decision.panic_time + rules.stable_window
+        return min(calm_at, scaled.scaler.waits_until)

@@ -1,0 +1,77 @@
+"""What deserves a word in a Knative run."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from sim.control.knative.decision import TICK
+from sim.control.knative.deployment import Deployment
+from sim.control.world import World
+from sim.path.replica import Replica
+from sim.path.stages import COLD_START
+
+_OVERSHOOT_FACTOR = 3
+_FEWEST_SURPLUS_PODS = 5
+_NOTABLE_WAITS = 0.02
+
+
+class OvershootWatch:
+    """Compares the pods ordered during a wait for pods with those that the rest of that panic needed."""
+
+    def __init__(self, world: World, deployment: Deployment) -> None:
+        self._world = world
+        self._deployment = deployment
+        self._ordered = 0
+        self._queued = 0
+        self._needed = 0
+        self._latest_need = 0
+        self._clear_at = math.inf
+
+    def see(self, panicking: bool, panic_average: float) -> None:
+        deployment, now = self._deployment, self._world.env.now
+        revision = deployment.revision
+        self._latest_need = max(1, math.ceil(panic_average / deployment.rules.target))
+        if panicking and revision.waiting and revision.shortage == COLD_START:
+            self._ordered = max(self._ordered, deployment.fleet.desired)
+            self._queued = max(self._queued, revision.waiting)
+            self._needed, self._clear_at = 0, now + deployment.rules.panic_window + 2 * TICK
+        elif now >= self._clear_at:
+            self._needed = max(self._needed, self._latest_need)
+        if not panicking:
+            self.conclude()
+
+    def conclude(self) -> None:
+        needed = self._needed or self._latest_need
+        if self._ordered >= max(_OVERSHOOT_FACTOR * needed, needed + _FEWEST_SURPLUS_PODS):
+            self._world.note(
+                "overshoot",
+                f"{self._queued:,} requests waiting for a pod to start counted as load, so the autoscaler "
+                f"ordered {self._ordered:,} pods where {needed:,} then sufficed; set min-scale or max-scale",
+            )
+        self._ordered, self._queued, self._needed, self._clear_at = 0, 0, 0, math.inf
+
+
+def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
+    revision = max((each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots)
+    waits, admitted = int(revision.waits_beside_free_slots), int(revision.admitted)
+    if waits <= _NOTABLE_WAITS * admitted:
+        return
+    idle = sum(pod.arrivals == 0 for pod in revision.pods)
+    world.note(
+        "stranded-pods",
+        f"{waits / admitted:.0%} of requests waited at one activator while a pod had a free slot"
+        + (f", and {idle} of {len(revision.pods)} pods got no request" if idle else "")
+        + "; each activator uses only its own slice, so run fewer activators or a multiple of them in pods",
+    )
+
+
+def note_spare_activators(
+    world: World, deployments: Sequence[Deployment], listed: Collection[Replica]
+) -> None:
+    in_path = {replica for deployment in deployments for replica in deployment.revision.in_path}
+    spare = sum(replica.arrivals == 0 and replica not in in_path for replica in listed)
+    if spare and any(replica.arrivals for replica in listed):
+        world.note(
+            "spare-activators",
+            f"{spare} of {len(listed)} activators got no request, because Knative puts only one in the path "
+            "for each activator-capacity of pods, and at least two; lower activator-capacity to use more",
+        )

@@ -1,0 +1,143 @@
+"""Knative Serving: activators, queue-proxy and the autoscaler."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+
+from sim.control.functions import Deployed
+from sim.control.knative.autoscaler import Autoscaler
+from sim.control.knative.deployment import Deployment, Total, termination_within
+from sim.control.knative.findings import note_spare_activators, note_stranded_pods
+from sim.control.knative.routing import Gateway
+from sim.control.knative.rules import Rules
+from sim.control.measures import ratio
+from sim.control.platform import Platform
+from sim.control.world import World
+from sim.engine.deadlines import Deadlines
+from sim.engine.gauge import Gauge
+from sim.path.backend import Backend
+from sim.path.knative.ingress import Direct
+from sim.path.knative.probing import PATIENCE, ProbingThrottler
+from sim.path.knative.revision import Activators, Revision
+from sim.path.knative.throttler import Throttler
+from sim.path.replica import Replica
+from sim.path.route import Route
+from sim.schema.errors import InputError
+from sim.schema.function import Function
+from sim.schema.knative import Knative
+from sim.schema.outcome import Metrics
+
+
+class KnativePlatform(Platform):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        experiment = world.experiment
+        self._settings = settings = experiment.knative or Knative()
+        self._activators = Activators(settings, world.streams)
+        self._autoscaler = Autoscaler(world)
+        self._deadlines = cache(partial(Deadlines, world.clock))
+        self._ingress_choices = world.streams.uniform("knative.ingress")
+        self._probe_phases = world.streams.uniform("knative.probe")
+        self._desired = Total()
+        self._deployments: list[Deployment] = []
+        delay = settings.mode_switch_delay
+        self._gateway = Gateway(
+            world,
+            self.proxies,
+            direct=self.proxies.bypass(self._direct_route),
+            delay=experiment.cluster.endpoint_lag if delay is None else delay,
+            choices=world.streams.uniform("knative.subset"),
+            proxied=Gauge(world.clock),
+        )
+
+    def route(self, replica: Replica, backend: Backend) -> Route:
+        revision = self._deployments[backend.index].revision
+        if self._activators.of_2019:
+            return ProbingThrottler(replica, revision, self._deadlines(PATIENCE))
+        return Throttler(replica, revision)
+
+    def start(self) -> None:
+        for settings in self.world.experiment.functions:
+            rules = self._rules(settings)
+            termination = termination_within(settings.termination, rules.timeout)
+            for function in self.functions.named(settings.name):
+                function.fleet.termination = termination
+                self._deploy(function, rules)
+        self.proxies.on_listing.append(self._see_activators)
+
+    def scale(self, function: Deployed, pods: int) -> None:
+        deployment = self._deployments[function.backend.index]
+        deployment.scale(pods)
+        if deployment.revision.demand is not None:
+            deployment.revision.demand.call_for_decision()
+
+    def counters(self) -> dict[str, float]:
+        return {
+            "mode_switches": self._gateway.switches,
+            "proxy_mode_seconds": self._gateway.proxied.area() / len(self._deployments),
+            "panic_seconds": self._autoscaler.panicking.area() / len(self._deployments),
+        }
+
+    def take_peaks(self) -> dict[str, float]:
+        return {"desired_pods_peak": self._desired.take_peak()}
+
+    def metrics(self, counts: Mapping[str, float], peaks: Mapping[str, float], seconds: float) -> Metrics:
+        return {
+            "mode_switches": counts["mode_switches"],
+            "proxy_mode_ratio": ratio(counts["proxy_mode_seconds"], seconds),
+            "panic_ratio": ratio(counts["panic_seconds"], seconds),
+            "desired_pods_peak": peaks["desired_pods_peak"],
+        }
+
+    def queued(self) -> int:
+        return self._activators.waiting
+
+    def timeline_row(self) -> dict[str, float]:
+        return {
+            "desired_pods": self._desired.level,
+            "panic": int(self._autoscaler.panicking.level) / len(self._deployments),
+            "proxy_mode": int(self._gateway.proxied.level) / len(self._deployments),
+            "activator_queue": self.queued(),
+        }
+
+    def conclude(self) -> None:
+        self._autoscaler.conclude()
+        note_stranded_pods(self.world, self._deployments)
+        note_spare_activators(self.world, self._deployments, self.proxies.entry.replicas)
+
+    def _rules(self, function: Function) -> Rules:
+        rules = Rules.of(self._settings, function.knative)
+        if 0 < rules.max_scale < rules.min_scale:
+            raise InputError(
+                f"{function.name!r} has min-scale {rules.min_scale} and max-scale {rules.max_scale}, "
+                "one of them from the top-level knative; set both on the function",
+                key="function.knative",
+            )
+        return rules
+
+    def _deploy(self, function: Deployed, rules: Rules) -> None:
+        backend = function.backend
+        demand = self._autoscaler.measure(backend.index, rules) if rules.needs_autoscaler else None
+        revision = Revision(
+            self._activators, backend, rules.concurrency, self._deadlines(rules.timeout), demand
+        )
+        deployment = Deployment(
+            self._gateway,
+            function,
+            rules,
+            revision,
+            self._settings.probe_frequency,
+            self._probe_phases,
+            self._desired,
+        )
+        self._deployments.append(deployment)
+        if demand is not None:
+            self._autoscaler.manage(deployment, demand)
+
+    def _direct_route(self, stand_in: Replica, backend: Backend) -> Route:
+        revision = self._deployments[backend.index].revision
+        return Direct(stand_in, revision, self._settings.ingress_balancing, self._ingress_choices)
+
+    def _see_activators(self) -> None:
+        for deployment in self._deployments:
+            deployment.routing.choose_activators()
+            deployment.reroute()

@@ -1,0 +1,1 @@
+"""Knative's activator, and the measuring of the load that its autoscaler reads."""
