@@ -1,0 +1,1 @@
+"""Fission's executor: warm pools, specialization, Deployments and the reaper."""

@@ -1,0 +1,99 @@
+"""An Environment's generic pods (pkg/executor/executortype/poolmgr/gp.go, gp_pod.go)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import simpy
+
+from sim.control.world import World
+from sim.engine.draws import Draws
+from sim.engine.gauge import Gauge
+from sim.path.stages import CLUSTER_PODS, WARM_POOL
+from sim.schema.fission import Executor
+
+
+@dataclass(eq=False)
+class GenericPod:
+    is_ready: bool = False
+    is_queued: bool = False
+    is_taken: bool = False
+
+
+class WarmPool:
+    """A Deployment whose pods are offered through a work queue, when they run and again when Ready."""
+
+    def __init__(self, world: World, settings: Executor, size: int, start_time: Draws, pods: Gauge) -> None:
+        self.size = size
+        self.ready = 0
+        self.starting = 0
+        self.pending = 0
+        """Pods that have no place on a node."""
+        self.waiters: dict[Callable[[int], None], None] = {}
+        """Each is told the `shortage` when that changes."""
+        self.shortage = WARM_POOL
+        """The stage that is to blame while the pool is empty."""
+        self._world = world
+        self._env = world.env
+        self._settings = settings
+        self._start_time = start_time
+        self._pods = pods
+        self._queue = simpy.Store(world.env)
+
+    def fill(self) -> None:
+        """Starts the run full, as far as the nodes have room."""
+        nodes = self._world.nodes
+        for _ in range(self.size):
+            if nodes.room < 1:
+                self._replace()
+            else:
+                nodes.room -= 1
+                self._pods.up()
+                self.ready += 1
+                self.offer(GenericPod(is_ready=True))
+
+    def draw(self) -> simpy.Event:
+        """Gives the next pod in the queue, Ready or not, which must then be taken or offered again."""
+        drawn = self._queue.get()
+        drawn.callbacks.append(lambda event: setattr(event.value, "is_queued", False))
+        return drawn
+
+    def offer(self, pod: GenericPod) -> None:
+        if not pod.is_queued and not pod.is_taken:
+            pod.is_queued = True
+            self._queue.put(pod)
+
+    def take(self) -> None:
+        """Relabelling takes the pod out of its ReplicaSet, which starts another. It keeps its node."""
+        self.ready -= 1
+        self._pods.down()
+        self._replace()
+
+    def _replace(self) -> None:
+        self.pending += 1
+        self._world.nodes.claim(object(), self._start)
+        self._update_shortage()
+
+    def _start(self) -> None:
+        self.pending -= 1
+        self.starting += 1
+        self._pods.up()
+        self._update_shortage()
+        pod, settings = GenericPod(), self._settings
+        created, start_time = self._world.creation_delay(), self._start_time.next()
+        self._env.later(created + start_time, self._turn_ready, pod)
+        running = created + max(0.0, start_time - settings.readiness_delay)
+        self._env.later(running + settings.enqueue_delay, self.offer, pod)
+
+    def _turn_ready(self, pod: GenericPod) -> None:
+        pod.is_ready = True
+        self.starting -= 1
+        self.ready += 1
+        self._update_shortage()
+        self._env.later(self._settings.enqueue_delay, self.offer, pod)
+
+    def _update_shortage(self) -> None:
+        shortage = CLUSTER_PODS if self.pending else WARM_POOL
+        if shortage != self.shortage:
+            self.shortage = shortage
+            for tell in self.waiters:
+                tell(shortage)

@@ -1,0 +1,1 @@
+"""What Fission does on every request: the index, the dial ladder, and the executor's cache."""
