@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.importers.samples import read_durations
-from sim.loader.document import Steps
+from sim.loader.document import Steps, scalar
 from sim.loader.keys import EVERY, dotted, unknown_key
 from sim.loader.shapes import NAMED, Shape, shape_at
 from sim.loader.sources import Place
@@ -103,6 +103,9 @@ def _whole(shape: Shape, steps: Steps, value: Any, place: Place) -> Any:
     if steps[-1:] == ("samples",) and isinstance(value, str) and shape_at(steps[:-1]).is_distribution:
         with place.blamed(dotted(steps)):
             return [format_duration(seconds) for seconds in read_durations(place.source.path(value))]
+    if isinstance(value, str) and {"sweep", "vary", "set"} & set(steps[-3:-1]) and shape.kind == "value":
+        number = scalar(value)  # a quoted number must still label its point as a number
+        return number if isinstance(number, int | float) and str(number) == value else value
     if isinstance(value, list) and shape.kind == "list":
         return [_whole(shape.below(i), (*steps, i), item, place.at(i)) for i, item in enumerate(value)]
     if isinstance(value, dict) and shape.kind in ("section", "mapping"):

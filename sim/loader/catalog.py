@@ -32,9 +32,11 @@ def find_experiment(written: str | os.PathLike[str]) -> Path:
         name = name.removesuffix(".yaml")  # the docs' own commands, away from a checkout
     if name in known:
         return known[name]
+    if name in bundled_files("models"):
+        raise InputError(f"this is a model, which has no load; write `model: {name}` in an experiment", name)
     beside = [str(other) for other in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []  # noqa: PTH112
     slip = nearest(str(path), [*beside, *known], cutoff=0.8)
-    advice = f"did you mean {slip}?" if slip else "write a path, or a name from `sim models`"
+    advice = f"did you mean {slip}?" if slip else "write a path, or an experiment's name from `sim models`"
     found = "this is a folder" if os.path.exists(path) else "there is no such file"  # noqa: PTH110
     raise InputError(f"{found}; {advice}", str(path))
 

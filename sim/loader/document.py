@@ -54,6 +54,7 @@ class Document:
 def parse(text: str, file: str) -> Document:
     """Raises InputError, naming `file`. The data is shared between calls, so it must not be changed."""
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied along with a block of Markdown
     try:
         return _Builder(text, file).document()
     except MarkedYAMLError as error:
@@ -62,6 +63,8 @@ def parse(text: str, file: str) -> Document:
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
             if number > index and re.match(r" *\t\s*[^\s#]", line):
                 raise InputError("this line is indented with a tab; use spaces", file, number) from None
+            if number <= index + 1 and line.lstrip().startswith("//"):
+                raise InputError("a comment starts with #, not //", file, number) from None
         if "\t" in text:
             return parse(text.replace("\t", " "), file)
         problem = str(error.problem)
@@ -77,7 +80,8 @@ def parse(text: str, file: str) -> Document:
         raise InputError(f"this line holds the control character {found[0]!r}; remove it", file, at) from None
 
 
-def _scalar(text: str) -> object:
+def scalar(text: str) -> object:
+    """What an unquoted word means."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if _INTEGER.fullmatch(text):
@@ -146,7 +150,7 @@ class _Builder:
         elif event.style or str(event.tag).endswith(":str"):
             value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON's pairs
         else:
-            value = _scalar(event.value)
+            value = scalar(event.value)
             if value is not None and not isinstance(value, str):
                 self._spellings[steps] = event.value
         if event.anchor:

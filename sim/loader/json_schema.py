@@ -3,7 +3,6 @@
 The models describe a resolved experiment. A file may leave anything to its model, and has short forms.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +10,8 @@ from sim.loader.shapes import NAMED, ROOT, Shape
 from sim.schema.experiment import Experiment
 
 _Schema = dict[str, Any]
-_ANNOTATION_PREFIX = "autoscaling.knative.dev/"
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+"""Pydantic leaves its own names on a bound that follows a validator."""
 _ALSO_WRITTEN: dict[str, list[_Schema]] = {
     "integer": [{"type": "string", "pattern": r"^[-+]?\d+$"}],
     "number": [{"type": "string", "pattern": r"^[-+]?[\d.]+([eE][-+]?\d+)?$"}],
@@ -54,23 +54,18 @@ def json_schema() -> _Schema:
 
 def _loosen(section: _Schema, shape: Shape) -> None:
     section.pop("required", None)
+    if hasattr(shape.section, "canonical_key"):
+        section["additionalProperties"] = True  # its other spellings are too many to list
     written = defaults(shape)
-    for key, entry in list(section["properties"].items()):
+    for key, entry in section["properties"].items():
         entry.pop("title", None)
-        notes = {"description": " ".join(entry.pop("description", "").split())}
         entry.pop("default", None)
+        notes = {"description": " ".join(entry.pop("description", "").split())}
         if isinstance(written.get(key), str | int | float):
             notes["default"] = written[key]
         choices = [choice for choice in entry.get("anyOf", [entry]) if choice != {"type": "null"}]
         for choice in list(choices):
+            choice.update({name: choice.pop(bound) for bound, name in _BOUNDS.items() if bound in choice})
             if "enum" not in choice and "const" not in choice:
                 choices += _ALSO_WRITTEN.get(str(choice.get("type")), [])
-        for spelling in _spellings(key, shape):
-            section["properties"][spelling] = {"anyOf": [*choices, {"type": "null"}], **notes}
-
-
-def _spellings(key: str, shape: Shape) -> list[str]:
-    kebab = re.sub("(?<=[a-z])[A-Z]", lambda capital: f"-{capital[0].lower()}", key)
-    camel = re.sub("-([a-z])", lambda dash: dash[1].upper(), key)
-    guesses = (key, kebab, camel, _ANNOTATION_PREFIX + kebab, _ANNOTATION_PREFIX + camel)
-    return [guess for guess in dict.fromkeys(guesses) if shape.spelling(guess) == key]
+        section["properties"][key] = {"anyOf": [*choices, {"type": "null"}], **notes}

@@ -50,7 +50,7 @@ def read_measurements(
                 "name": f"{name} #{number}" if len(runs) > 1 else name,
                 "set": _as_tested(run, measurement, experiment) | measurement.set,
                 "values": run.values() | measurement.values,
-                "tool": measurement.tool or run.tool,
+                "tool": measurement.tool or run.convention,
                 "file": None,
             }
             yield measurement.model_copy(update=filled), place

@@ -9,7 +9,7 @@ from sim.schema.load import Load
 _REQUESTS_PER_SECOND = {"compiled": 700_000, "interpreted": 70_000}
 _SECONDS_TO_SET_UP = 0.003
 _SECONDS_PER_SIMULATED_SECOND = 5e-5
-_SHORTEST_CYCLE = 1e-6
+_CYCLE_IF_UNKNOWN = 1e-3
 
 
 def expected_seconds(experiment: Experiment) -> float:
@@ -55,7 +55,7 @@ def _closed_loop_rate(experiment: Experiment, load: Load) -> float:
     service = function.service_time.mean + function.overhead.mean + function.cpu.per_request.mean
     proxy_cpu = proxy.cpu.per_request.mean
     call = network.client_rtt.mean + network.pod_rtt.mean + proxy_cpu + service
-    bounds = [clients / max(call * load.calls + load.think_time.mean, _SHORTEST_CYCLE)]
+    bounds = [clients / (call * load.calls + load.think_time.mean or _CYCLE_IF_UNKNOWN)]
     if proxy_cpu:
         bounds.append(proxy.replicas * proxy.cpu.cores / proxy_cpu)
     if service and function.workers and function.pods and function.queue is None:

@@ -63,6 +63,14 @@ def test_a_function_added_later_gets_the_models_defaults(write):
     assert [(each.name, each.workers) for each in found.functions] == [("api", 8), ("web.v2", 8), ("new", 8)]
 
 
+def test_knatives_spellings_are_one_key(write, refusal):
+    file = write("model: knative-1.23\nfunction: {knative: {minScale: 2, max-scale: 9}}")
+    found = load(file, {"function.knative.autoscaling.knative.dev/min-scale": 3})
+    assert setting(found, "function.knative.minScale") == 3
+    assert setting(apply(found, {"function.knative.maxScale": 4}), "function.knative.max-scale") == 4
+    assert "same key" in refusal("model: knative-1.23\nfunction: {knative: {minScale: 2, min-scale: 2}}")
+
+
 def test_a_kind_of_load_displaces_an_inherited_one(write):
     for found in (load(write(LOAD), {"load.rate": 9}), apply(load(write(LOAD)), {"load": {"rate": 9}})):
         assert (found.loads[0].clients, found.loads[0].rate, found.loads[0].duration) == (None, 9, 10)

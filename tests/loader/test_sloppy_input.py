@@ -42,6 +42,8 @@ TYPED = [
     CLEAN.replace("1, 2, 4", "1,2,4"),
     CLEAN.replace("0s, 5s", "0,5s"),
     CLEAN.replace("  rate: 1000", "  <<: {rate: 1000, duration: 9s}"),
+    CLEAN.replace("1, 2, 4", '"1", "2", "4"'),
+    f"```yaml\n{CLEAN}```\n",
     f"---\n{CLEAN}---\n",
 ]
 
@@ -61,6 +63,7 @@ def test_a_file_as_people_type_it_gives_the_clean_result(write, typed):
         ("1000", "1,000", 9, "1,000 has a comma"),
         ("1, 2, 4", "1,000", 11, "1,000 has a comma"),
         ("0s, 5s", "0,5s, 1,5s", 7, "0,5s has a comma"),
+        ("load:", "// note\nload:", 8, "starts with #"),
         ("1000", "true", 9, "not a number"),
         ("1000", ".inf", 9, "write a number"),
         ("1000", "1e999", 9, "finite"),
