@@ -71,7 +71,7 @@ def _encoding(start: bytes) -> str:
 class Source:
     """An open file, read once so that pipes work.
 
-    Look at `start` or `head`, then take one of `binary`, `lines` and `text`.
+    Look at `start` or `head`, then take `binary`, or `text`, or `lines` once.
     """
 
     def __init__(self, binary: IO[bytes], start: bytes, name: str, limit: int) -> None:
@@ -92,7 +92,7 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Every line with its ending, however large the file."""
-        yield from io.StringIO(self.head)
+        yield from io.StringIO(vars(self).get("text", self.head))
         while line := self._stream.readline(self._limit):
             yield line
 

@@ -14,7 +14,7 @@ from sim.schema.errors import InputError
 Series = dict[float, float]
 """Rates by time."""
 
-_COUNTER = re.compile(r"[\w:]+_(?:total|count)(?:\{.*\})?")
+_COUNTER = re.compile(r"[\w:]+_(?:total(?:\{.*\})?|count\{.*\})")
 
 
 @dataclass
@@ -75,6 +75,10 @@ def check(rates: Rates) -> None:
                 a[0]: (b[1] - a[1] if b[1] >= a[1] else b[1]) / (b[0] - a[0]) for a, b in steps
             }
             rates.warnings.append(f"{shown(name)} is a counter, so its increase per second is used")
+        elif re.search(r"(?i)(?:count|^requests|^hits)$", name):
+            rates.warnings.append(
+                f"{shown(name)} is taken as a rate; if it is a count for each step, set `scale`"
+            )
         elif len(steps) >= 10 and all(b[1] > a[1] for a, b in steps):
             rates.warnings.append(
                 f"{shown(name)} only ever rises; if it is a counter, export its rate() instead"

@@ -65,7 +65,10 @@ def find_log(source: Source) -> Log | None:
 
 def find_runs(source: Source) -> list[Run]:
     """Empty if nothing looks like a report; raises InputError if something does and none can be read."""
-    found = [log.run] if (log := find_log(source)) else _find_reports(source.plain)
+    # A page that shows a summary may also quote a few lines of a log.
+    found = _find_reports(source.plain) if source.start.count(b"\n```") > 2 else []
+    if not any(isinstance(item, Run) for item in found):
+        found = [log.run] if (log := find_log(source)) else found or _find_reports(source.plain)
     runs = sorted((item for item in found if isinstance(item, Run)), key=lambda run: run.line)
     problems = [item for item in found if isinstance(item, InputError)]
     if problems and not runs:

@@ -45,11 +45,12 @@ def _summaries(text: str) -> list[_Summary]:
     if any(token["name"] == "http_req_duration" for token in tokens):
         tokens = [token for token in tokens if not token["bare"]]  # prose that quotes the summary
     current, parent, in_part = None, "", False
+    in_sections = "TOTAL RESULTS" in text  # 1.x, whose full summary repeats metrics for each part
     for token, end in zip(tokens, [*(token.start() for token in tokens[1:]), len(text)], strict=False):
         name = (token["name"] or token["bare"] or "").replace(" ", "")
         if token["total"] or (token["fence"] and (in_part or (current and "http_reqs" in current.metrics))):
             current, in_part = None, False
-        in_part = in_part or bool(token["part"])
+        in_part = in_part or bool(token["part"] and current and in_sections)
         if not name or in_part:
             continue
         name, parent = (parent + name, parent) if name.startswith("{") else (name, name)

@@ -32,6 +32,7 @@ _SUFFIX = re.compile(
     r"(?i:%|rps|qps|tps|(?:req|reqs|requests|r)? ?/ ?s(?:ec)?|vus?|users?|clients?|conn\w*)?"
     r"(?: ?\([^()]*\))?"
 )
+_MOST_DATED_TESTS = 20
 _TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
 _LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
 
@@ -56,7 +57,10 @@ def read_csv(text: str) -> Iterator[Run]:
         rows = header.rows(lines[:end])
         if " " in header.delimiter:  # any line splits at spaces, so the first stray one ends it
             rows = _until_prose(rows)
-        if kept := [row for row in rows if _holds_figures(row[1])]:
+        kept = [row for row in rows if _holds_figures(row[1])]
+        if len(kept) > _MOST_DATED_TESTS and re.fullmatch(r"(?i)time ?(?:stamp)?", header.cells[0]):
+            continue  # one test over time, not a test on each row
+        if kept:
             yield from _read_table(header, kept)
         elif len(headers) == 1:
             raise InputError("this table has no rows of figures; it may be cut off", line=header.line)
