@@ -18,6 +18,7 @@ from sim.path.replica import Replica
 from sim.path.route import Route
 from sim.schema.events import Event
 from sim.schema.fission import Fission, FissionFunction
+from sim.schema.fission_rules import pool_key
 from sim.schema.function import Function
 from sim.schema.outcome import Metrics
 
@@ -117,7 +118,7 @@ class FissionPlatform(Platform):
         return [Poolmgr(recipe, copy, spec, router.untap_leak) for copy in copies]
 
     def _pool(self, function: Function, settings: FissionFunction) -> WarmPool:
-        key = settings.environment or (settings.warm_pods, function.start_time)
+        key = pool_key(function)
         if key not in self.pools:
             name = f"function.{function.name}.pool"
             start_time = self.world.streams.durations(name, function.start_time)
