@@ -1,5 +1,6 @@
 """Runs as the `measurements` of an experiment."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,7 +59,7 @@ def take(files: list[Contents], scales: bool = False) -> tuple[list[Taken], list
             name += f" {run.name}" if run.name and len(contents.runs) > 1 else ""
             name += f" ({len(taken) + 1})" if any(other.name == name for other in taken) else ""
             one = Taken(name, run, run.settings(), dict(run.assumed), _values(run))
-            if not one.settings or not one.values:
+            if not (one.kind or (run.tool == "table" and one.settings)) or not one.values:
                 unusable.append(f"{name}: it states no {'load' if one.values else 'result'}")
                 continue
             if one.kind in ("clients", "rate"):
@@ -112,6 +113,8 @@ def _hold_back(taken: list[Taken]) -> None:
     for one in taken:
         if one.values.get("error_ratio", 0) > 0.5:
             one.held_back = "most requests failed"
+        elif one.run.tool == "wrk2" and (one.run.in_flight or 0) > (one.run.concurrency or math.inf):
+            one.held_back = "wrk2 fell behind its schedule"
         elif one.run.varied:
             one.held_back = "its load varied, and is simulated as steady"
     fitted = [one for one in taken if not one.held_back]

@@ -84,7 +84,9 @@ def test_heys_mean_is_corrected_past_a_million_responses(tmp_path):
 
 def test_a_page_gives_each_report_with_its_own_command_and_heading(tmp_path):
     hey, wrk = ((RAW / name).read_text(encoding="utf-8") for name in ("hey-summary.txt", "wrk.txt"))
-    page = f"# Paced\n```\nhey -c 21 -q 30 \\\n  -z 9s URL\n{hey}```\n# wrk\n{wrk}\n# Plain\n{hey}"
+    page = (
+        f"# Paced\n```\nhey -c 21 -H 'a: b; c' -q30 \\\n  -z 9s URL\n{hey}```\n# wrk\n{wrk}\n# Plain\n{hey}"
+    )
     paced, second, plain = read_runs(saved(tmp_path, page))
     assert [run.name for run in (paced, second, plain)] == ["Paced", "wrk", "Plain"]
     assert (paced.concurrency, paced.settings()["load.ratePerClient"]) == (21, 30)

@@ -20,6 +20,7 @@ _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,5});")
 _MARKUP = re.compile(r"\*\*|</?(?:pre|code|span|b|p|div|br|font)\b[^<>\n]{0,200}>|\\(?=[_\[\]*#])")
 _HEADING = re.compile(r"^#{1,6} ++(\S.{0,79})$", re.M)
 _FLAG = re.compile(r"""(?<!\S)--?([A-Za-z][\w-]*+)(?:[= ]\s*+["']?([^\s"'`-][^\s"'`]*+))?""")
+_QUOTED_PHRASE = re.compile(r"""(?<=[ =])(["'])(?![\w.]++\1)(?:(?!\1).)*+\1""")
 _LONGEST_SECTION = 200_000
 
 
@@ -87,7 +88,8 @@ class Section:
             len(found) > 1 and found[-2][0] == found[-1][0] - 1 and found[-2][1] != found[-1][1]
         ):
             return {}
-        options = re.sub(r"(?<= )(-[A-Za-z])(?=\d)", r"\1 ", re.split(r"\||&&|; ", found[-1][1])[0])
+        options = re.split(r"\||&&|; ", _QUOTED_PHRASE.sub("text", found[-1][1]))[0]
+        options = re.sub(r"(?<= )(-[A-Za-z])(?=\d)", r"\1 ", options)
         return dict(_FLAG.findall(options))
 
 

@@ -85,6 +85,7 @@ def read_heading(heading: str) -> Heading:
             "max_ms" if percent == "100" else percentile_name(99.9 if percent == "999" else number(percent))
         )
         return Heading(name if not rest else f"ok_{name}" if name and rest == {"ok"} else None, unit)
+    words = ["%" if word == "pct" else word for word in words]
     text = " ".join(word for word in words if not _FILLER.fullmatch(word))
     if not text and {"latency", "response", "rt"}.intersection(words):
         return Heading("mean_ms", unit)

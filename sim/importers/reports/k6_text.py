@@ -81,7 +81,7 @@ def _statistics(name: str, text: str) -> k6.Statistics:
             if abs((ratio(*counts) or 0) - (found.get("value") or 0)) > 2e-4:  # the last count is cut short
                 found = {"value": found.get("value")}
     elif name.startswith("vus"):
-        match = re.match(rf"\s*+({NUMBER})\s*+\n(?!\Z)", text)
+        match = re.match(rf"\s*+({NUMBER})[ \t]*+\n", text)
         found["value"] = number(match[1]) if match else None
     elif not is_trend and (match := re.match(rf"\s*+({NUMBER})(?=[ \t])(?:\s++\(?({NUMBER})/s)?", text)):
         found |= {"count": number(match[1]), "rate": number(match[2] or "")}
