@@ -1,6 +1,6 @@
 """Accounting for where requests spend their time, from which the bottleneck is found."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -8,6 +8,8 @@ from mypy_extensions import i64
 from sim.engine.clock import Clock
 from sim.engine.task import Task
 from sim.path.stages import ELSEWHERE, FIRST_WAIT, NAMES
+
+_NOTICEABLE_SECONDS: Final = 0.05
 
 
 @final
@@ -30,7 +32,7 @@ class Ledger:
             if stage >= FIRST_WAIT and entered > longest:
                 longest = entered
                 dominant = stage
-        return dominant if longest > total / 2 and longest > 1e-6 else ELSEWHERE
+        return dominant if longest > total / 2 and longest > _NOTICEABLE_SECONDS else ELSEWHERE
 
 
 class Job(Task):

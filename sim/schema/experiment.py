@@ -11,6 +11,7 @@ from sim.schema.calibration import Calibration, Measurement
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
 from sim.schema.fission import Fission
+from sim.schema.fission_rules import check_environments, unused_across
 from sim.schema.function import Function
 from sim.schema.knative import Knative
 from sim.schema.kubernetes import Cluster, Host
@@ -161,3 +162,13 @@ class Experiment(Settings):
                     f"function.{index}.hpa", "an HPA measures against the request; set cpu.request"
                 )
         return self
+
+    @model_validator(mode="after")
+    def _environments_agree(self) -> Self:
+        if self.platform == "fission":
+            check_environments(self.functions)
+        return self
+
+    def unused(self) -> dict[str, str]:
+        """Why each key that another section leaves without effect has none."""
+        return unused_across(self.fission, self.functions) if self.platform == "fission" else {}
