@@ -1,1 +1,1 @@
-"""Fits and validation."""
+"""Fits costs to measurements, and scores the product against recorded results."""

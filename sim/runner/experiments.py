@@ -8,6 +8,7 @@ from sim import compiled
 from sim.control.simulation import Process
 from sim.loader import apply, at_settings, inputs, locate, model_used, sweep_points, warnings_of
 from sim.runner.execution import Progress, Run, Runner
+from sim.runner.prediction import drawn_variants, with_predictions
 from sim.runner.summary import summarize
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -47,6 +48,7 @@ def run_on(
         runner,
         experiment,
         sweep_points(experiment),
+        predict=True,
         timeline=timeline,
         processes=processes,
         progress=progress,
@@ -59,25 +61,41 @@ def points(
     experiment: Experiment,
     settings: Sequence[Mapping[str, JsonValue]],
     *,
+    predict: bool = False,
     timeline: bool = False,
     processes: Sequence[Process] = (),
     progress: Progress | None = None,
 ) -> list[Point]:
-    """One point for each set of dotted keys. Outcomes are dropped as soon as their point is complete."""
+    """One point for each set of dotted keys. Outcomes are dropped as soon as their point is complete.
+
+    `predict` adds a calibrated model's predicted intervals and warnings, for about twice the runs.
+    """
     variants = [apply(experiment, each) for each in settings]
     _check_runnable(experiment, variants)
-    slots = [(point, n) for point, variant in enumerate(variants) for n in range(variant.replications)]
-    runs = [Run(variants[point], n, timeline and n == 0, tuple(processes)) for point, n in slots]
-    unfinished: dict[int, dict[int, Outcome]] = {}
+    planned = [
+        [Run(variant, n, timeline and n == 0, tuple(processes)) for n in range(variant.replications)]
+        + [
+            Run(drawn, n, False, tuple(processes))
+            for n, drawn in enumerate(drawn_variants(variant) if predict else ())
+        ]
+        for variant in variants
+    ]
+    slots = [(point, n) for point, runs in enumerate(planned) for n in range(len(runs))]
+    unfinished: dict[int, dict[int, Outcome | InputError]] = {}
     finished: dict[int, Point] = {}
-    for index, outcome in runner.as_finished(runs, progress):
-        point, replication = slots[index]
-        if isinstance(outcome, InputError):
+    for index, outcome in runner.as_finished([run for runs in planned for run in runs], progress):
+        point, n = slots[index]
+        variant = variants[point]
+        if isinstance(outcome, InputError) and n < variant.replications:
             raise at_settings(outcome, settings[point], "the sweep")
-        unfinished.setdefault(point, {})[replication] = outcome
-        if len(unfinished[point]) == variants[point].replications:
-            outcomes = [outcome for _, outcome in sorted(unfinished.pop(point).items())]
-            finished[point] = summarize(variants[point], settings[point], outcomes)
+        unfinished.setdefault(point, {})[n] = outcome
+        if len(unfinished[point]) == len(planned[point]):
+            outcomes = [
+                each for _, each in sorted(unfinished.pop(point).items()) if isinstance(each, Outcome)
+            ]
+            own, drawn = outcomes[: variant.replications], outcomes[variant.replications :]
+            summary = summarize(variant, settings[point], own)
+            finished[point] = with_predictions(variant, summary, own, drawn) if predict else summary
     return [finished[point] for point in range(len(variants))]
 
 

@@ -1,10 +1,33 @@
 """Measurements, and what a fit learned from them."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from sim.schema.base import Number, Settings
+from sim.schema.errors import SettingError
+
+Family = Literal["throughput", "offered", "latency", "tail", "cpu", "memory", "errors", "ratios", "counts"]
+"""Metrics that share one residual error."""
+
+_Amount = Annotated[Number, Field(ge=0)]
+
+
+class Score(Settings):
+    """How `sim validate` judges a measurement. A figure passes if it meets any one of its limits."""
+
+    kind: Literal["predicted", "weak", "range", "arithmetic", "unexplained"] = Field(
+        default="predicted", alias="class"
+    )
+    """The class of a `check` measurement. Only `predicted` figures count in the totals."""
+    tolerance: dict[str, _Amount] = Field(default_factory=dict)
+    """The largest relative error, by metric: 0.1 is 10%."""
+    margin: dict[str, _Amount] = Field(default_factory=dict)
+    """The largest absolute error, by metric."""
+    between: dict[str, tuple[Number, Number]] = Field(default_factory=dict)
+    """The range in which the simulated value must lie, by metric."""
+    misses: dict[str, str] = Field(default_factory=dict)
+    """The likely cause of each known miss, by metric. Any other miss fails the validation."""
 
 
 class Measurement(Settings):
@@ -20,6 +43,17 @@ class Measurement(Settings):
     """A load generator's report to take the values from."""
     tool: str | None = None
     """The load generator whose meaning the values have. Absent: that of `file`, or the simulator's own."""
+    relative_to: dict[str, JsonValue] | None = None
+    """The values are ratios to those of a second run, with these settings laid over `set`."""
+    score: Score = Score()
+    """Tolerances and known misses, for `sim validate`."""
+
+    @model_validator(mode="after")
+    def _not_negative(self) -> Self:
+        for metric, value in self.values.items():
+            if value < 0:
+                raise SettingError("values", f"{metric} is negative; write what was measured")
+        return self
 
 
 class CalibratedValue(Settings):
@@ -27,6 +61,14 @@ class CalibratedValue(Settings):
     """Whether it was read off, fitted, or assumed."""
     source: str = ""
     """Where it comes from."""
+    value: JsonValue = None
+    """The value that this entry vouches for; of a fitted distribution, its mean."""
+    low: JsonValue = None
+    """With `high`: the 90% interval of a fitted value."""
+    high: JsonValue = None
+    """See `low`."""
+    note: str = ""
+    """Why a fitted value is in doubt, if it is."""
 
 
 class Calibration(Settings):
@@ -34,3 +76,15 @@ class Calibration(Settings):
 
     values: dict[str, CalibratedValue] = Field(default_factory=dict)
     """The origin of each value, by dotted key."""
+    range: dict[Literal["rps", "in_flight"], tuple[_Amount, _Amount]] = Field(default_factory=dict)
+    """The lightest and heaviest load of the fit: requests a second, and requests in flight."""
+    residuals: dict[Family, Annotated[Number, Field(ge=0, le=10)]] = Field(default_factory=dict)
+    """What the fit leaves unexplained beyond sampling noise, as the standard deviation of a logarithm."""
+    draws: dict[str, tuple[str | int | float, ...]] = Field(default_factory=dict)
+    """Joint draws of the fitted values, by dotted key: the nth entries of all the lists go together."""
+
+    @model_validator(mode="after")
+    def _draws_are_joint(self) -> Self:
+        if len({len(column) for column in self.draws.values()}) > 1 or not all(self.draws.values()):
+            raise SettingError("draws", "every key needs the same number of draws; run sim calibrate again")
+        return self

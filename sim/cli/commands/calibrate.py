@@ -1,0 +1,54 @@
+"""`sim calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.progress import progress_bar
+from sim.cli.streams import print_json, tell, warn
+from sim.cli.workers import SchedulerOption, open_runner
+
+
+def command(
+    file: FileArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "--out", "-o", metavar="MODEL", help="Write the calibrated model here."),
+    ] = None,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Fit a model's costs to your load tests, and say how well each is known.
+
+    The keys under `fit` are fitted to the measurements with `use: fit`; those with `use: check` are only
+    predicted. With no `fit` keys, it chooses some.
+    """
+    experiment = load_experiment(file, settings)
+
+    from rich.console import Console
+
+    from sim.calibrate.comparison import compare
+    from sim.calibrate.fitting import fit
+    from sim.calibrate.model_file import check_destination, model_text
+    from sim.files import write_atomically
+    from sim.report.calibration import fit_document, print_fit
+
+    if output:
+        check_destination(experiment, output)
+    with open_runner(jobs, scheduler) as runner:
+        with progress_bar("fitting") as progress:
+            fitted = fit(experiment, runner, progress)
+        with progress_bar("checking") as progress:
+            compared = compare(fitted.experiment, runner, progress)
+    if output:
+        write_atomically(output, model_text(fitted))
+    if as_json:
+        warn(fitted.warnings)
+        print_json(fit_document(fitted, compared, str(output) if output else None))
+    else:
+        print_fit(fitted, compared, Console())
+    tell(f"wrote {output}; use it with --set model={output}" if output else "to keep this fit, add -o MODEL")
