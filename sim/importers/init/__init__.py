@@ -83,6 +83,8 @@ def _add_manifests(draft: Draft, manifests: list[Manifest]) -> None:
     if not draft.functions:
         draft.add_function(None)
     if draft.platform == "go-proxy":
+        draft.system.assume("proxy.transport.maxIdleConns", 1000, "a tuned pool, like Knative's")
+        draft.system.assume("proxy.transport.maxIdleConnsPerHost", 100, "Go's own default is 2")
         for function in draft.functions:
             function.assume("pods", _GO_PROXY_PODS, "add `workers: N` if a pod serves only so many at once")
 

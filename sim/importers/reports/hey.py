@@ -17,6 +17,7 @@ _START = (
     rf"\bTotal:\s*+{DURATION}(?=(?s:.){{0,120}}?(?:Slowest|Fastest|Average|Requests/sec):|\s*+\w*+\Z)"
 )
 _TIMEOUT_S = 20
+_WORKERS = 50
 _RESPONSES_KEPT = 1_000_000
 
 
@@ -96,7 +97,10 @@ def _set_load(run: Run, errors: dict[str, int], flags: dict[str, str]) -> None:
     run.concurrency = whole(number(flags.get("c", ""))) or None
     answered = (run.requests or 0) - sum(errors.values())
     waited_s = answered * (run.mean_ms or 0) / 1000 + timeouts * min(timeout or 0, run.duration_s or 0)
-    run.set_closed_loop(ratio(waited_s, run.duration_s))
+    if flags and "c" not in flags:
+        run.set_clients(_WORKERS, "hey's default")
+    else:
+        run.set_closed_loop(ratio(waited_s, run.duration_s))
     run.set_pace(number(flags.get("q", "")))
     run.set_seconds("duration", seconds_of(flags.get("z")) or run.duration_s)
     if "disable-keepalive" in flags:

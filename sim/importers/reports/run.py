@@ -128,10 +128,13 @@ class Run:
 
     def set_closed_loop(self, in_flight: float | None = None) -> None:
         """Clients that never pause: as many as are stated, or else as Little's law gives."""
+        in_flight = in_flight or self.in_flight
         if self.concurrency:
             self.set_clients(self.concurrency)
+        elif in_flight and in_flight < 1 / _SLACK**2:
+            self.set_thinking_users(1, "under one request was in flight, so the clients paused")
         else:
-            self.set_clients(in_flight or self.in_flight, "rate x latency; the report does not state it")
+            self.set_clients(in_flight, "rate x latency; the report does not state it")
 
     def set_thinking_users(self, users: float, assumed: str | None = None) -> None:
         """Users who pause for as long as makes them send at the measured rate."""
