@@ -1,1 +1,1 @@
-"""Searches made of many runs."""
+"""Searches made of many runs: capacity, the cheapest set-up, and paired comparisons."""

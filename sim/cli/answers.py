@@ -1,0 +1,61 @@
+"""How `capacity`, `plan` and `compare` give their answers."""
+
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sim.cli.streams import print_json, tell
+from sim.files import check_writable
+from sim.schema.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.report.document import Document
+    from sim.report.style import Plot
+    from sim.schema.result import Record
+
+MarkdownOption = Annotated[bool, typer.Option("--markdown", help="Print Markdown, to paste into a review.")]
+OutOption = Annotated[
+    Path | None,
+    typer.Option("--out", "-o", metavar="DIR", help="Write the answer here as JSON and Markdown, with any plot."),
+]
+
+
+class Output:
+    """Made before the work, so that options which cannot be honoured stop it at once."""
+
+    def __init__(self, name: str, as_json: bool, as_markdown: bool, out: Path | None) -> None:
+        if as_json and as_markdown:
+            raise InputError("only one can be printed; remove --json or --markdown, or use --out for both")
+        if out:
+            check_writable(out)
+        self._name, self._as_json, self._as_markdown, self._out = name, as_json, as_markdown, out
+
+    def give(
+        self,
+        answer: "Record",
+        document: "Document",
+        files: Sequence[str],
+        options: Mapping[str, Sequence[str] | None],
+        draw: Callable[[], "Plot"] | None = None,
+    ) -> None:
+        """`files` and `options` make up the command that reproduces it."""
+        from rich.console import Console
+
+        from sim.report.answer import print_document, review, write_answer
+
+        words = [word for flag, values in options.items() for value in values or () for word in (flag, value)]
+        command = shlex.join(["sim", self._name, *files, *words])
+        answer = answer.model_copy(update={"command": command})
+        if self._out:  # first, so that a closed pipe cannot lose the answer
+            plots = [draw()] if draw else []
+            written = write_answer(self._out, self._name, answer, review(document, command, plots), plots)
+            tell(f"wrote {', '.join(path.name for path in written)} to {self._out}")
+        if self._as_json:
+            print_json(answer.model_dump(mode="json"))
+        elif self._as_markdown:
+            print(review(document, command), end="")
+        else:
+            print_document(document, Console())

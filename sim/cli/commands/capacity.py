@@ -1,0 +1,33 @@
+"""`sim capacity`."""
+
+import typer
+
+from sim.cli.answers import MarkdownOption, OutOption, Output
+from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.progress import progress_bar
+from sim.cli.workers import SchedulerOption, open_runner
+
+
+def command(
+    file: FileArgument,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+    as_markdown: MarkdownOption = False,
+    out: OutOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Find the highest request rate that holds the thresholds, and what limits it.
+
+    Exits with 1 if no rate holds.
+    """
+    from sim.planning.capacity import capacity
+    from sim.report.capacity import capacity_document
+
+    experiment = load_experiment(file, settings)
+    output = Output("capacity", as_json, as_markdown, out)
+    with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
+        answer = capacity(runner, experiment, progress)
+    output.give(answer, capacity_document(answer), [file], {"--set": settings})
+    if not answer.capacity.value:
+        raise typer.Exit(1)

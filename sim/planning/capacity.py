@@ -1,0 +1,242 @@
+"""The highest open-loop rate that holds the thresholds, and what limits it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from pydantic import JsonValue
+
+from sim.loader import apply, locate
+from sim.planning.answers import Capacity, CapacityPoint, NextLimit, TriedRate
+from sim.planning.crossing import Crossing, Ladder, Pace
+from sim.planning.heading import heading, main_metrics, require_load
+from sim.planning.open_loop import open_loop
+from sim.planning.relief import Changes, relief
+from sim.planning.traffic import end_of, resized, work_seconds
+from sim.planning.trials import Bench, Side, Trial, guarded
+from sim.runner import Progress, Runner
+from sim.schema import limits
+from sim.schema.errors import InputError
+from sim.schema.experiment import Experiment
+from sim.schema.result import Estimate
+from sim.schema.thresholds import Threshold
+
+_ROUGH = Pace(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
+_ROUGHER = Pace(step=1.6, at_a_cliff=1.15, on_a_slope=1.3)
+_FINE = Pace(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
+_FINEST = Pace(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
+_AT_A_BOUND = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
+
+# Requests in one run.
+_FEWEST = 2_000
+_IN_A_PILOT = 20_000
+_AT_THE_START = 300_000
+_MOST = 1_000_000
+_AT_THE_HIGHEST_RATE = 12_000_000
+
+_HIGHEST_RATE = 200_000.0
+_MOST_IN_FLIGHT = 200_000
+_LOWEST_RATE = 0.01
+_SUSPECTS = 3
+_LEVELS = ("rate", "clients", "burst", "scale")
+_RISE_WITH_THE_RATE = ("requests", "rps", "goodput")
+
+
+def capacity(runner: Runner, experiment: Experiment, progress: Progress | None = None) -> Capacity:
+    """One search for each point of the sweep, whose axes of load count only with their highest value."""
+    require_load(experiment)
+    axes, notes = dict(experiment.sweep), []
+    for key, values in experiment.sweep.items():
+        levels = [value for value in values if isinstance(value, int | float)]
+        if key.startswith("load.") and key.rpartition(".")[2] in _LEVELS and len(levels) > 1:
+            axes[key] = [max(levels)]
+            notes.append(f"The search takes the place of the sweep of {key}; headroom is over its highest value.")
+    bench, points, warnings = Bench(runner, progress), [], []
+    for values in product(*axes.values()):
+        settings = dict(zip(axes, values, strict=True))
+        search = _Search(bench, apply(experiment, settings))
+        points.append(search.answer({key: settings[key] for key in axes if len(axes[key]) > 1}))
+        notes += search.notes
+        warnings += search.warnings
+    lowest = min(points, key=lambda point: point.capacity.value or 0.0)
+    return Capacity(**dict(heading(experiment, notes, warnings)), **dict(lowest), points=points)
+
+
+def _is_demand(text: str) -> bool:
+    """A floor such as `goodput > 900` fails at low rates, so it is judged only at the capacity."""
+    threshold = Threshold.parse(text)
+    return not threshold.is_ceiling and threshold.metric.rpartition(".")[2] in _RISE_WITH_THE_RATE
+
+
+class _Search:
+    def __init__(self, bench: Bench, experiment: Experiment) -> None:
+        self._bench = bench
+        thresholds, note = guarded(experiment.thresholds)
+        self._demands = tuple(filter(_is_demand, thresholds))
+        ceilings = tuple(text for text in thresholds if text not in self._demands)
+        self._experiment = experiment.model_copy(update={"thresholds": ceilings})
+        self._load = open_loop(bench, experiment)
+        self.notes = [*self._load.notes, *filter(None, [note])]
+        self.warnings: list[str] = []
+
+        own = self._load.rate
+        length = max(map(end_of, self._load.loads))
+        self._start = min(own, max(_AT_THE_START / length, 1.0))
+        self._lowest = min(own, max(_LOWEST_RATE, 5 / self._length(self._sized(_LOWEST_RATE, _MOST))))
+        highest = min(
+            _HIGHEST_RATE,
+            _AT_THE_HIGHEST_RATE / self._length(self._sized(_HIGHEST_RATE, _MOST)),
+            _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
+        )
+        self._highest = min(max(highest, 4 * own), limits.RATE)
+        self._ladder = Ladder(self._trial, self._lowest, self._highest)
+
+    def answer(self, settings: dict[str, JsonValue]) -> CapacityPoint:
+        pilots = self._pilots(self._experiment, self._highest)
+        found = self._rough_crossing(pilots)
+        ladder = pilots
+        if found.good and found.bad:
+            is_cheap = found.rate * self._length(self._sized(found.rate, _MOST)) <= 2 * _IN_A_PILOT
+            ladder, found = self._ladder, self._ladder.crossing(found.rate, _FINEST if is_cheap else _FINE)
+        elif not found.good:
+            # One unlucky pilot must not be the last word.
+            ladder, found = self._ladder, self._ladder.crossing(_closest(pilots), _ROUGH)
+            found = ladder.crossing(found.rate, _FINE) if found.good else found
+        if found.good and (unmet := self._unmet_demands(ladder.at(found.good))):
+            self.notes.append(f"The other thresholds hold up to {found.rate:,g} a second, where {unmet[0]} fails.")
+            binding, rate = unmet, Estimate(value=0.0, low=0.0, high=0.0)
+        else:
+            binding, rate = [], self._interval(found)
+        failing = (found.bad if found.good else _closest(ladder)) or 0.0
+        bottleneck, after = "none", None
+        if failing:
+            trial = ladder.at(failing)
+            if trial.refusal and not found.good:
+                raise locate(self._experiment, trial.refusal)
+            binding = binding or trial.breaches
+            bottleneck, after = self._limits(trial, failing) if found.good else (trial.point.bottleneck, None)
+        self._remark(ladder.at(found.good or failing))
+        own = self._load.own_rate
+        return CapacityPoint(
+            settings=settings,
+            capacity=rate,
+            bounded=bool(failing),
+            own_rate=own,
+            headroom=(rate.value or 0.0) / own - 1 if own else None,
+            bottleneck=bottleneck,
+            binding=binding,
+            next=after,
+            trials=[_tried(*pair) for pair in sorted(ladder.tried.items())],
+        )
+
+    @staticmethod
+    def _length(experiment: Experiment) -> float:
+        return max(map(end_of, experiment.loads))
+
+    def _sized(self, rate: float, most: int, experiment: Experiment | None = None) -> Experiment:
+        at_rate = self._load.at(experiment or self._experiment, rate)
+        return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, _FEWEST, most)
+
+    def _trial(self, rate: float) -> Trial:
+        trials = self._bench.trials([self._sized(rate, _MOST)], self._experiment.replications)
+        return self._bench.probed(trials, "favourable")[0]
+
+    def _pilots(self, experiment: Experiment, highest: float) -> Ladder:
+        """Trials of one or two short runs, which only show the way."""
+
+        def pilot(rate: float) -> Trial:
+            sized = self._sized(rate, _IN_A_PILOT, experiment)
+            count = 2 if rate * self._length(sized) < 2 * _IN_A_PILOT else 1
+            return self._bench.probed(self._bench.trials([sized], min(count, sized.replications)), rough=True)[0]
+
+        return Ladder(pilot, self._lowest, highest)
+
+    def _rough_crossing(self, pilots: Ladder) -> Crossing:
+        found = pilots.crossing(self._start, _ROUGH)
+        for factor in (4, 16):
+            # Cold starts weigh less among more requests, so a higher rate can hold where a low one does not.
+            highest = pilots.at(max(pilots.tried))
+            is_worth_it = highest.sustained is None and highest.point.metric("cold_requests").value
+            rate = self._start * factor
+            if found.good or not is_worth_it or rate > self._highest:
+                break
+            if pilots.at(rate).holds():
+                found = pilots.crossing(rate, _ROUGH)
+        if found.good and any(rate < found.good and not each.holds() for rate, each in pilots.tried.items()):
+            self.warnings.append("some rates below the capacity do not hold, as cold starts weigh more there")
+        return found
+
+    def _unmet_demands(self, trial: Trial) -> list[str]:
+        demanding = trial.experiment.model_copy(update={"thresholds": self._demands})
+        return replace(trial, experiment=demanding).breaches
+
+    def _interval(self, found: Crossing) -> Estimate:
+        if not found.good:
+            return Estimate(value=0.0, low=0.0, high=0.0)
+        if not found.bad:
+            return Estimate(value=found.rate, low=found.rate)
+        if self._experiment.replications < 2:
+            return Estimate(value=found.rate)
+        low, high = _bounds(self._ladder, found, _AT_A_BOUND)
+        return Estimate(value=found.rate, low=low, high=high)
+
+    def _limits(self, failing: Trial, rate: float) -> tuple[str, NextLimit | None]:
+        """The first suspect whose relief lets a higher rate hold, and what binds then."""
+        first = failing.point.bottleneck
+        helps: list[tuple[float, str, Changes, Ladder]] = []
+        above = min(1.15 * rate, self._highest)
+        for suspect, changes, relieved in self._relieved(failing):
+            pilots = self._pilots(relieved, min(self._highest, 8 * rate))
+            if pilots.at(above).holds():
+                return suspect, _next_limit(pilots, above, changes, rate)
+            helps.append((pilots.at(above).excess(), suspect, changes, pilots))
+        unrelieved = self._pilots(self._experiment, above).at(above).excess() if helps else 0.0
+        for excess, suspect, changes, pilots in sorted(helps, key=lambda entry: (entry[1] != first, entry[0])):
+            if excess < unrelieved or suspect == first:  # the next limit is close behind
+                return suspect, _next_limit(pilots, above, changes, rate)
+        return first, None
+
+    def _relieved(self, failing: Trial) -> Iterator[tuple[str, Changes, Experiment]]:
+        for suspect in failing.suspects[:_SUSPECTS]:
+            if not (changes := relief(self._experiment, suspect)):
+                continue
+            try:
+                relieved = apply(self._experiment, changes)
+            except InputError:
+                continue
+            yield suspect, changes, relieved
+
+    def _remark(self, trial: Trial) -> None:
+        self.warnings += trial.point.warnings if trial.sustained is None else []
+        if (length := self._length(trial.experiment)) != max(map(end_of, self._load.loads)):
+            is_longer = length > max(map(end_of, self._load.loads))
+            why = "to have enough requests" if is_longer else "which gives requests enough"
+            self.notes.append(f"Near the answer each run lasts about {length:,.0f} s, {why}.")
+
+
+def _closest(ladder: Ladder) -> float:
+    return min(ladder.tried, key=lambda rate: (ladder.tried[rate].excess(), rate))
+
+
+def _bounds(ladder: Ladder, found: Crossing, pace: Pace) -> tuple[float, float | None]:
+    """Where the unfavourable, and the favourable, end of each interval crosses its threshold."""
+    sides: tuple[Side, Side] = ("unfavourable", "favourable")
+    low, high = (ladder.crossing(found.good or 0.0, pace, side) for side in sides)
+    upper = high.bad if high.rate == high.good else high.rate
+    return min(low.rate, found.rate), upper and max(upper, found.rate)
+
+
+def _next_limit(pilots: Ladder, start: float, changes: Changes, at_least: float) -> NextLimit:
+    found = pilots.crossing(start, _ROUGHER)
+    name = next(iter(pilots.at(found.bad).suspects), "none") if found.bad else "none"
+    return NextLimit(bottleneck=name, capacity=float(f"{max(found.rate, at_least):.3g}"), relief=changes)
+
+
+def _tried(rate: float, trial: Trial) -> TriedRate:
+    return TriedRate(
+        rate=rate,
+        holds=trial.holds(),
+        breaches=trial.breaches,
+        thresholds=trial.point.thresholds,
+        metrics=main_metrics(trial),
+    )

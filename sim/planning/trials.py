@@ -1,0 +1,192 @@
+"""One experiment, simulated and judged: the step of which both searches are made."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sim.planning import growth
+from sim.runner import Progress, Run, Runner, summarize
+from sim.schema.errors import InputError
+from sim.schema.experiment import Experiment
+from sim.schema.outcome import Outcome
+from sim.schema.result import Estimate, Point
+from sim.schema.thresholds import Threshold
+
+GROWING = "queues keep growing"
+NO_FAILURES = "error_ratio <= 0"
+FEW_FAILURES = "error_ratio <= 1%"
+
+Side = Literal["mean", "unfavourable", "favourable"]
+"""Which end of each metric's interval is judged."""
+
+
+@dataclass(frozen=True)
+class Check:
+    text: str
+    holds: bool
+    excess: float
+    """How far past its bound the value is, as a part of the bound; negative within it."""
+
+
+def _ends(estimate: Estimate) -> tuple[float | None, float | None]:
+    """The widest interval that is known."""
+    lows = [end for end in (estimate.value, estimate.low, estimate.predicted_low) if end is not None]
+    highs = [end for end in (estimate.value, estimate.high, estimate.predicted_high) if end is not None]
+    return min(lows, default=None), max(highs, default=None)
+
+
+def _check(text: str, estimate: Estimate, side: Side) -> Check:
+    threshold = Threshold.parse(text)
+    low, high = _ends(estimate)
+    if estimate.value is None or low is None or high is None:
+        return Check(text, False, math.inf)
+
+    def excess(value: float) -> float:
+        over = (value - threshold.bound) / (abs(threshold.bound) or 1.0)
+        return abs(over) if threshold.comparison == "==" else over if threshold.is_ceiling else -over
+
+    value = estimate.value
+    if side == "unfavourable":
+        value = max(low, high, key=excess)
+    elif side == "favourable":
+        value = min(low, high, min(max(low, threshold.bound), high), key=excess)
+    return Check(text, threshold.holds(value), excess(value))
+
+
+@dataclass(frozen=True)
+class Trial:
+    experiment: Experiment
+    point: Point
+    replications: int
+    window: float = 0.0
+    """Measured seconds in one run."""
+    sustained: Estimate | None = None
+    """The most requests a second that it can serve, if it was found at or near that limit."""
+    refusal: InputError | None = None
+    """Why it could not be simulated, such as too many requests in flight. It then does not hold."""
+
+    def checks(self, side: Side = "mean") -> list[Check]:
+        if self.refusal:
+            return [Check(self.refusal.problem, False, math.inf)]
+        found = [
+            _check(text, self.point.metric(Threshold.parse(text).metric), side)
+            for text in self.experiment.thresholds
+        ]
+        if (limit := self.highest_steady_rate(side)) is not None:
+            rate = growth.constant_rate(self.experiment)
+            found.append(Check(GROWING, rate <= limit, rate / limit - 1 if limit else math.inf))
+        return found
+
+    def highest_steady_rate(self, side: Side = "mean") -> float | None:
+        if self.sustained is None:
+            return None
+        low, high = _ends(self.sustained)
+        if side == "favourable":
+            return high
+        return ((self.sustained.value if side == "mean" else low) or 0.0) / growth.SPARE
+
+    def holds(self, side: Side = "mean") -> bool:
+        return all(check.holds for check in self.checks(side))
+
+    def excess(self, side: Side = "mean") -> float:
+        return max((check.excess for check in self.checks(side)), default=-1.0)
+
+    @property
+    def breaches(self) -> list[str]:
+        """The worst first."""
+        failed = [check for check in self.checks() if not check.holds]
+        return [check.text for check in sorted(failed, key=lambda check: -check.excess)]
+
+    @property
+    def suspects(self) -> list[str]:
+        """The limits that may be what binds, the likeliest first."""
+        pressure = self.point.pressure
+        if any(name in text for text in self.breaches[:1] for name in ("error_ratio", "failures")):
+            # A few failures breach a threshold, yet weigh little beside the waiting.
+            waits, total = self.point.stages_ms, sum(self.point.stages_ms.values()) or 1.0
+            return sorted(pressure, key=lambda name: round(waits.get(name, 0) / total - pressure[name], 4))
+        return list(pressure)
+
+
+def guarded(thresholds: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
+    """The thresholds, with one on failures if they have none, and a note that says so.
+
+    Without it, a system that refuses everything quickly would hold any bound on latency.
+    """
+    if not thresholds:
+        return (NO_FAILURES,), "There are no thresholds, so to hold means no failures and no growing queue."
+    if any(Threshold.parse(text).metric.endswith(("error_ratio", "failures")) for text in thresholds):
+        return tuple(thresholds), None
+    note = f"No threshold limits failures, so {FEW_FAILURES} is added; write your own to replace it."
+    return (*thresholds, FEW_FAILURES), note
+
+
+class Bench:
+    """Simulates trials in batches, and each replication of an experiment only once."""
+
+    def __init__(self, runner: Runner, progress: Progress | None = None) -> None:
+        self._runner = runner
+        self._progress = progress
+        self._done = 0
+        self._kept: dict[tuple[int, int], Outcome | InputError] = {}
+        self._alive: dict[int, Experiment] = {}
+        """Keeps each `id` in `_kept` from being given to another experiment."""
+
+    def trials(self, experiments: Sequence[Experiment], count: int, first: int = 0) -> list[Trial]:
+        """Each on `count` replications from `first`. A slow growth of queues takes `probed` to be seen."""
+        groups = [[Run(each, n) for n in range(first, first + count)] for each in experiments]
+        return [_trial(*pair) for pair in zip(experiments, self._outcomes(groups), strict=True)]
+
+    def probed(self, trials: Sequence[Trial], side: Side = "mean", rough: bool = False) -> list[Trial]:
+        """The same trials; those that hold on that side, but with long queues, are tested for growth."""
+
+        def needs_probe(trial: Trial) -> bool:
+            is_open = trial.sustained is None and trial.holds(side)
+            is_constant = growth.constant_rate(trial.experiment) > 0
+            return is_open and is_constant and growth.is_doubtful(trial.point, trial.window)
+
+        groups = [growth.probes(each.experiment, rough) if needs_probe(each) else [] for each in trials]
+        return [_with_probes(*pair) for pair in zip(trials, self._outcomes(groups), strict=True)]
+
+    def _outcomes(self, groups: Sequence[Sequence[Run]]) -> list[list[Outcome | InputError]]:
+        def key(run: Run) -> tuple[int, int]:
+            return id(run.experiment), run.replication
+
+        def report(done: int, total: int) -> None:
+            if self._progress:
+                self._progress(self._done + done, self._done + total)
+
+        new = list({key(run): run for group in groups for run in group if key(run) not in self._kept}.values())
+        for index, outcome in self._runner.as_finished(new, report) if new else ():
+            lean = replace(outcome, latencies={}) if isinstance(outcome, Outcome) else outcome
+            self._kept[key(new[index])] = lean
+            self._alive[id(new[index].experiment)] = new[index].experiment
+        self._done += len(new)
+        return [[self._kept[key(run)] for run in group] for group in groups]
+
+
+def refused(experiment: Experiment, refusal: InputError) -> Trial:
+    return Trial(experiment, Point(settings={}, metrics={}), 0, refusal=refusal)
+
+
+def _split(found: Sequence[Outcome | InputError]) -> tuple[list[Outcome], InputError | None]:
+    refusal = next((each for each in found if isinstance(each, InputError)), None)
+    return [each for each in found if isinstance(each, Outcome)], refusal
+
+
+def _trial(experiment: Experiment, found: Sequence[Outcome | InputError]) -> Trial:
+    outcomes, refusal = _split(found)
+    if refusal:
+        return refused(experiment, refusal)
+    point = summarize(experiment, {}, outcomes)
+    window = sum(each.window_s[1] - each.window_s[0] for each in outcomes) / len(outcomes)
+    is_swamped = growth.constant_rate(experiment) > 0 and growth.is_swamped(point, window)
+    return Trial(experiment, point, len(outcomes), window, point.metric("rps") if is_swamped else None)
+
+
+def _with_probes(trial: Trial, found: Sequence[Outcome | InputError]) -> Trial:
+    outcomes, refusal = _split(found)
+    if refusal:  # the probe's queue outgrew what can be simulated
+        return replace(trial, sustained=trial.point.metric("rps"))
+    return replace(trial, sustained=growth.sustained(trial.point, outcomes)) if outcomes else trial
