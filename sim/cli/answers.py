@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 MarkdownOption = Annotated[bool, typer.Option("--markdown", help="Print Markdown, to paste into a review.")]
 OutOption = Annotated[
     Path | None,
-    typer.Option("--out", "-o", metavar="DIR", help="Write the answer here as JSON and Markdown, with any plot."),
+    typer.Option(
+        "--out", "-o", metavar="DIR", help="Write the answer here as JSON and Markdown, with any plot."
+    ),
 ]
 
 

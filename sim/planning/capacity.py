@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 
 from pydantic import JsonValue
 
-from sim.loader import apply, locate
+from sim.loader import apply, locate, sweep_points
 from sim.planning.answers import Capacity, CapacityPoint, NextLimit, TriedRate
 from sim.planning.crossing import Crossing, Ladder, Pace
 from sim.planning.heading import heading, main_metrics, require_load
@@ -50,10 +49,11 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
         levels = [value for value in values if isinstance(value, int | float)]
         if key.startswith("load.") and key.rpartition(".")[2] in _LEVELS and len(levels) > 1:
             axes[key] = [max(levels)]
-            notes.append(f"The search takes the place of the sweep of {key}; headroom is over its highest value.")
+            notes.append(
+                f"The search takes the place of the sweep of {key}; headroom is over its highest value."
+            )
     bench, points, warnings = Bench(runner, progress), [], []
-    for values in product(*axes.values()):
-        settings = dict(zip(axes, values, strict=True))
+    for settings in sweep_points(experiment.model_copy(update={"sweep": axes})):
         search = _Search(bench, apply(experiment, settings))
         points.append(search.answer({key: settings[key] for key in axes if len(axes[key]) > 1}))
         notes += search.notes
@@ -103,7 +103,9 @@ class _Search:
             ladder, found = self._ladder, self._ladder.crossing(_closest(pilots), _ROUGH)
             found = ladder.crossing(found.rate, _FINE) if found.good else found
         if found.good and (unmet := self._unmet_demands(ladder.at(found.good))):
-            self.notes.append(f"The other thresholds hold up to {found.rate:,g} a second, where {unmet[0]} fails.")
+            self.notes.append(
+                f"The other thresholds hold up to {found.rate:,g} a second, where {unmet[0]} fails."
+            )
             binding, rate = unmet, Estimate(value=0.0, low=0.0, high=0.0)
         else:
             binding, rate = [], self._interval(found)
@@ -135,7 +137,9 @@ class _Search:
 
     def _sized(self, rate: float, most: int, experiment: Experiment | None = None) -> Experiment:
         at_rate = self._load.at(experiment or self._experiment, rate)
-        return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, _FEWEST, most)
+        return (
+            at_rate if any("requests" in text for text in self._demands) else resized(at_rate, _FEWEST, most)
+        )
 
     def _trial(self, rate: float) -> Trial:
         trials = self._bench.trials([self._sized(rate, _MOST)], self._experiment.replications)
@@ -147,7 +151,9 @@ class _Search:
         def pilot(rate: float) -> Trial:
             sized = self._sized(rate, _IN_A_PILOT, experiment)
             count = 2 if rate * self._length(sized) < 2 * _IN_A_PILOT else 1
-            return self._bench.probed(self._bench.trials([sized], min(count, sized.replications)), rough=True)[0]
+            return self._bench.probed(
+                self._bench.trials([sized], min(count, sized.replications)), rough=True
+            )[0]
 
         return Ladder(pilot, self._lowest, highest)
 
@@ -191,7 +197,9 @@ class _Search:
                 return suspect, _next_limit(pilots, above, changes, rate)
             helps.append((pilots.at(above).excess(), suspect, changes, pilots))
         unrelieved = self._pilots(self._experiment, above).at(above).excess() if helps else 0.0
-        for excess, suspect, changes, pilots in sorted(helps, key=lambda entry: (entry[1] != first, entry[0])):
+        for excess, suspect, changes, pilots in sorted(
+            helps, key=lambda entry: (entry[1] != first, entry[0])
+        ):
             if excess < unrelieved or suspect == first:  # the next limit is close behind
                 return suspect, _next_limit(pilots, above, changes, rate)
         return first, None

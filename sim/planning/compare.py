@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from pydantic import JsonValue
 
@@ -16,6 +15,7 @@ from sim.schema.thresholds import Threshold
 
 _NOT_OF_THE_SYSTEM = ("name", "description", "calibration", "measurements", "fit", "plan", "thresholds")
 _UNKNOWN = Estimate(value=None)
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class Bar:
         )
 
 
-def compare(a: Result, b: Result, names: tuple[str, str], bars: Sequence[Bar] = (), earlier_notes: Sequence[str] = ()) -> Comparison:
+def compare(
+    a: Result, b: Result, names: tuple[str, str], bars: Sequence[Bar] = (), earlier_notes: Sequence[str] = ()
+) -> Comparison:
     """Replication n of A is paired with replication n of B, at each point that both have."""
     pairs = _matched(a, b)
     points = [_compared(first, second, bars) for first, second in pairs]
@@ -79,7 +81,11 @@ def compare(a: Result, b: Result, names: tuple[str, str], bars: Sequence[Bar] = 
         a=names[0],
         b=names[1],
         holds=all(bar.holds for point in points for bar in point.bars),
-        changed={key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)},
+        changed={
+            key: (before.get(key), after.get(key))
+            for key in before | after
+            if before.get(key) != after.get(key)
+        },
         points=points,
         notes=notes,
         warnings=list(dict.fromkeys(warnings)),
@@ -148,28 +154,28 @@ def _difference(name: str, a: Point, b: Point) -> Difference:
     columns = zip(a.replications.get(name, ()), b.replications.get(name, ()), strict=False)
     pairs = [(first, second) for first, second in columns if first is not None and second is not None]
     if pairs:
-        before, after = fmean(first for first, _ in pairs), fmean(second for _, second in pairs)
-        difference = estimate((second - first for first, second in pairs), floor=-math.inf)
-        ratio = after / before if before else 1.0
-        # The interval of a ratio of means, by the delta method.
-        spread = _half_width(estimate((second - ratio * first for first, second in pairs), floor=-math.inf))
+        before, after = (estimate(side, floor=-math.inf) for side in zip(*pairs, strict=True))
+        half = _half_width(estimate((second - first for first, second in pairs), floor=-math.inf))
     else:
-        # Results keep no replications of a function's, load's or phase's metrics, so these count as unpaired.
-        first, second = a.metric(name), b.metric(name)
-        if first.value is None or second.value is None:
-            return Difference(
-                metric=name, a=first.value, b=second.value, difference=_UNKNOWN, change=_UNKNOWN, significant=None
-            )
-        before, after = first.value, second.value
-        ratio = after / before if before else 1.0
-        difference = _around(after - before, _joint_half_width(first, second, 1.0))
-        spread = _joint_half_width(first, second, ratio)
-    change = _UNKNOWN if after else _around(0.0, _half_width(difference))
-    if before:
-        change = _around(ratio - 1, spread and spread / abs(before))
-    low, high, rounding = difference.low, difference.high, 1e-9 * max(abs(before), abs(after))
-    significant = None if low is None or high is None else low > rounding or high < -rounding
-    return Difference(metric=name, a=before, b=after, difference=difference, change=change, significant=significant)
+        # Results keep no replications of a function's, load's or phase's metrics, so these are not paired.
+        before, after = a.metric(name), b.metric(name)
+        halves = [width for side in (before, after) if (width := _half_width(side)) is not None]
+        half = math.hypot(*halves) if len(halves) == 2 else None
+    difference, change, significant = _UNKNOWN, _UNKNOWN, None
+    if before.value is not None and after.value is not None:
+        step = after.value - before.value
+        difference, change = Estimate(value=step), _change(before, after, half)
+        if half is not None:
+            difference = Estimate(value=step, low=step - half, high=step + half)
+            significant = abs(step) > half + _ROUNDING * abs(before.value)
+    return Difference(
+        metric=name,
+        a=before.value,
+        b=after.value,
+        difference=difference,
+        change=change,
+        significant=significant,
+    )
 
 
 def _half_width(found: Estimate) -> float | None:
@@ -178,10 +184,15 @@ def _half_width(found: Estimate) -> float | None:
     return max(found.high - found.value, found.value - found.low)
 
 
-def _joint_half_width(first: Estimate, second: Estimate, weight: float) -> float | None:
-    one, other = _half_width(first), _half_width(second)
-    return None if one is None or other is None else math.hypot(weight * one, other)
-
-
-def _around(value: float, half: float | None) -> Estimate:
-    return Estimate(value=value) if half is None else Estimate(value=value, low=value - half, high=value + half)
+def _change(before: Estimate, after: Estimate, half: float | None) -> Estimate:
+    """With Fieller's interval for a ratio, which leaves out zero just when the difference's does."""
+    if not before.value:
+        return _UNKNOWN if after.value else Estimate(value=0.0, low=half, high=half)
+    ratio = (after.value or 0.0) / before.value
+    of_a, of_b = (((_half_width(side) or 0.0) / before.value) ** 2 for side in (before, after))
+    if half is None or of_a >= 1:  # A itself could be zero
+        return Estimate(value=ratio - 1)
+    centre = ratio - (of_a + of_b - (half / before.value) ** 2) / 2
+    reach = math.sqrt(max(0.0, centre**2 - (1 - of_a) * (ratio**2 - of_b)))
+    low, high = ((centre + sign * reach) / (1 - of_a) for sign in (-1, 1))
+    return Estimate(value=ratio - 1, low=max(min(low, ratio), 0.0) - 1, high=max(high, ratio) - 1)

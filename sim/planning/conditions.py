@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
 
 from pydantic import JsonValue
 
-from sim.loader import apply, locate
+from sim.loader import apply, locate, sweep_points
 from sim.loader.draft import names_of
 from sim.loader.keys import overlap, parse_key
 from sim.loader.questions import as_written
@@ -36,7 +35,7 @@ class Condition:
         return ", ".join(words) or AS_WRITTEN
 
     def imposed(self, experiment: Experiment, settings: Mapping[str, JsonValue]) -> Experiment:
-        """The experiment with a candidate's settings, under this condition. Raises InputError if none can be."""
+        """The experiment with a candidate's settings, under this condition. Raises InputError."""
         stress = self.stress
         variant = apply(experiment, {**self.settings, **settings})
         if stress:
@@ -82,7 +81,7 @@ def _is_varied(experiment: Experiment, plan: Plan, key: str) -> bool:
 def conditions(experiment: Experiment, plan: Plan) -> list[Condition]:
     """Those with no stress come first. An axis of the sweep that the plan varies is the plan's to choose."""
     axes = {key: values for key, values in experiment.sweep.items() if not _is_varied(experiment, plan, key)}
-    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    points = sweep_points(experiment.model_copy(update={"sweep": axes}))
     for index, stress in enumerate(plan.stresses):
         _check(experiment, Condition(points[0], stress), f"plan.stresses.{index}")
     return [Condition(point, stress) for stress in (None, *plan.stresses) for point in points]

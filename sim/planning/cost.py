@@ -103,8 +103,8 @@ def least_cost(experiment: Experiment) -> float:
 
 
 def usable_cores(experiment: Experiment) -> tuple[float, float]:
-    """What one replica and one pod of each function can use, by limits and then by threads; it breaks ties."""
-    cpus = [experiment.proxy.cpu]
+    """What a replica and a pod of each function can use: within their limits, and by threads."""
+    cpus: list[Cpu] = [experiment.proxy.cpu]
     cpus += [cpu for function in experiment.functions for cpu in (function.cpu, function.sidecar.cpu)]
     return sum(min(cpu.cores, cpu.limit or cpu.cores) for cpu in cpus), sum(cpu.cores for cpu in cpus)
 
@@ -123,6 +123,6 @@ def remarks(trial: Trial) -> Iterator[str]:
     used = (point.metric("proxy_cpu_cores").value or 0.0) / (point.metric("proxy_replicas_mean").value or 1.0)
     if used > 1.05 * _cores(experiment.proxy.cpu):
         yield (
-            f"A proxy replica uses {used:.2f} cores but reserves {_cores(experiment.proxy.cpu):g}, so it counts "
-            "on spare CPU on its node; raise proxy.cpu.request to be sure of it."
+            f"A proxy replica uses {used:.2f} cores but reserves {_cores(experiment.proxy.cpu):g}, "
+            "so it counts on spare CPU on its node; raise proxy.cpu.request to be sure of it."
         )

@@ -84,7 +84,9 @@ class Ladder:
                 continue
             if check.text == GROWING and good < (limit := self.at(bad).highest_steady_rate(side) or 0.0):
                 rates.append(limit)
-            elif check.text != GROWING and check.excess < _SMOOTH_EXCESS and -1 < before.get(check.text, 0) < 0:
+            elif (
+                check.text != GROWING and check.excess < _SMOOTH_EXCESS and -1 < before.get(check.text, 0) < 0
+            ):
                 rates.append(good + (bad - good) * before[check.text] / (before[check.text] - check.excess))
             else:
                 return None

@@ -37,7 +37,8 @@ class OpenLoop:
         """The experiment with these loads, whose measured rates add up to `rate`."""
         scaled = multiplied(with_loads(experiment, self.loads), rate / self.rate).loads
         return with_loads(
-            experiment, [new if old.burst is None else old for old, new in zip(self.loads, scaled, strict=True)]
+            experiment,
+            [new if old.burst is None else old for old, new in zip(self.loads, scaled, strict=True)],
         )
 
 
@@ -75,9 +76,8 @@ def _closed_loop_rates(bench: Bench, experiment: Experiment) -> dict[str, float]
 
 
 def _described(load: Load, flat: Load, rate: float, name: str) -> Iterator[str]:
-    becomes = (
-        f"a constant rate of {flat.arrivals} arrivals for {flat.duration:g} s"
-        + (f", the first {flat.warmup:g} s a warm-up" if flat.warmup else "")
+    becomes = f"a constant rate of {flat.arrivals} arrivals for {flat.duration:g} s" + (
+        f", the first {flat.warmup:g} s a warm-up" if flat.warmup else ""
     )
     if load.kind == "clients":
         achieved = f" Headroom is over what its {peak_level(load):,.0f} clients achieve." if rate else ""
@@ -111,7 +111,9 @@ def open_loop(bench: Bench, experiment: Experiment) -> OpenLoop:
             continue
         rate = rates[load.name] if is_known else _RATE_IF_NONE / len(searched)
         tenants = load.tenants.model_copy(update={"sticky": False})
-        loads.append(_flattened(experiment, load).model_copy(update={**unpaced, "rate": rate, "tenants": tenants}))
+        loads.append(
+            _flattened(experiment, load).model_copy(update={**unpaced, "rate": rate, "tenants": tenants})
+        )
         notes += _described(load, loads[-1], rates[load.name], name)
     if len(searched) > 1:
         notes.append("The measured loads rise together in their present mix; a rate is their highest total.")

@@ -25,9 +25,13 @@ def paired_results(
     for name, side in zip("AB", sides, strict=True):
         if isinstance(side, Experiment):
             changes = {
-                key: value for key, value in common.items() if key not in chosen and getattr(side, key) != value
+                key: value
+                for key, value in common.items()
+                if key not in chosen and getattr(side, key) != value
             }
-            notes += [f"{name} ran with {key}: {value}, so that the runs pair up." for key, value in changes.items()]
+            notes += [
+                f"{name} ran with {key}: {value}, so that the runs pair up." for key, value in changes.items()
+            ]
             side = run_on(runner, apply(side, changes), progress=progress)
         results.append(side)
     return results[0], results[1], notes

@@ -49,9 +49,9 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
     warnings = [text for trial in shown.trials.values() for text in trial.point.warnings] if best else []
     return answers.Plan(
         **dict(heading(experiment, list(_notes(experiment, shown, selection)), warnings)),
-        best=best and options[best],
-        cautious=selection.cautious and options[selection.cautious],
-        closest=closest and options[closest],
+        best=options[best] if best else None,
+        cautious=options[selection.cautious] if selection.cautious else None,
+        closest=options[closest] if closest else None,
         current=_current(experiment, asked, selection, candidates),
         options=[option for option in options.values() if option.holds],
         others=[option for option in options.values() if not option.holds],
@@ -126,7 +126,5 @@ def _notes(experiment: Experiment, shown: Candidate, selection: Selection) -> It
     if sum(not condition.stress for condition in shown.conditions) > 1:
         yield "A set-up has to hold at every point of the sweep, and its cost is the mean over them."
     if any(load.kind == "clients" and load.measured for load in experiment.loads):
-        yield (
-            "A closed loop sends less to a slower set-up; bound goodput too, or plan with load.rate."
-        )
+        yield ("A closed loop sends less to a slower set-up; bound goodput too, or plan with load.rate.")
     yield from cost.remarks(shown.unstressed[0]) if shown.unstressed else ()

@@ -75,7 +75,9 @@ class Selection:
             if isinstance(variant, Experiment) and (stressed or not candidate.conditions[index].stress)
         ]
         trials = self._bench.trials([variant for _, _, variant in slots], count)
-        for (candidate, index, _), trial in zip(slots, self._bench.probed(trials) if probe else trials, strict=True):
+        for (candidate, index, _), trial in zip(
+            slots, self._bench.probed(trials) if probe else trials, strict=True
+        ):
             candidate.trials[index] = trial
 
     def _survivors(self, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -108,7 +110,7 @@ class Selection:
         self.cautious = next(filter(self._is_confirmed, careful), None)
 
     def _is_confirmed(self, candidate: Candidate) -> bool:
-        """Of many candidates, the cheapest to pass may only have been lucky, so it runs again on fresh seeds."""
+        """The cheapest of many to pass may only have been lucky, so it runs again on fresh seeds."""
         if candidate not in self._confirmed:
             experiments = [trial.experiment for _, trial in sorted(candidate.trials.items())]
             fresh = self._bench.trials(experiments, self._replications, first=self._replications)
@@ -128,7 +130,7 @@ def _may_beat(candidate: Candidate, best: Candidate) -> bool:
 
 
 def _is_hopeless(trial: Trial, replications: int) -> bool:
-    """From one run, only if the others could not bring the mean back. From two, if the whole interval fails."""
+    """After one run, if the rest could not bring the mean back; after two, if the whole interval fails."""
     if trial.refusal or trial.sustained or trial.replications > 1:
         return not trial.holds("favourable")
     return any(not check.holds and replications - 1 < check.excess < math.inf for check in trial.checks())

@@ -157,7 +157,9 @@ class Bench:
             if self._progress:
                 self._progress(self._done + done, self._done + total)
 
-        new = list({key(run): run for group in groups for run in group if key(run) not in self._kept}.values())
+        new = list(
+            {key(run): run for group in groups for run in group if key(run) not in self._kept}.values()
+        )
         for index, outcome in self._runner.as_finished(new, report) if new else ():
             lean = replace(outcome, latencies={}) if isinstance(outcome, Outcome) else outcome
             self._kept[key(new[index])] = lean

@@ -153,7 +153,9 @@ def _of_fission(function: Function | None, key: str, value: JsonValue) -> Field 
     document = f"Patch for Function {function.name}"
     environment = f"Patch for Environment {settings.environment or f'of {function.name}'}"
     if key in _RESOURCES:  # a pool's pods are made before their function is known
-        return Field(environment if settings.executor == "poolmgr" else document, ("spec", *_RESOURCES[key]), value)
+        return Field(
+            environment if settings.executor == "poolmgr" else document, ("spec", *_RESOURCES[key]), value
+        )
     name = key.removeprefix("fission.") if key.startswith("fission.") else ""
     if name in _ENVIRONMENT:
         return Field(environment, ("spec", _ENVIRONMENT[name]), value)
@@ -164,7 +166,9 @@ def _of_fission(function: Function | None, key: str, value: JsonValue) -> Field 
     return Field(document, tuple(_FUNCTION[name].split(".")), value) if name in _FUNCTION else None
 
 
-def _of_knative(experiment: Experiment, function: Function | None, key: str, value: JsonValue) -> Field | None:
+def _of_knative(
+    experiment: Experiment, function: Function | None, key: str, value: JsonValue
+) -> Field | None:
     if not function and key.startswith("proxy."):
         key = key.removeprefix("proxy.")
         if key == "replicas" and not experiment.proxy.hpa:

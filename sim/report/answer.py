@@ -49,7 +49,9 @@ def print_document(document: Document, console: Console) -> None:
         for table in section.tables:
             print_table(table, console)
     console.print()
-    print_text(document.verdict, console, {True: "bold green", False: "bold red", None: "bold"}[document.holds])
+    print_text(
+        document.verdict, console, {True: "bold green", False: "bold red", None: "bold"}[document.holds]
+    )
 
 
 def review(document: Document, command: str, plots: Sequence["Plot"] = ()) -> str:

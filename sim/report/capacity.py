@@ -51,7 +51,8 @@ def _limits(point: CapacityPoint) -> Iterator[str]:
         if after.bottleneck == "none":
             yield f"{relieved}, nothing binds up to {number(after.capacity)} a second."
         else:
-            yield f"{relieved}, the next is {limit_named(after.bottleneck)}, at roughly {number(after.capacity)}."
+            rate = number(after.capacity)
+            yield f"{relieved}, the next binds at roughly {rate} a second: {limit_named(after.bottleneck)}."
     if found.value and found.low is not None:
         yield f"At the unfavourable bound of simulation noise, {_rate(found.low)}."
     if found.value and found.predicted_low is not None:
@@ -68,7 +69,9 @@ def _rate(rate: float) -> str:
 
 
 def _trials(answer: Capacity) -> Table:
-    judged = [Threshold.parse(verdict.threshold).metric for each in answer.trials for verdict in each.thresholds]
+    judged = [
+        Threshold.parse(verdict.threshold).metric for each in answer.trials for verdict in each.thresholds
+    ]
     metrics = list(dict.fromkeys(["goodput", "p99_ms", "error_ratio", *judged]))
     rows = [
         [

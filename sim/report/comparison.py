@@ -37,7 +37,8 @@ def comparison_document(answer: Comparison) -> Document:
         verdict = "Every bar holds."
     else:
         verdict = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
-    lead = f"A is {answer.a}, B is {answer.b}; {counted(min(p.pairs for p in answer.points), 'pair')} of runs"
+    files = f"both from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
+    lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs"
     return Document("B against A", [lead], verdict, answer.holds if bars else None, sections)
 
 
@@ -46,7 +47,9 @@ def _summary(answer: Comparison, in_detail: bool) -> str:
     if all(each.significant is None for each in found):
         return "Whether B differs by more than noise cannot be told."
     names = dict.fromkeys(each.metric for each in found if each.significant)
-    return f"B differs by more than noise in {', '.join(names)}." if names else "No change is more than noise."
+    return (
+        f"B differs by more than noise in {', '.join(names)}." if names else "No change is more than noise."
+    )
 
 
 def _label(point: ComparedPoint) -> str:
@@ -67,11 +70,11 @@ def _changes(answer: Comparison) -> Table:
 
 def _shown(point: ComparedPoint, in_detail: bool) -> list[Difference]:
     barred = [bar.metric for bar in point.bars]
-    return [
-        each
-        for name, each in point.metrics.items()
-        if name in (*_ALWAYS, *barred) or (in_detail and name in _IF_NOT_ZERO and (each.a or each.b))
+    further = _IF_NOT_ZERO if in_detail else ()
+    found = [
+        point.metrics[name] for name in dict.fromkeys((*_ALWAYS, *further, *barred)) if name in point.metrics
     ]
+    return [each for each in found if each.a or each.b or each.metric in (*_ALWAYS, *barred)]
 
 
 def _signed(value: float | None) -> str:
@@ -101,7 +104,9 @@ def _differences(point: ComparedPoint, in_detail: bool) -> Table:
         )
     title = f"Differences at {_label(point)}" if _label(point) else "Differences"
     before, after = point.bottlenecks
-    note = f"Bottleneck: {before} in both." if before == after else f"Bottleneck: {before} in A, {after} in B."
+    note = (
+        f"Bottleneck: {before} in both." if before == after else f"Bottleneck: {before} in A, {after} in B."
+    )
     return Table(title, ["metric", "A", "B", "change", "90% interval", "more than noise"], rows, note=note)
 
 

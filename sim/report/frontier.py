@@ -30,8 +30,16 @@ def frontier_plot(answer: Plan) -> Plot:
         ("not finished", placed(unfinished), {**hollow, "color": GREY, "marker": "o", "markersize": 4}),
         ("fails", placed(failing), {**hollow, "color": COLOURS[1], "marker": "x", "markersize": 5}),
         ("holds", placed(answer.options), {"linestyle": "none", "color": COLOURS[0], "marker": "o"}),
-        ("as written", placed([answer.current]), {**hollow, "color": "black", "marker": "s", "markersize": 10}),
-        (f"plan: {best}", placed([answer.best]), {**hollow, "color": COLOURS[2], "marker": "*", "markersize": 20}),
+        (
+            "as written",
+            placed([answer.current]),
+            {**hollow, "color": "black", "marker": "s", "markersize": 10},
+        ),
+        (
+            f"plan: {best}",
+            placed([answer.best]),
+            {**hollow, "color": COLOURS[2], "marker": "*", "markersize": 20},
+        ),
     ]
     title = f"Cost and latency: {answer.name}"
     with plot_style():
@@ -48,7 +56,9 @@ def frontier_plot(answer: Plan) -> Plot:
             axes.set_yscale("log")
         else:
             axes.set_ylim(bottom=0)
-        axes.set_xlabel("reserved, in cores (8 GiB as one)" if answer.cost_unit == "cores" else "cost an hour")
+        axes.set_xlabel(
+            "reserved, in cores (8 GiB as one)" if answer.cost_unit == "cores" else "cost an hour"
+        )
         axes.set_ylabel(metric_label(answer.latency_metric))
         plain_ticks(axes.xaxis)
         plain_ticks(axes.yaxis)

@@ -37,7 +37,9 @@ def plan_document(answer: Plan) -> Document:
     ]
     tables = [
         _options(answer, "Options that hold, cheapest first", answer.options[:_MOST_ROWS], _fates(answer)),
-        _misses(answer, "Cheaper, but failing" if answer.best else "The dearest tried", missed[-_NEAR_MISSES:]),
+        _misses(
+            answer, "Cheaper, but failing" if answer.best else "The dearest tried", missed[-_NEAR_MISSES:]
+        ),
         _options(answer, "Cost and latency frontier", _thinned(answer.frontier), _FRONTIER_NOTE),
         _conditions(answer, chosen),
         _reserved(answer, chosen),
@@ -49,7 +51,9 @@ def plan_document(answer: Plan) -> Document:
         Section("Findings", list(_findings(answer, chosen))),
     ]
     if answer.best:
-        verdict = f"The cheapest set-up that holds: {settings_label(chosen.settings)}, {_priced(answer, chosen)}."
+        verdict = (
+            f"The cheapest set-up that holds: {settings_label(chosen.settings)}, {_priced(answer, chosen)}."
+        )
     else:
         verdict = f"No set-up holds. The closest is {settings_label(chosen.settings)}."
     lead = f"{counted(answer.candidates, 'candidate')}, {provenance(answer)}"
@@ -109,7 +113,9 @@ def _keys(options: Sequence[Option]) -> dict[str, str]:
 
 
 def _figures(answer: Plan, option: Option) -> list[str]:
-    return [number(shown(name, option.metrics.get(name)).value) for name in (answer.latency_metric, "error_ratio")]
+    return [
+        number(shown(name, option.metrics.get(name)).value) for name in (answer.latency_metric, "error_ratio")
+    ]
 
 
 def _figure_labels(answer: Plan) -> list[str]:

@@ -48,8 +48,12 @@ def command(
     b: Annotated[str, typer.Argument(metavar="B", help=f"The change: {_SIDE}")],
     bars: Annotated[list[str] | None, typer.Option("--bar", metavar="BAR", help=_BAR)] = None,
     settings: SetOption = None,
-    of_a: Annotated[list[str] | None, typer.Option("--set-a", metavar="KEY=VALUE", help="For A only.")] = None,
-    of_b: Annotated[list[str] | None, typer.Option("--set-b", metavar="KEY=VALUE", help="For B only.")] = None,
+    of_a: Annotated[
+        list[str] | None, typer.Option("--set-a", metavar="KEY=VALUE", help="For A only.")
+    ] = None,
+    of_b: Annotated[
+        list[str] | None, typer.Option("--set-b", metavar="KEY=VALUE", help="For B only.")
+    ] = None,
     as_json: JsonOption = False,
     as_markdown: MarkdownOption = False,
     out: OutOption = None,
