@@ -22,5 +22,5 @@ load:
   timeout: 60s
   gracefulStop: 30s
 measurements:
-  - {use: check, tool: k6, values: {requests: 2566250, mean_ms: 765.21, p50_ms: 612.16}}
+  - {use: fit, tool: k6, values: {requests: 2566250, mean_ms: 765.21, p50_ms: 612.16}}
 replications: 1

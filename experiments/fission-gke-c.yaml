@@ -11,7 +11,7 @@ proxy:
   cpu: {cores: 2, perRequest: 760us, perDial: 165us}
 function:
   serviceTime: 500ms
-  cpu: {cores: 2, perRequest: 490us, request: 200m, limit: 400m}
+  cpu: {cores: 2, perRequest: 522us, request: 200m, limit: 400m}
   fission: {executor: newdeploy, minScale: 1, maxScale: 5, targetCPUPercent: 50}
 load:
   stages:

@@ -1,7 +1,8 @@
 # What did v1.26's shared transport gain over a connection for each request?
 #
 # While the router has CPU to spare, one dial's time on each request. Once it has none, the dial's share of
-# that CPU, so the ceiling moves. The idle cap of 32 never holds a request back, even with 160 clients.
+# that CPU, so the ceiling moves. The idle cap of 32 never holds a request back, but a saturated router
+# swings by more than that and dials again; `--set proxy.transport.maxIdleConnsPerHost=256` is main's cure.
 description: Shared transport off against on, as in RFC-0014
 model: fission-1.26
 network: {clientRtt: 0.3ms, podRtt: 0.2ms}

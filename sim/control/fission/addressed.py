@@ -80,9 +80,14 @@ class _Addressed:
 class Newdeploy(_Addressed):
     """A Deployment, its Service and its HPA (pkg/executor/executortype/newdeploy, and container)."""
 
+    @property
+    def _is_fixed(self) -> bool:
+        """With no scale settings at all, `pods` and `scale` events stand for minScale."""
+        settings = self._settings
+        return settings.min_scale is None and not settings.max_scale and not self._function.settings.hpa
+
     def start(self) -> None:
         function, settings = self._function.settings, self._settings
-        self._is_fixed = settings.min_scale is None and not settings.max_scale and not function.hpa
         if settings.min_scale is not None:
             self._fewest = settings.min_scale
         elif function.hpa:

@@ -131,8 +131,9 @@ class Poolmgr:
             order.caller_left()
 
     def _order_ahead(self, is_provisioned: bool) -> None:
-        self.cache.pending += 1
-        self._orders[_Order(self, None, is_provisioned)] = None
+        if len(self._members) + self.cache.pending < self._settings.concurrency:
+            self.cache.pending += 1
+            self._orders[_Order(self, None, is_provisioned)] = None
 
     def _write_status(self) -> None:
         if self._leaks:

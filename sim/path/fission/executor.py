@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from sim.engine.clock import Clock
 from sim.engine.draws import Draws
-from sim.engine.task import Task
+from sim.engine.task import Line, Task
 from sim.path.causes import Cause
 from sim.path.fission.spec import RouterSpec
 from sim.path.stages import EXECUTOR
@@ -29,6 +29,7 @@ class Executor:
         self.life: i64 = 0
         """Rises whenever its process ends or begins. What an earlier life was told is forgotten."""
         self.stalled_until = 0.0
+        self.frozen_messages = Line()
         self._cache_time = cache_time
         self._cache_free_at = 0.0
 
@@ -43,6 +44,10 @@ class Executor:
         self.life += 1
         self.stalled_until = 0.0
         self._cache_free_at = 0.0
+        while self.frozen_messages.length > 0:
+            message = self.frozen_messages.pop()
+            self.clock.cancel(message)
+            self.clock.after(0.0, message)
 
 
 class Message(Task):
@@ -59,10 +64,14 @@ class Message(Task):
 
     def fire(self) -> None:
         executor = self.executor
+        is_stalled = executor.stalled_until > executor.clock.now
+        self.leave_line()
         if not executor.is_up or executor.life != self.life:
             self.undeliverable()
-        elif not self._arrived or executor.stalled_until > executor.clock.now:
+        elif not self._arrived or is_stalled:
             self._arrived = True
+            if is_stalled:
+                executor.frozen_messages.push(self)
             executor.clock.at(executor.book_cache(), self)
         else:
             self.handle()
