@@ -26,6 +26,7 @@ _INTEGER = re.compile(r"[-+]?[0-9](_?[0-9]){0,30}")
 _REAL = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,3})?")
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
 _CHARACTERS_PER_NODE = 64
+_TOO_MANY = f"the file expands to over {limits.YAML_NODES:,} values; use fewer aliases or entries"
 _ADVICE = {
     "mapping values are not allowed": "check this line's indentation, and quote any text that has a colon",
     "could not find expected ':'": "write it as key: value, with a space after the colon",
@@ -53,6 +54,8 @@ class Document:
 @lru_cache(maxsize=32)
 def parse(text: str, file: str) -> Document:
     """Raises InputError, naming `file`. The data is shared between calls, so it must not be changed."""
+    if text.count(",") + text.count("\n") > limits.YAML_NODES:  # parsing that far would take a minute
+        raise InputError(_TOO_MANY, file)
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied along with a block of Markdown
     try:
@@ -127,9 +130,7 @@ class _Builder:
         if depth > limits.YAML_DEPTH:
             raise self._error(f"this is nested over {limits.YAML_DEPTH} deep; check the brackets", event)
         if self._nodes > limits.YAML_NODES:
-            raise self._error(
-                f"the file expands to over {limits.YAML_NODES:,} values; use fewer aliases or entries", event
-            )
+            raise self._error(_TOO_MANY, event)
 
     def _node(self, event: Any, steps: Steps) -> Any:
         if isinstance(event, events.AliasEvent):
