@@ -63,7 +63,7 @@ def _bars(
     points, caption = _choose(sweep, parts_of)
     split = [parts_of[id(point)] for point in points]
     if not sweep.keys:
-        ranked = Counter(split[0]).most_common(_MOST_BARS)
+        ranked = Counter(max(split, key=len)).most_common(_MOST_BARS)
         figure = new_figure(title, 1.3 + 0.3 * len(ranked))
         axes = figure.subplots()
         sizes = [size for _, size in ranked]
@@ -76,7 +76,7 @@ def _bars(
     # Beside a saturated point the others would be slivers.
     as_shares = name == "stages" and totals.max() > 15 * totals.min()
     scale = 100 / totals if as_shares else np.ones(len(totals))
-    figure = new_figure(title, max(2.2, 1.2 + 0.27 * len(points)))
+    figure = new_figure(title, max(2.0, 1.35 + 0.27 * len(points)))
     axes = figure.subplots()
     named = _largest(split)
     columns = {part: np.array([parts.get(part, 0.0) for parts in split]) for part in named}
@@ -94,8 +94,8 @@ def _bars(
     labels = [", ".join(sweep.cells(point)) for point in points]
     _finish(axes, labels, (totals * scale).tolist(), [number(total) + unit for total in totals])
     axes.set_xlabel("share of the mean latency (%)" if as_shares else label)
-    room = int(9 * figure.get_figheight()) - 2
-    axes.set_ylabel(textwrap.fill(shorten(", ".join(sweep.headers), 3 * room), room), size=9)
+    heading = textwrap.fill(shorten(", ".join(sweep.headers), 120), 48)
+    axes.set_title(heading, loc="left", pad=3, x=-0.08)
     add_legend(figure, entries)
     return Plot(name, title, figure, caption)
 

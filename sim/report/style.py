@@ -1,6 +1,7 @@
 """How every plot looks, and how it becomes a file. Importing this loads matplotlib, which is slow."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -94,7 +95,8 @@ def plain_ticks(axis: PlotAxis, whole: bool = False) -> None:
     """Label an axis 0.1, 20, 5,000 and never with powers of ten. Call it once the data is drawn."""
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
-        subs = (1.0, 2.0, 5.0) if high < 300 * low else (1.0,)
+        roomy = high < 20 * low or 3 * math.log10(high / low) <= min(8, axis.get_tick_space() - 1)
+        subs = (1.0, 2.0, 5.0) if roomy else (1.0,)
         axis.set_major_locator(LogLocator(subs=subs, numticks=9))
         axis.set_minor_formatter(NullFormatter())
     else:

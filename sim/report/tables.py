@@ -1,5 +1,6 @@
 """One table for the terminal, Markdown and HTML. Cells hold raw text; each rendering makes it safe."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -51,6 +52,18 @@ def print_text(text: str, console: Console, style: str = "") -> None:
         console.print(line, soft_wrap=True)
 
 
+def _broken(key: str) -> str:
+    """A dotted key over as few lines as keep it about as narrow as its longest part."""
+    parts = re.split(r"(?<=\.)|(?<=, )", key)
+    width = max(10, *map(len, parts))
+    lines = [""]
+    for part in parts:
+        if len(lines[-1] + part) > width:
+            lines.append("")
+        lines[-1] += part
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def _widths(header: str, cells: Sequence[str], is_figure: bool) -> tuple[int, int, int]:
     """The least that a column can be read at, and what it needs to wrap no cell, and no heading."""
 
@@ -100,7 +113,7 @@ def print_table(table: Table, console: Console) -> None:
     headers = [printable(header, console) for header in table.headers]
     rows = [[printable(cell, console) for cell in row] for row in table.rows]
     # Dotted keys are broken over lines only if that saves a split, or leaves more room for sentences.
-    broken = [name.replace(".", ".\n") if i < table.keys else name for i, name in enumerate(headers)]
+    broken = [_broken(name) if i < table.keys else name for i, name in enumerate(headers)]
     layouts = []
     cramped = table.prose and max(cell_len("  ".join(row)) for row in [headers, *rows]) > console.width
     for names in (broken,) if cramped else (headers, broken):

@@ -95,3 +95,8 @@ def test_phases_and_events_are_marked_unless_the_sweep_moves_them():
     assert [(text.get_text(), text.xy[0]) for text in fixed.texts] == [("calm", 0), ("kill proxy", 9)]
     moved = plots_of(swept({"events.0.at": ["3s", "9s"]}, settings=settings))["timeline"].figure.axes[0]
     assert [text.get_text() for text in moved.texts] == ["calm"]
+
+
+def test_a_value_swept_twice_is_still_drawn():
+    made = result([point({"load.rate": 500}), point({"load.rate": 500}, errors={"timeout": 3.0})])
+    assert "timeout" in texts(plots_of(made)["errors"])
