@@ -63,7 +63,8 @@ def _bars(
     points, caption = _choose(sweep, parts_of)
     split = [parts_of[id(point)] for point in points]
     if not sweep.keys:
-        ranked = Counter(max(split, key=len)).most_common(_MOST_BARS)
+        fullest = max(split, key=len)
+        ranked = sorted(fullest.items(), key=lambda item: -item[1])[:_MOST_BARS]
         figure = new_figure(title, 1.3 + 0.3 * len(ranked))
         axes = figure.subplots()
         sizes = [size for _, size in ranked]
