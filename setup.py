@@ -37,7 +37,7 @@ def extensions() -> list[Extension]:
 
     sources = [os.path.relpath(path) for path in COMPILED["sources"]()]
     modules = mypycify(
-        ["--config-file=", *sources],
+        ["--config-file=", "--follow-imports=silent", *sources],
         opt_level=os.environ.get("ROUTERSIM_OPT_LEVEL", "2"),
         debug_level="0",
         group_name="sim.request_path",
