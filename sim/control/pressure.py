@@ -7,15 +7,15 @@ from sim.path.stages import NAMES
 from sim.path.tally import Tally
 from sim.schema.metrics import BOTTLENECKS
 
-_INSIDE_A_WORKER = ("pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down")
-_INSIDE_A_POD = (*_INSIDE_A_WORKER, "pod-workers", "sidecar-cpu", "sidecar-cpu-limit")
-_INSIDE_A_SLOT = (*_INSIDE_A_POD, "max-conns", "dial")
-# What the holder of each kind of slot can itself be waiting for, outermost first.
-_NESTED_WAITS = {
-    "activator-slice": _INSIDE_A_SLOT,
-    "pod-concurrency": _INSIDE_A_SLOT,
-    "max-conns": (*_INSIDE_A_POD, "dial"),
-    "pod-workers": _INSIDE_A_WORKER,
+_IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down")
+_ON_A_CONNECTION = (*_IN_A_WORKER, "pod-workers", "sidecar-work", "sidecar-cpu", "sidecar-cpu-limit", "dial")
+_IN_A_BREAKER = (*_ON_A_CONNECTION, "max-conns", "proxy-work", "proxy-cpu", "proxy-cpu-limit")
+# The stages that the holder of each kind of slot passes through, outermost slot first.
+_HELD_THROUGH = {
+    "activator-slice": _IN_A_BREAKER,
+    "pod-concurrency": _IN_A_BREAKER,
+    "max-conns": _ON_A_CONNECTION,
+    "pod-workers": _IN_A_WORKER,
 }
 _CONGESTED = 0.3
 """When holders wait for this part of their time, more slots would only move the queue inwards."""
@@ -44,11 +44,11 @@ def pressure(seconds: dict[str, float], sent: Tally) -> dict[str, float]:
 
 def _pass_inwards(found: defaultdict[str, float], seconds: dict[str, float]) -> None:
     """A queue for slots whose holders are mostly waiting themselves is the doing of what they wait for."""
-    working = seconds.get("service", 0.0) + seconds.get("sidecar-work", 0.0)
-    for slot, inside in _NESTED_WAITS.items():
-        inner = {name: seconds[name] for name in inside if name in seconds}
+    for slot, stages in _HELD_THROUGH.items():
+        held = {name: seconds[name] for name in stages if name in seconds}
+        inner = {name: spent for name, spent in held.items() if name in BOTTLENECKS}
         waiting = sum(inner.values())
-        if waiting > _CONGESTED * (waiting + working):
+        if waiting > _CONGESTED * sum(held.values()):
             queue = found.pop(slot, 0.0)
             for name, spent in inner.items():
                 found[name] += queue * spent / waiting
