@@ -194,3 +194,18 @@ def test_a_damaged_file_gives_valid_yaml_or_a_message(name, tmp_path):
         assert YAML(typ="safe").load(new.text) == new.data
         written += 1
     assert written
+
+
+@pytest.mark.parametrize("name", [None, "api", "api.v2", "cpu"])
+def test_what_init_writes_can_be_calibrated_and_then_uses_the_fit(sim, tmp_path, name):
+    function = {"apiVersion": "fission.io/v1", "kind": "Function", "metadata": {"name": name}}
+    function["spec"] = {"requestsPerPod": 10}
+    manifests = [saved(tmp_path, json.dumps(function), "function.json")] if name else []
+    table = saved(tmp_path, "clients,rps,mean_ms,duration\n2,4,500,10s\n", "table.csv")
+    experiment, model = tmp_path / "my.yaml", tmp_path / "model.yaml"
+    assert sim("init", *manifests, table, "-o", experiment)[0] == 0
+    assert sim("calibrate", experiment, "-o", model, "-j", "1")[0] == 0
+    guessed, fitted = load(experiment), load(experiment, {"model": str(model)})
+    assert guessed.functions[0].service_time.mean == pytest.approx(0.45)
+    assert fitted.functions[0].service_time.mean == pytest.approx(0.5, rel=0.05)
+    assert not warnings_of(fitted)

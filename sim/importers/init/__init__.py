@@ -103,7 +103,7 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
     load, sweep = (workload.replay(traces[0], folder), {}) if traces else workload.steady_load(draft, taken)
     if taken and len(draft.functions) > 1:
         load["function"] = Commented(
-            draft.functions[0].get("name"), "assumed: the one that your tests called"
+            draft.functions[0].get("name") or "function", "assumed: the one that your tests called"
         )
     workload.isolate(taken, load)
     sections = {

@@ -79,6 +79,7 @@ class Reader:
         self.settings = manifest.settings
         self.left = flattened(manifest.settings)
         self.reasons: dict[str, str] = {}
+        self.moved: list[tuple[str, Section, str]] = []
 
     def under(self, prefix: str) -> list[str]:
         return [name for name in self.left if f"{name}.".startswith(f"{prefix}.")]
@@ -100,6 +101,8 @@ class Reader:
         problem = section.offer(key, value, f"from {self.label}" if cite else "")
         if problem:
             self.refuse(problem, name)
+        else:
+            self.moved.append((name, section, key))
         self.drop(name)
         return not problem
 
@@ -136,14 +139,24 @@ class Draft:
         return reader
 
     def add_function(self, name: str | None, origin: str = "") -> Section:
-        taken = {function.get("name") for function in self.functions}
+        taken = {function.get("name") or "function" for function in self.functions}
         wanted = name or "function"
         unique = next(
             n for n in (wanted, *(f"{wanted}-{i + 2}" for i in range(len(taken)))) if n not in taken
         )
         self.functions.append(function := Section(Function))
-        function.offer("name", unique, origin and f"from {origin}")
+        if name or len(self.functions) > 1:
+            function.offer("name", unique, origin and f"from {origin}")
         return function
+
+    def withdraw(self, section: Section, reasons: Mapping[str, str], prefix: str = "") -> None:
+        """Takes back the settings that turn out to have no effect, given why each such key has none."""
+        for reader in self.readers:
+            for name, holder, key in reader.moved:
+                idle = (why for other, why in reasons.items() if f"{key}.".startswith(f"{prefix}{other}."))
+                if holder is section and (reason := next(idle, None)):
+                    section.entries.pop(key, None)
+                    reader.reasons[name] = reason
 
     def unused(self) -> list[str]:
         found = []

@@ -7,6 +7,7 @@ from sim.importers.init.draft import Draft, Reader, Section
 from sim.importers.init.kubernetes import assume_cpu_for_hpa, move_proxy_deployment, move_proxy_hpa
 from sim.importers.manifests import Manifest
 from sim.importers.manifests.kubernetes import hpa_metrics
+from sim.schema.fission_rules import unused_across
 
 _FUNCTION = {
     "MinScale": "minScale",
@@ -78,6 +79,27 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
             _add_function(draft, Manifest("fission", "Function", None, {"environment": name}), environment)
         elif name not in used:
             draft.ignored.append(f"{environment.label}: no Function here uses it")
+    if not draft.functions:
+        draft.add_function(None)
+    _withdraw_idle(draft)
+
+
+def _withdraw_idle(draft: Draft) -> None:
+    system, functions = draft.system.parsed(), [function.parsed() for function in draft.functions]
+    reasons = unused_across(system.fission, functions)
+    if system.proxy.transport.disable_keep_alives:
+        reasons["proxy.transport.maxIdleConnsPerHost"] = "keep-alives are disabled"
+    draft.withdraw(draft.system, reasons)
+    if system.fission:
+        index, provisioner = (
+            system.fission.router.endpoint_slice_cache,
+            system.fission.executor.provisioned_concurrency,
+        )
+        draft.withdraw(draft.system, index.unused(), "fission.router.endpointSliceCache.")
+        draft.withdraw(draft.system, provisioner.unused(), "fission.executor.provisionedConcurrency.")
+    for position, function in enumerate(draft.functions):
+        own = {key.removeprefix(f"function.{position}."): why for key, why in reasons.items()}
+        draft.withdraw(function, own)
 
 
 def _add_function(draft: Draft, manifest: Manifest, environment: Manifest | None) -> None:

@@ -31,6 +31,9 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
     for manifest in manifests:
         if manifest.kind == "ConfigMap":
             _add_config(draft, manifest)
+    for section in (draft.system, *draft.functions):
+        if settings := section.parsed().knative:
+            draft.withdraw(section, settings.unused(), "knative.")
 
 
 def _add_service(reader: Reader, function: Section) -> None:
@@ -58,10 +61,5 @@ def _add_config(draft: Draft, manifest: Manifest) -> None:
 
 
 def _move_revision_keys(reader: Reader, section: Section) -> None:
-    keys = {name: KnativeRevision.canonical_key(name) for name in reader.left if "." not in name}
-    moved = [name for name, key in keys.items() if reader.move(name, section, f"knative.{key}")]
-    idle = section.parsed().knative.unused() if moved else {}
-    for name in moved:
-        if keys[name] in idle:
-            section.entries.pop(f"knative.{keys[name]}", None)
-            reader.reasons[name] = idle[keys[name]]
+    for name in [name for name in reader.left if "." not in name]:
+        reader.move(name, section, f"knative.{KnativeRevision.canonical_key(name)}")

@@ -13,7 +13,7 @@ _INTRODUCTIONS = {
     "fission": "The router and the executor, as in the Helm chart.",
     "function": "What answers the requests.",
     "load": "What the clients send.",
-    "sweep": "`sim run` simulates each of these.",
+    "sweep": "`sim run` simulates each of these, and `sim plan` has to hold at all of them.",
     "measurements": "Your load tests. `sim calibrate` fits to each `fit` one, and only predicts a `check`.",
     "fit": "What `sim calibrate` may change, and between which bounds.",
 }

@@ -57,11 +57,13 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
         lognormal = {"mean": duration_text(mean_s, 3), "sigma": sigma}
         function.assume("serviceTime", {"lognormal": lognormal}, reason)
     fit: Object = {}
+    name = draft.functions[0].get("name")
+    tested = f"function.{name}" if name else "function"
     if timed or any(_rps(one) for one in fitted):
         bounds = (mean_s / 20, mean_s * 3) if timed else (1e-4, 10)
-        fit["function.serviceTime.lognormal.mean"] = [duration_text(bound, 2) for bound in bounds]
+        fit[f"{tested}.serviceTime.lognormal.mean"] = [duration_text(bound, 2) for bound in bounds]
     if any(len(one.values.keys() & {"mean_ms", *PERCENTILES}) > 1 for one in timed):
-        fit["function.serviceTime.lognormal.sigma"] = [0.01, 2.5]
+        fit[f"{tested}.serviceTime.lognormal.sigma"] = [0.01, 2.5]
     peak = max((_rps(one) for one in fitted), default=0)
     levels = {(one.settings.get("load.clients"), one.settings.get("load.rate")) for one in fitted}
     if peak and (len(levels) > 1 or peak > _FAST_RPS):
@@ -79,7 +81,7 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
                 "proxy.cpu.perRequest", duration_text(longest / 2, 2), "a first guess from the top rate"
             )
     if any(one.kind == "burst" for one in fitted) and draft.platform == "fission":
-        fit["function.fission.specializationTime"] = ["10ms", "10s"]
+        fit[f"{tested}.fission.specializationTime"] = ["10ms", "10s"]
     return fit
 
 
