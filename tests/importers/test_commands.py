@@ -128,6 +128,15 @@ def test_names_stay_text(init, tmp_path, name):
     assert experiment.seed == 1
 
 
+def test_a_config_maps_minimum_yields_to_a_revisions_maximum(init, tmp_path):
+    text = (
+        excerpt(FILES / "knative.yaml")
+        .replace("minScale", "other")
+        .replace("stable-window: 30s", "min-scale: 9")
+    )
+    assert init(saved(tmp_path, text))[0].functions[0].knative.min_scale == 8
+
+
 def test_init_never_overwrites_unasked_nor_its_own_input(sim, tmp_path):
     existing = saved(tmp_path, excerpt(FILES / "knative.yaml"), "my.yaml")
     assert sim("init", "-o", existing)[0] == sim("init", existing, "-o", existing, "--force")[0] == 2

@@ -31,9 +31,21 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
     for manifest in manifests:
         if manifest.kind == "ConfigMap":
             _add_config(draft, manifest)
+    for function in draft.functions:
+        _keep_minimum_within_maximum(function, draft.system)
     for section in (draft.system, *draft.functions):
         if settings := section.parsed().knative:
             draft.withdraw(section, settings.unused(), "knative.")
+
+
+def _keep_minimum_within_maximum(function: Section, defaults: Section) -> None:
+    """One bound can come from the ConfigMap and the other from the revision."""
+    least, most = (
+        (function if key in function else defaults).get(key)
+        for key in ("knative.min-scale", "knative.max-scale")
+    )
+    if isinstance(least, int) and isinstance(most, int) and 0 < most < least:
+        function.offer("knative.min-scale", most, f"assumed: max-scale holds, though min-scale is {least}")
 
 
 def _add_service(reader: Reader, function: Section) -> None:
