@@ -53,6 +53,11 @@ def identity(key: str, value: JsonValue) -> Hashable:
     return quantity[0] if quantity else setting(value)
 
 
+def _entries(value: JsonValue) -> dict[str, JsonValue]:
+    only = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return only if isinstance(only, dict) else {}
+
+
 def _is_geometric(values: list[float]) -> bool:
     """Whether rising positive values are spread more evenly by a logarithmic scale than a linear one."""
     if len(values) < 3 or values[-1] < 16 * values[0]:
@@ -100,6 +105,13 @@ class Axis:
     def label(self) -> str:
         name = short_keys([self.key])[self.key] if len(self.key) > 40 else self.key
         return f"{name} ({self.unit})" if self.unit else name
+
+    def brief(self, value: JsonValue) -> JsonValue:
+        """Of a mapping, or a list of one, only the entries in which the axis's values differ."""
+        entries = _entries(value)
+        others = [found for other in self.values if (found := _entries(other))]
+        own = {k: item for k, item in entries.items() if any(other.get(k) != item for other in others)}
+        return setting(own)[1:-1] if own else value
 
     def index(self, value: JsonValue) -> int:
         return self._index[identity(self.key, value)]

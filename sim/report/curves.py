@@ -48,7 +48,7 @@ def metric_axis_label(metric: str) -> str:
 def label_steps(axes: Axes, axis: Axis, direction: str = "x", most: int = 10) -> None:
     """Label evenly spaced positions with a key's values as they were written."""
     ticks = range(0, len(axis.values), math.ceil(len(axis.values) / most))
-    labels = [shorten(setting(axis.values[tick]), 24) for tick in ticks]
+    labels = [shorten(setting(axis.brief(axis.values[tick])), 24) for tick in ticks]
     if direction == "y":
         axes.set_yticks(ticks, labels)
     elif len(labels) * (max(map(len, labels)) + 1) > 4.4 * most:

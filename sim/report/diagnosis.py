@@ -151,11 +151,16 @@ def findings(sweep: Sweep) -> list[Table]:
 
 
 def shares(sweep: Sweep) -> list[Table]:
-    """How requests were spread, where that was uneven. Pods count only if they are one fixed set."""
+    """Where requests were spread unevenly. Starting late explains a small share, but not none at all."""
 
     def rows(point: Point) -> Iterable[Sequence[str]]:
-        alike = not point.metric("cold_starts").value and len(point.functions) < 2
-        for name, parts in (("replicas", point.replica_shares), ("pods", point.pod_shares if alike else [])):
+        pods = point.pod_shares if len(point.functions) < 2 else []
+        if point.metric("cold_starts").value and min(pods, default=0) > 0:
+            pods = []
+        replicas = point.replica_shares
+        if len(replicas) > (point.metric("proxy_replicas_mean").value or len(replicas)) + 0.01:
+            replicas = []
+        for name, parts in (("replicas", replicas), ("pods", pods)):
             requests = point.metric("requests").value or 0
             fair = 1 / max(len(parts), 1)
             chance = 6 * (fair / requests) ** 0.5 if requests else 0

@@ -1,5 +1,6 @@
 """Tables of a result's metrics: by point, by function, load and phase, and beside the measurements."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -25,6 +26,16 @@ _WHEN_NOT_ZERO = (
 )
 _SCALING = ("pods_peak", "pods_final", "pod_seconds")
 _REPLICAS = ("proxy_replicas_mean", "proxy_replicas_peak")
+_ECHOES = {
+    "rps": "goodput",
+    "ok_p50_ms": "p50_ms",
+    "ok_p99_ms": "p99_ms",
+    "cold_requests": "cold_starts",
+    "cold_p50_ms": "p50_ms",
+    "pods_final": "pods_peak",
+}
+"""A metric is left out while it only repeats another."""
+_MOST_COLUMNS = 4
 _MOST_NAMES = 20
 _QUIET = 0.1
 _PREDICTED = "One real run should fall in the predicted range nine times in ten."
@@ -52,17 +63,28 @@ def thresholds_of(sweep: Sweep) -> list[Threshold]:
     return found
 
 
+def _agree(sweep: Sweep, name: str, other: str) -> bool:
+    pairs = ((point.metric(name).value, point.metric(other).value) for point in sweep.points)
+    return all(a == b or (a and b and math.isclose(a, b, rel_tol=0.005)) for a, b in pairs)
+
+
 def _further(sweep: Sweep, already: Sequence[str]) -> list[str]:
     """The metrics beyond the headline that say something about this result."""
     rows = [point.metrics for point in sweep.points]
-    names = [threshold.metric for threshold in thresholds_of(sweep) if threshold.metric in rows[0]]
+    judged = [threshold.metric for threshold in thresholds_of(sweep) if threshold.metric in rows[0]]
+    names = [*judged]
     names += _not_zero([*(_WITH_FAILURES if sweep.has_failures else ()), *_RESOURCES, *_WHEN_NOT_ZERO], rows)
     if "cold_starts" in names:
         names += _not_zero(_SCALING, rows)
     replicas = [[point.metric(name).value or 0 for name in _REPLICAS] for point in sweep.points]
     if any(peak - mean > 0.01 for mean, peak in replicas):
         names += _REPLICAS
-    return [name for name in dict.fromkeys(names) if name not in already]
+    echoes = {name for name, other in _ECHOES.items() if _agree(sweep, name, other)}
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if name not in already and (name in judged or name not in echoes)
+    ]
 
 
 def _listed(title: str, point: Point, names: Sequence[str]) -> Table:
@@ -93,7 +115,11 @@ def _by_point(title: str, sweep: Sweep, names: Sequence[str]) -> list[Table]:
     ]
     if any("±" in cell for row in rows for cell in row):
         note = f"Intervals within {_QUIET:.0%} are left out. {note}".strip()
-    return [Table(title, [*sweep.headers, *map(metric_label, names)], rows, len(sweep.keys), note=note)]
+    headers = [*sweep.headers, *map(metric_label, names)]
+    if sweep.keys and len(points) <= _MOST_COLUMNS < len(names):
+        top, *turned = zip(headers, *rows, strict=True)
+        return [Table(title, top, turned, note=note)]
+    return [Table(title, headers, rows, len(sweep.keys), note=note)]
 
 
 def results(sweep: Sweep) -> list[Table]:

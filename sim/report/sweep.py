@@ -89,13 +89,18 @@ class Sweep:
         return _look_up(self._resolved, key) if written is None else written
 
     def _choose_axis(self) -> str | None:
+        def merit(key: str) -> tuple[bool, bool, int, bool]:
+            axis, is_load = self.axes[key], bool(load_unit(key))
+            # Two loads make no curve if another key has more to show.
+            return is_load and len(axis.values) > 2, axis.is_ordered, len(axis.values), is_load
+
         if self.keys:
-            return max(
-                self.keys,
-                key=lambda key: (bool(load_unit(key)), self.axes[key].is_ordered, len(self.axes[key].values)),
-            )
+            return max(self.keys, key=merit)
         measured = (key for measurement in self.result.measurements for key in measurement.settings)
         return next((key for key in measured if load_unit(key) and self._common(key) is not None), None)
+
+    def _brief(self, point: Point, keys: Sequence[str]) -> dict[str, JsonValue]:
+        return {key: self.axes[key].brief(self.value(point, key)) for key in keys}
 
     def _place(self, of: Point | Measured, keys: Sequence[str]) -> Hashable:
         return tuple(identity(key, self.value(of, key)) for key in keys)
@@ -117,7 +122,7 @@ class Sweep:
     def _group(self) -> list[Series]:
         found: dict[Hashable, Series] = {}
         for point in self.points:
-            settings = {key: self.value(point, key) for key in self.others}
+            settings = self._brief(point, self.others)
             found.setdefault(self._place(point, self.others), Series(settings)).points.append(point)
         for measurement in self.result.measurements:
             series = found.get(self._place(measurement, self.others))
@@ -155,10 +160,10 @@ class Sweep:
         return list(short_keys(self.keys).values())
 
     def cells(self, point: Point) -> list[str]:
-        return [setting(self.value(point, key)) for key in self.keys]
+        return [setting(value) for value in self._brief(point, self.keys).values()]
 
     def label(self, point: Point) -> str:
-        return settings_label({key: self.value(point, key) for key in self.keys})
+        return settings_label(self._brief(point, self.keys))
 
     @cached_property
     def worst(self) -> Point:

@@ -145,6 +145,8 @@ def short_keys(keys: Sequence[str]) -> dict[str, str]:
         name = key
         while len(name) > _LONGEST_HEADING and "." in name:
             rest = name.partition(".")[2]
+            if len(rest) < 8 and len(name) <= 30:  # a bare `mode` or `mean` says too little
+                break
             if sum(f".{other}".endswith(f".{rest}") for other in keys) > 1:
                 break
             name = rest

@@ -26,9 +26,9 @@ def test_values_find_their_places(key, values, positions, unit, scale):
 
 
 def test_load_runs_along_the_axis_wherever_it_is_listed():
-    sweep = Sweep(swept({"proxy.replicas": [1, 2, 3], "load.rate": [100, 200]}))
+    sweep = Sweep(swept({"proxy.replicas": [1, 2, 3, 4], "load.rate": [100, 200, 300]}))
     assert sweep.along == "load.rate"
-    assert [series.settings for series in sweep.series] == [{"proxy.replicas": n} for n in (1, 2, 3)]
+    assert [series.settings for series in sweep.series] == [{"proxy.replicas": n} for n in (1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize(
@@ -79,3 +79,8 @@ def test_the_chief_latency_is_one_that_was_measured():
         "p99_ms",
         "p50_ms",
     ]
+
+
+def test_swept_mappings_are_named_by_what_differs():
+    sweep = Sweep(swept({"events": [[], [{"at": "9s", "kill": "proxy"}], [{"at": "9s", "stop": "proxy"}]]}))
+    assert [sweep.cells(each) for each in sweep.points] == [["[]"], ["kill: proxy"], ["stop: proxy"]]
