@@ -53,6 +53,12 @@ def narrower(first: Steps, second: Steps) -> Steps:
     return tuple(b if a in (None, EVERY) and b is not None else a for a, b in zip_longest(first, second))
 
 
+def for_each_name(steps: Steps, names: Names) -> list[Steps]:
+    """A key for all functions or loads, once for each that has a name; any other key as it is."""
+    is_for_all = steps[0] in NAMED and steps[1:2] == (EVERY,)
+    return [(steps[0], name, *steps[2:]) for name in (names[str(steps[0])] if is_for_all else ())] or [steps]
+
+
 def parse_key(key: str, names: Names) -> Steps:
     """Raises InputError, with no file, if the schema has no such key or the experiment no such name."""
     if not isinstance(key, str) or not 0 < len(key) <= _LONGEST_KEY:

@@ -8,7 +8,7 @@ from sim.loader.assignments import Assignment, assignments
 from sim.loader.catalog import fitted_keys, model_chain
 from sim.loader.document import Steps
 from sim.loader.draft import Draft
-from sim.loader.keys import narrower, overlap, parse_key
+from sim.loader.keys import for_each_name, narrower, overlap, parse_key
 from sim.loader.provenance import Layer, Override, Provenance
 from sim.loader.shapes import NAMED, shape_at
 from sim.loader.sources import Place, Source
@@ -81,15 +81,19 @@ def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer) -> P
     """The value of a key under `fit` is only a starting guess, so a model's fitted value goes back on top."""
     model, _ = stack_models(provenance.chain)
     guesses = draft.get(("fit",))
+    in_models = Provenance(history=inherited)
     restored = []
     for guess in known_steps(guesses if isinstance(guesses, dict) else (), draft):
         for fitted in known_steps(fitted_keys(provenance.chain), model):
             if not overlap(guess, fitted):
                 continue
-            steps = _with_its_form(narrower(fitted, guess), draft)
-            written = Provenance(history=inherited).winner(steps)
-            if written and model.get(steps) is not None:
-                restored.append(Assignment(steps, model.get(steps), written.place))
+            common = narrower(fitted, guess)
+            # The model may hold the value for all functions, under each one's name, or both.
+            for key in dict.fromkeys([common, *for_each_name(common, draft.names)]):
+                steps = _with_its_form(key, draft)
+                written = in_models.winner(steps)
+                if written and model.get(steps) is not None:
+                    restored.append(Assignment(steps, model.get(steps), written.place))
     draft.merge(restored)
     return replace(provenance, history=provenance.history + tuple(restored))
 

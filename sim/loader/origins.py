@@ -10,7 +10,7 @@ from sim.loader.assignments import PRESENT
 from sim.loader.catalog import calibration_entries
 from sim.loader.document import Steps
 from sim.loader.draft import Draft, names_of
-from sim.loader.keys import EVERY, dotted, overlap, parse_key
+from sim.loader.keys import EVERY, dotted, for_each_name, overlap, parse_key
 from sim.loader.layers import known_steps, stack_models
 from sim.loader.overrides import value_at, value_in
 from sim.loader.provenance import Provenance, provenance_of
@@ -84,7 +84,9 @@ def _brief(value: JsonValue) -> JsonValue:
 
 def origin(experiment: Experiment, key: str) -> Input:
     """The value of a dotted key, whether it was measured, fitted, set or left at a default, and where."""
-    return _Origins(experiment).of(parse_key(key, names_of(experiment)))
+    names = names_of(experiment)
+    first = for_each_name(parse_key(key, names), names)[0]  # as for `setting`
+    return _Origins(experiment).of(first).model_copy(update={"key": key})
 
 
 def inputs(experiment: Experiment) -> list[Input]:

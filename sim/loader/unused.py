@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sim.loader.assignments import PRESENT, Assignment
 from sim.loader.document import Steps
 from sim.loader.draft import names_of
-from sim.loader.keys import EVERY, Names, dotted, parse_key
+from sim.loader.keys import EVERY, dotted, for_each_name, parse_key
 from sim.loader.provenance import provenance_of
 from sim.loader.shapes import NAMED, attributes
 from sim.loader.sources import Place
@@ -146,7 +146,7 @@ class UnusedKeys:
             if provenance.winner(item.steps) is not item:
                 continue
             for steps, place in _parts(item):
-                reasons = [_reason(each, unused) for each in _for_each_name(steps, names)]
+                reasons = [_reason(each, unused) for each in for_each_name(steps, names)]
                 if all(reasons):
                     self._suspects.setdefault(steps, (place, str(reasons[0])))
                 else:
@@ -164,8 +164,3 @@ def _parts(item: Assignment) -> list[tuple[Steps, Place]]:
     if item.steps == ("events",):
         return [(("events", index), item.place.at(index)) for index in range(len(item.value))]
     return [(item.steps, item.place)]
-
-
-def _for_each_name(steps: Steps, names: Names) -> list[Steps]:
-    is_for_all = steps[0] in NAMED and steps[1:2] == (EVERY,)
-    return [(steps[0], name, *steps[2:]) for name in (names[str(steps[0])] if is_for_all else ())] or [steps]

@@ -57,6 +57,22 @@ def test_only_the_fitted_part_of_a_named_functions_distribution_yields(write):
     assert "function.b.serviceTime" in warning
 
 
+@pytest.mark.parametrize("in_model", ["", "name: api, "])
+@pytest.mark.parametrize("in_experiment", ["", "name: api, "])
+def test_a_guess_yields_whether_or_not_either_file_names_the_function(write, in_model, in_experiment):
+    write(MODEL.replace("function: {", "function: {" + in_model), "m.yaml")
+    found = load(
+        write(f"""
+        model: m.yaml
+        function: {{{in_experiment}serviceTime: {{lognormal: {{mean: 9ms, sigma: 0.1}}}}}}
+        fit: {{function.serviceTime.lognormal.mean: [1ms, 1s]}}
+        """)
+    )
+    assert setting(found, "function.serviceTime.lognormal") == {"mean": "40ms", "sigma": 0.1}
+    assert warnings_of(found) == []
+    assert origin(found, "function.serviceTime.lognormal.mean").origin == "fitted"
+
+
 @pytest.mark.parametrize(
     ("text", "overrides", "place"),
     [
