@@ -7,11 +7,12 @@ from sim.control.knative.decision import TICK
 from sim.control.knative.deployment import Deployment
 from sim.control.world import World
 from sim.path.replica import Replica
-from sim.path.stages import COLD_START
+from sim.path.stages import ACTIVATOR_SLICE, COLD_START, ELSEWHERE
+from sim.schema.function import Function
 
 _OVERSHOOT_FACTOR = 3
 _FEWEST_SURPLUS_PODS = 5
-_NOTABLE_WAITS = 0.02
+_NOTABLE_PART_OF_TIME = 0.1
 
 
 class OvershootWatch:
@@ -51,9 +52,10 @@ class OvershootWatch:
 
 
 def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
+    seconds = list(world.site.ledger.seconds)
     revision = max((each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots)
     waits, admitted = int(revision.waits_beside_free_slots), int(revision.admitted)
-    if waits <= _NOTABLE_WAITS * admitted:
+    if not waits or seconds[ACTIVATOR_SLICE] <= _NOTABLE_PART_OF_TIME * sum(seconds[ELSEWHERE + 1 :]):
         return
     idle = sum(pod.arrivals == 0 for pod in revision.pods)
     world.note(
@@ -74,4 +76,12 @@ def note_spare_activators(
             "spare-activators",
             f"{spare} of {len(listed)} activators got no request, because Knative puts only one in the path "
             "for each activator-capacity of pods, and at least two; lower activator-capacity to use more",
+        )
+
+
+def note_moved_start(world: World, function: Function, pods: int) -> None:
+    if function.pods not in (None, pods):
+        world.note(
+            "scale-bounds",
+            f"the run starts with {pods:,} pods, not {function.pods:,}, to keep within its scale bounds",
         )

@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from sim.control.functions import Deployed
 from sim.control.knative.autoscaler import Autoscaler
-from sim.control.knative.deployment import Deployment, Total, termination_within
-from sim.control.knative.findings import note_spare_activators, note_stranded_pods
+from sim.control.knative.deployment import Deployment, Total, pods_at_start, termination_within
+from sim.control.knative.findings import note_moved_start, note_spare_activators, note_stranded_pods
 from sim.control.knative.routing import Gateway
 from sim.control.knative.rules import Rules
 from sim.control.measures import ratio
@@ -58,6 +58,7 @@ class KnativePlatform(Platform):
     def start(self) -> None:
         for settings in self.world.experiment.functions:
             rules = self._rules(settings)
+            note_moved_start(self.world, settings, pods_at_start(rules, settings.pods))
             termination = termination_within(settings.termination, rules.timeout)
             for function in self.functions.named(settings.name):
                 function.fleet.termination = termination

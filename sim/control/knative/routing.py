@@ -43,6 +43,7 @@ class Routing:
         self._serve = self._serving = serve
         self._activators = self._activators_in_path = activators
         self._subset = gateway.proxies.entry
+        self._follows_at = 0.0
         self._switched_at: list[float] = []
         if not serve:
             self.proxy_since = 0.0
@@ -50,14 +51,18 @@ class Routing:
         self.choose_activators()
 
     def ask_for(self, serve: bool, activators: int) -> None:
-        """The ingress follows after its delay."""
+        """The ingress follows after its delay, in order, and never to pods that it cannot see yet."""
         if serve == self._serve and activators == self._activators:
             return
-        env = self._gateway.world.env
+        world, delay = self._gateway.world, self._gateway.delay
+        env = world.env
         if serve != self._serve:
             self.proxy_since = math.inf if serve else env.now
         self._serve, self._activators = serve, activators
-        env.later(self._gateway.delay, self._follow, serve, activators)
+        if serve and not self._revision.backend.endpoints:
+            delay = max(delay, world.experiment.cluster.endpoint_lag)
+        self._follows_at = max(self._follows_at, env.now + delay)
+        env.at(self._follows_at).callbacks.append(lambda _: self._follow(serve, activators))
 
     def choose_activators(self) -> None:
         """By consistent hashing, so that one more or one fewer moves as few revisions as it can."""

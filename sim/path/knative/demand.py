@@ -89,6 +89,8 @@ class Demand:
         self._scraper = scraper
         self._reporters: list[Reporter] = []
         self._last_load: i64 = NEVER
+        self._measuring = False
+        self._scraped_from: i64 = NEVER
         self._stable_pods = 0.0
         self._panic_pods = 0.0
         self._had_headroom = False
@@ -101,6 +103,7 @@ class Demand:
 
     def read(self, second: i64) -> bool:
         """Sets the averages. False if they differ from the last in nothing that a decision depends on."""
+        self._catch_up()
         had_data = self.has_data
         self.has_data = self._scraper is None or second - self._stable.last <= self._stable.seconds
         self.stable_average = self._stable.average(second)
@@ -123,12 +126,18 @@ class Demand:
     def set_ready(self, pods: list[Pod], since: list[float]) -> None:
         self.call_for_decision()
         scraper = self._scraper
-        if scraper is not None:
-            scraper.pods = pods
-            scraper.ready_since = since
+        if scraper is None:
+            return
+        self._catch_up()
+        if len(pods) == 0:
+            self._scraped_from = NEVER
+        elif len(scraper.pods) == 0:
+            self._scraped_from = self._collector.second + 1
+        scraper.pods = pods
+        scraper.ready_since = since
 
     def first_request(self, reporter: Reporter) -> None:
-        self._watch()
+        self._start_measuring()
         self._reporters.append(reporter)
         self.record(int(self.clock.now), 1.0)
         if self.asleep:
@@ -140,11 +149,13 @@ class Demand:
         self.bypassing += 1
         scraper = self._scraper
         if scraper is not None and len(scraper.sample) == 0:
-            self._watch()
+            self._start_measuring()
             scraper.draw_sample(self.clock.now)
 
     def collect(self, second: i64) -> bool:
         """Records the second that has just ended. True if an activator held a request in it."""
+        if not self._measuring:
+            return False
         scraper = self._scraper
         if scraper is not None:
             scraped = scraper.read_sample()
@@ -163,24 +174,32 @@ class Demand:
                 kept += 1
         while len(self._reporters) > kept:
             self._reporters.pop()
+        self._measuring = kept > 0 or self.bypassing > 0
         return held
 
     def is_idle(self, second: i64) -> bool:
         """Whether both averages are 0 and will stay so until the next request."""
-        quiet = self.bypassing == 0 and len(self._reporters) == 0
-        return quiet and second - self._last_load >= self._stable.seconds
+        return not self._measuring and second - self._last_load >= self._stable.seconds
+
+    def _start_measuring(self) -> None:
+        self._catch_up()
+        self._measuring = True
+        self._watch()
 
     def _watch(self) -> None:
-        if self.watched:
+        if not self.watched:
+            self.watched = True
+            self._collector.watched.append(self)
+
+    def _catch_up(self) -> None:
+        """Records the zeros that idle pods would have reported while nothing was measured."""
+        second = self._collector.second
+        if self._scraped_from == NEVER or second < self._scraped_from or second <= self._stable.last:
             return
-        self.watched = True
-        collector = self._collector
-        collector.watched.append(self)
-        scraper = self._scraper
-        if scraper is not None and len(scraper.pods) > 0:
-            # Its idle pods would have reported 0 all along.
-            self._stable.extend(collector.second)
-            self._panic.extend(collector.second)
+        if self._stable.last < self._scraped_from:
+            self.record(self._scraped_from, 0.0)
+        self._stable.extend(second)
+        self._panic.extend(second)
 
 
 @final

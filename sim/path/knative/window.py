@@ -22,6 +22,7 @@ class Window:
         self._first: i64 = NEVER
         self._weighted = weighted
         self._smoothing = max(_LEAST_SMOOTHING, 1.0 - math.pow(_WEIGHT_PRECISION, 1.0 / float(seconds)))
+        self._total = 0.0
         self._buckets = vec[float]()  # until there is load, which most of many tenants never see
 
     def record(self, second: i64, value: float) -> None:
@@ -32,26 +33,31 @@ class Window:
             if len(self._buckets) == 0:
                 self._buckets = vec[float]([0.0] * self.seconds)
             self._buckets[second % self.seconds] += value
+            self._total += value
 
     def extend(self, second: i64) -> None:
-        """The same as a report of 0 in every second up to this one."""
-        if self._first == NEVER:
-            self._first = 1
+        """The same as a report of 0 in every second from the last report to this one."""
         if len(self._buckets) > 0:
             for passed in range(max(self.last, second - self.seconds) + 1, second + 1):
-                self._buckets[passed % self.seconds] = 0.0
+                index = passed % self.seconds
+                self._total -= self._buckets[index]
+                self._buckets[index] = 0.0
         self.last = second
 
     def average(self, now: i64) -> float:
         if now - self.last >= self.seconds or len(self._buckets) == 0:
             return 0.0
         oldest = max(self._first, now - self.seconds + 1)
-        total = 0.0
-        index = oldest % self.seconds
-        kept = 1.0 - self._smoothing if self._weighted else 1.0
-        for _ in range(oldest, self.last + 1):
-            total = total * kept + self._buckets[index]
-            index = index + 1 if index + 1 < self.seconds else 0
         if self._weighted:
-            return total * self._smoothing * math.pow(kept, float(now - self.last))
-        return float(math.floor(total / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+            return self._weighted_sum(oldest, now)
+        total = self._total
+        for expired in range(max(self._first, self.last - self.seconds + 1), oldest):
+            total -= self._buckets[expired % self.seconds]
+        return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+
+    def _weighted_sum(self, oldest: i64, now: i64) -> float:
+        kept = 1.0 - self._smoothing
+        total = 0.0
+        for second in range(oldest, self.last + 1):
+            total = total * kept + self._buckets[second % self.seconds]
+        return total * self._smoothing * math.pow(kept, float(now - self.last))

@@ -1,0 +1,150 @@
+"""The autoscaler in the loop: what it measures, and what becomes of its decisions."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from sim.control.knative.autoscaler import Autoscaler
+from sim.path.knative.scraper import sample_size
+
+ONE_REQUEST = [{"name": "one", "burst": 1, "start": "10s"}, {"name": "idle", "rate": 0, "duration": "200s"}]
+
+
+def first_second(column, value):
+    return column.index(value) + 1
+
+
+@pytest.mark.parametrize("capacity", [-1, 0])
+@pytest.mark.parametrize(
+    ("keys", "pods"),
+    [
+        ({"target": 10}, 6),  # 40 in flight at 7 a pod
+        ({"target": 10, "metric-aggregation-algorithm": "weighted-exponential"}, 6),
+        ({"metric": "rps", "target": 20}, 8),  # 100 a second at 14 a pod
+    ],
+)
+def test_it_settles_on_load_over_target_from_activators_or_from_pods(run, keys, pods, capacity):
+    load = {"rate": 100, "duration": "150s"}
+    outcome = run(keys | {"target-burst-capacity": capacity}, load, {"serviceTime": "380ms"})
+    assert outcome.timeline["ready_pods"][-2] == pods
+    assert outcome.metrics["proxy_mode_ratio"] == -capacity
+
+
+def test_a_sample_of_many_pods_stands_for_all(run):
+    assert [sample_size(pods) for pods in (0, 3, 4, 5, 10, 100, 10_000)] == [0, 3, 4, 4, 7, 14, 16]
+    revision = {"target": 2, "target-utilization-percentage": 100, "target-burst-capacity": 0}
+    outcome = run(revision, {"rate": 100, "duration": "200s"}, {"pods": 100, "serviceTime": "2s"})
+    assert outcome.timeline["ready_pods"][150] == pytest.approx(100, rel=0.1)
+
+
+def test_a_cold_start_is_the_pods_start_and_the_next_probe(run):
+    function = {"pods": 0, "startTime": "3s"}
+    outcomes = [run({}, {"burst": 1, "start": "10.3s"}, function, replication=n) for n in range(30)]
+    extra = [outcome.metrics["cold_max_ms"] - 3100 for outcome in outcomes]
+    assert 0 < min(extra) < 50 < 150 < max(extra) < 205
+    assert all(outcome.metrics["cold_starts"] == 1 for outcome in outcomes)
+
+
+def test_behind_the_cluster_ip_a_cold_start_waits_for_the_endpoints(run):
+    sections = {"knative": {"routing": "cluster-ip"}, "cluster": {"endpointLag": "2s"}}
+    outcome = run({}, {"burst": 1}, {"pods": 0, "startTime": "3s"}, **sections)
+    assert outcome.metrics["cold_max_ms"] == pytest.approx(5100, abs=5)
+
+
+@pytest.mark.parametrize(
+    ("keys", "idle_seconds"),
+    [
+        ({}, 60),
+        ({"target-burst-capacity": -1}, 60),
+        ({"target-burst-capacity": 0}, 90),
+        ({"target-burst-capacity": 0, "scale-to-zero-grace-period": "10s"}, 70),
+        ({"scale-to-zero-pod-retention-period": "45s"}, 105),
+        ({"scale-down-delay": "40s"}, 100),
+        ({"window": "20s"}, 20),
+    ],
+)
+def test_the_last_pod_goes_after_its_waits(run, keys, idle_seconds):
+    gone = first_second(run(keys, ONE_REQUEST).timeline["pods"], 0)
+    assert gone - 10 == pytest.approx(idle_seconds, abs=3)
+
+
+@pytest.mark.parametrize("keys", [{"enable-scale-to-zero": False}, {"min-scale": 1}])
+def test_or_it_stays(run, keys):
+    assert set(run(keys, ONE_REQUEST).timeline["pods"]) == {1}
+
+
+def test_a_revision_wakes_again_each_time(run):
+    outcome = run({}, {"rate": 0.005, "arrivals": "even", "duration": "1000s"}, {"pods": 0})
+    assert (
+        outcome.metrics["cold_requests"] == outcome.metrics["cold_starts"] == outcome.metrics["requests"] == 5
+    )
+
+
+def test_activation_scale_applies_from_the_first_request(run):
+    assert run({"activation-scale": 4}, ONE_REQUEST, {"pods": 0}).timeline["pods"][9:11] == [0, 4]
+
+
+def test_initial_scale_is_a_floor_only_until_it_is_reached(run):
+    pods = run({"initial-scale": 4}, ONE_REQUEST, {"pods": 0, "startTime": "20s"}).timeline["pods"]
+    assert pods[:20] == [4] * 20
+    assert (pods[40], pods[-1]) == (1, 0)
+
+
+def test_a_pod_that_never_comes_up_is_given_up_after_the_progress_deadline(run):
+    loads = [ONE_REQUEST[0] | {"timeout": "1s"}, ONE_REQUEST[1]]
+    revision = {"progress-deadline": "100s", "target-burst-capacity": -1}
+    pods = run(revision, loads, {"pods": 0, "startTime": "1h"}).timeline["pods"]
+    assert first_second(pods[20:], 0) + 20 == pytest.approx(10 + 100 + 30, abs=2)
+
+
+def test_the_default_revision_leaves_proxy_mode_at_eight_pods(run):
+    def mode(pods):
+        load = {"clients": 70 * pods - 5, "duration": "30s"}
+        return run({}, load, {"pods": pods, "serviceTime": "1s"}).timeline["proxy_mode"][20]
+
+    assert (mode(6), mode(8)) == (1, 0)
+
+
+@pytest.mark.parametrize(("delay", "second"), [("0s", 4), ("5s", 9)])
+def test_the_ingress_follows_a_switch_after_its_delay_and_only_to_listed_pods(run, delay, second):
+    load, function = {"rate": 50, "duration": "15s"}, {"pods": 0, "startTime": "3s"}
+    outcome = run({"target-burst-capacity": 0}, load, function, knative={"mode-switch-delay": delay})
+    assert first_second(outcome.timeline["proxy_mode"], 0) == second
+    assert outcome.metrics["failures"] == 0
+
+
+def test_a_scale_event_lasts_on_a_fixed_revision_and_is_undone_on_a_scaled_one(run, fixed):
+    load, events = {"rate": 10, "duration": "60s"}, [{"at": "5s", "scale": "pods", "to": 6}]
+    assert run(fixed(2, 0), load, events=events).metrics["pods_final"] == 6
+    assert run({}, load, events=events).metrics["pods_final"] == 1
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"target-burst-capacity": 0},
+        {"target-burst-capacity": 6, "min-scale": 1},
+        {"target-burst-capacity": -1, "scale-down-delay": "15s", "activation-scale": 2},
+        {"metric": "rps", "target": 5, "metric-aggregation-algorithm": "weighted-exponential"},
+    ],
+)
+def test_skipping_ticks_that_repeat_a_decision_changes_nothing(run, monkeypatch, keys):
+    rates = [[f"{45 * step}s", rate] for step, rate in enumerate([3, 40, 0, 0, 0.1, 0, 25, 8, 0])]
+    arguments = {"containerConcurrency": 4, "window": "20s", **keys}, {"trace": {"points": rates}}
+    skipping = run(*arguments, {"count": 2, "serviceTime": "500ms"})
+    monkeypatch.setattr(Autoscaler, "_next_change", lambda self, scaled, demand: self._env.now)
+    assert run(*arguments, {"count": 2, "serviceTime": "500ms"}).timeline == skipping.timeline
+    assert len(set(skipping.timeline["desired_pods"])) > 3
+
+
+def test_the_examples_on_extending_do_what_the_page_says():
+    page = (Path(__file__).parents[2] / "docs/extending.md").read_text()
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert names["stock"].metric("pods_peak").value > 300
+    assert names["own"].metric("pods_peak").value == 2
+    assert names["own"].metric("failures").value == 0
+    assert names["shaken"].metric("failures").value > 0
+    assert "pod-crashed" in [finding.name for finding in names["shaken"].findings]

@@ -1,0 +1,63 @@
+"""Knative's keys, as people write them."""
+
+import pytest
+
+from sim.control.knative.rules import Rules
+from sim.loader import apply, from_mapping, warnings_of
+from sim.schema.errors import InputError
+from sim.schema.knative import KnativeRevision
+
+LOAD = {"rate": 1, "duration": "1s"}
+
+
+def load(revision, **sections):
+    return from_mapping(
+        {"model": "knative-1.23", "function": {"knative": revision}, "load": LOAD, **sections}
+    )
+
+
+def rules(experiment):
+    return Rules.of(experiment.knative, experiment.functions[0].knative)
+
+
+@pytest.mark.parametrize(
+    "key", ["min-scale", "minScale", "autoscaling.knative.dev/min-scale", "autoscaling.knative.dev/minScale"]
+)
+def test_every_spelling_is_one_key(key):
+    assert KnativeRevision.model_validate({key: "3"}).min_scale == 3
+    assert rules(apply(load({key: "3"}), {"function.knative.minScale": 4})).min_scale == 4
+
+
+def test_a_function_overrides_the_configmap_which_overrides_the_defaults():
+    found = rules(load({"window": "30s"}, knative={"stable-window": "10s", "max-scale-up-rate": "3.0"}))
+    assert (found.stable_window, found.up_rate, found.down_rate) == (30, 3, 2)
+
+
+def test_the_configmaps_percentage_may_be_a_fraction():
+    assert rules(load({}, knative={"container-concurrency-target-percentage": 0.5})).target == 50
+
+
+@pytest.mark.parametrize(
+    ("revision", "advice"),
+    [
+        ({"min-scale": 3, "max-scale": 2}, "at least min-scale"),
+        ({"window": "5s"}, "6s to 1h"),
+        ({"target-burst-capacity": -2}, "-1 to keep"),
+        ({"class": "hpa.autoscaling.knative.dev"}, "not modelled"),
+        ({"min-scael": 1}, "min-scale"),
+        ({"min-scale": 1, "minScale": 2}, "min-scale"),
+    ],
+)
+def test_bad_settings_say_what_to_write(revision, advice):
+    with pytest.raises(InputError, match=advice):
+        load(revision)
+
+
+def test_bounds_that_cross_between_the_two_levels_are_refused(run):
+    with pytest.raises(InputError, match="set both"):
+        run({"min-scale": 3}, LOAD, knative={"max-scale": 2})
+
+
+def test_a_key_without_effect_gets_a_warning():
+    (warning,) = warnings_of(load({}, knative={"probe-cache": True}))
+    assert "July 2019" in warning
