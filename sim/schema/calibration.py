@@ -16,7 +16,7 @@ _Amount = Annotated[Number, Field(ge=0)]
 class Score(Settings):
     """How `sim validate` judges a measurement. A figure passes if it meets any one of its limits."""
 
-    kind: Literal["predicted", "weak", "range", "arithmetic", "unexplained"] = Field(
+    kind: Literal["predicted", "weak", "range", "arithmetic", "input", "unexplained"] = Field(
         default="predicted", alias="class"
     )
     """The class of a `check` measurement. Only `predicted` figures count in the totals."""
@@ -26,6 +26,8 @@ class Score(Settings):
     """The largest absolute error, by metric."""
     between: dict[str, tuple[Number, Number]] = Field(default_factory=dict)
     """The range in which the simulated value must lie, by metric."""
+    replica_shares: tuple[_Amount, ...] = ()
+    """Recorded shares of the replicas. Sorted, each must lie within the spread of the replications."""
     misses: dict[str, str] = Field(default_factory=dict)
     """The likely cause of each known miss, by metric. Any other miss fails the validation."""
 
