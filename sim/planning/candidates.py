@@ -9,9 +9,10 @@ from pydantic import JsonValue
 
 from sim.planning import cost
 from sim.planning.answers import Option, Standing, Status
+from sim.planning.bench import refused
 from sim.planning.conditions import AS_WRITTEN, Condition, NoReplicaLeftError
 from sim.planning.heading import main_metrics
-from sim.planning.trials import Trial, refused
+from sim.planning.trials import Trial
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 

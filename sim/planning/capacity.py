@@ -7,12 +7,14 @@ from pydantic import JsonValue
 
 from sim.loader import apply, locate, sweep_points
 from sim.planning.answers import Capacity, CapacityPoint, NextLimit, TriedRate
+from sim.planning.bench import Bench, is_calibrated
+from sim.planning.bounds import with_model_error, with_noise
 from sim.planning.crossing import Crossing, Ladder, Pace
 from sim.planning.heading import heading, main_metrics, require_load
 from sim.planning.open_loop import open_loop
 from sim.planning.relief import Changes, relief
 from sim.planning.traffic import end_of, resized, work_seconds
-from sim.planning.trials import Bench, Side, Trial, guarded
+from sim.planning.trials import Trial, guarded
 from sim.runner import Progress, Runner
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -24,7 +26,6 @@ _ROUGH = Pace(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
 _ROUGHER = Pace(step=1.6, at_a_cliff=1.15, on_a_slope=1.3)
 _FINE = Pace(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
 _FINEST = Pace(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
-_AT_A_BOUND = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
 
 # Requests in one run.
 _FEWEST = 2_000
@@ -108,7 +109,10 @@ class _Search:
             )
             binding, rate = unmet, Estimate(value=0.0, low=0.0, high=0.0)
         else:
-            binding, rate = [], self._interval(found)
+            binding, rate = [], with_noise(ladder, found, self._experiment.replications)
+            if is_calibrated(self._experiment):
+                rate, doubts = with_model_error(self._bench, self._experiment, ladder, found, rate)
+                self.warnings += doubts
         failing = (found.bad if found.good else _closest(ladder)) or 0.0
         bottleneck, after = "none", None
         if failing:
@@ -176,16 +180,6 @@ class _Search:
         demanding = trial.experiment.model_copy(update={"thresholds": self._demands})
         return replace(trial, experiment=demanding).breaches
 
-    def _interval(self, found: Crossing) -> Estimate:
-        if not found.good:
-            return Estimate(value=0.0, low=0.0, high=0.0)
-        if not found.bad:
-            return Estimate(value=found.rate, low=found.rate)
-        if self._experiment.replications < 2:
-            return Estimate(value=found.rate)
-        low, high = _bounds(self._ladder, found, _AT_A_BOUND)
-        return Estimate(value=found.rate, low=low, high=high)
-
     def _limits(self, failing: Trial, rate: float) -> tuple[str, NextLimit | None]:
         """The first suspect whose relief lets a higher rate hold, and what binds then."""
         first = failing.point.bottleneck
@@ -224,14 +218,6 @@ class _Search:
 
 def _closest(ladder: Ladder) -> float:
     return min(ladder.tried, key=lambda rate: (ladder.tried[rate].excess(), rate))
-
-
-def _bounds(ladder: Ladder, found: Crossing, pace: Pace) -> tuple[float, float | None]:
-    """Where the unfavourable, and the favourable, end of each interval crosses its threshold."""
-    sides: tuple[Side, Side] = ("unfavourable", "favourable")
-    low, high = (ladder.crossing(found.good or 0.0, pace, side) for side in sides)
-    upper = high.bad if high.rate == high.good else high.rate
-    return min(low.rate, found.rate), upper and max(upper, found.rate)
 
 
 def _next_limit(pilots: Ladder, start: float, changes: Changes, at_least: float) -> NextLimit:

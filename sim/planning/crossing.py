@@ -46,6 +46,10 @@ class Ladder:
             self.tried[rate] = self._trial_at(rate)
         return self.tried[rate]
 
+    def through(self, refine: Callable[[Trial], Trial]) -> "Ladder":
+        """The same trials, each passed through `refine` when it is needed."""
+        return Ladder(lambda rate: refine(self.at(rate)), self._lowest, self._highest)
+
     def crossing(self, start: float, pace: Pace, side: Side = "mean") -> Crossing:
         """The one nearest to `start`."""
         good, bad = self._bracket(self._allowed(start), pace.step, side)

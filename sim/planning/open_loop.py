@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sim.planning.bench import Bench
 from sim.planning.traffic import (
     busiest,
     end_of,
@@ -11,7 +12,6 @@ from sim.planning.traffic import (
     peak_level,
     with_loads,
 )
-from sim.planning.trials import Bench
 from sim.schema.distribution import INSTANT
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load

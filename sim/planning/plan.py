@@ -7,12 +7,13 @@ from itertools import product
 from sim.loader import locate, setting
 from sim.planning import answers, cost
 from sim.planning.answers import Option
+from sim.planning.bench import Bench
 from sim.planning.candidates import Candidate
 from sim.planning.conditions import conditions
 from sim.planning.heading import heading, require_load
 from sim.planning.patches import patches
 from sim.planning.selection import Selection
-from sim.planning.trials import Bench, guarded
+from sim.planning.trials import guarded
 from sim.runner import Progress, Runner
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -55,7 +56,7 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
         current=_current(experiment, asked, selection, candidates),
         options=[option for option in options.values() if option.holds],
         others=[option for option in options.values() if not option.holds],
-        frontier=list(_frontier(list(options.values()), metric)),
+        frontier=list(_frontier(list(options.values()), metric, bound)),
         latency_metric=metric,
         latency_bound=bound,
         cost_unit="an hour" if asked.prices else "cores",
@@ -104,15 +105,16 @@ def _latency_axis(experiment: Experiment) -> tuple[str, float | None]:
     return "p99_ms", None
 
 
-def _frontier(options: Sequence[Option], metric: str) -> Iterator[Option]:
-    """A set-up that is quick because it refuses its requests is no part of it."""
-    placed = [
-        (option.cost, latency, index)
-        for index, option in enumerate(options)
-        if option.cost is not None
-        and (latency := option.metrics[metric].value if metric in option.metrics else None) is not None
-        and (option.holds or (option.metrics["error_ratio"].value or 0.0) <= 0.01)
-    ]
+def _frontier(options: Sequence[Option], metric: str, bound: float | None) -> Iterator[Option]:
+    """Without set-ups that are quick enough but fail otherwise, or are quick by refusing requests."""
+    placed = []
+    for index, option in enumerate(options):
+        latency = option.metrics[metric].value if metric in option.metrics else None
+        if option.cost is None or latency is None:
+            continue
+        is_only_slow = bound and latency >= bound and (option.metrics["error_ratio"].value or 0.0) <= 0.01
+        if is_only_slow or not option.breaches:
+            placed.append((option.cost, latency, index))
     lowest = math.inf
     for _, latency, index in sorted(placed):
         if latency < 0.99 * lowest:  # percentiles are only known within 1%

@@ -6,10 +6,12 @@ Nothing here looks at the clock or at the number of workers, so the same file al
 import math
 from collections.abc import Iterator, Sequence
 
+from sim.planning.bench import Bench, is_calibrated
 from sim.planning.candidates import Candidate
 from sim.planning.traffic import is_fixed_size
-from sim.planning.trials import Bench, Trial
+from sim.planning.trials import Trial
 from sim.schema.experiment import Experiment
+from sim.schema.thresholds import Threshold
 
 SMALL_GRID = 32
 """Up to this many candidates, each gets every replication under every condition."""
@@ -62,8 +64,13 @@ class Selection:
         self._try(candidates, self._replications, probe=True)
         for candidate in candidates:
             candidate.status = "holds" if candidate.holds else "fails"
-            if candidate.holds and self._replications > 1:
+            if candidate.holds and self._has_intervals(candidate):
+                predicted = self._bench.predicted(list(candidate.trials.values()))
+                candidate.trials = dict(zip(candidate.trials, predicted, strict=True))
                 candidate.holds_at_bound = all(t.holds("unfavourable") for t in candidate.trials.values())
+
+    def _has_intervals(self, candidate: Candidate) -> bool:
+        return self._replications > 1 or is_calibrated(candidate.base)
 
     def _try(
         self, candidates: Sequence[Candidate], count: int, stressed: bool = True, probe: bool = False
@@ -98,7 +105,8 @@ class Selection:
         self._survivors([each for each in self._all if each.status == "dearer" and each.trials])
         waiting = sorted((each for each in screened if each.status == "dearer"), key=lambda each: each.rank)
         while waiting:
-            wanted = _OPTIONS_WANTED if self.cautious or self._replications < 2 else _MOST_TRIED_FOR_CAUTION
+            seeks_caution = not self.cautious and self._has_intervals(waiting[0])
+            wanted = _MOST_TRIED_FOR_CAUTION if seeks_caution else _OPTIONS_WANTED
             if self.best and len(self.holding) >= wanted:
                 waiting = [each for each in waiting if _may_beat(each, self.best)]
             batch, waiting = waiting[:_FINISHED_AT_ONCE], waiting[_FINISHED_AT_ONCE:]
@@ -133,4 +141,8 @@ def _is_hopeless(trial: Trial, replications: int) -> bool:
     """After one run, if the rest could not bring the mean back; after two, if the whole interval fails."""
     if trial.refusal or trial.sustained or trial.replications > 1:
         return not trial.holds("favourable")
-    return any(not check.holds and replications - 1 < check.excess < math.inf for check in trial.checks())
+    return any(
+        replications - 1 < check.excess or Threshold.parse(check.text).bound == 0
+        for check in trial.checks()
+        if not check.holds and check.excess < math.inf
+    )

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from sim.planning import growth
-from sim.runner import Progress, Run, Runner, summarize
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
-from sim.schema.outcome import Outcome
 from sim.schema.result import Estimate, Point
 from sim.schema.thresholds import Threshold
 
@@ -63,6 +61,8 @@ class Trial:
     """Measured seconds in one run."""
     sustained: Estimate | None = None
     """The most requests a second that it can serve, if it was found at or near that limit."""
+    steady_in_every_draw: float | None = None
+    """The highest steady rate at the worst draw of a calibrated model's values, if that is near."""
     refusal: InputError | None = None
     """Why it could not be simulated, such as too many requests in flight. It then does not hold."""
 
@@ -79,12 +79,12 @@ class Trial:
         return found
 
     def highest_steady_rate(self, side: Side = "mean") -> float | None:
-        if self.sustained is None:
-            return None
-        low, high = _ends(self.sustained)
-        if side == "favourable":
-            return high
-        return ((self.sustained.value if side == "mean" else low) or 0.0) / growth.SPARE
+        limits = [self.steady_in_every_draw] if side == "unfavourable" else []
+        if self.sustained is not None:
+            low, high = _ends(self.sustained)
+            most = self.sustained.value if side == "mean" else low
+            limits.append(high if side == "favourable" else (most or 0.0) / growth.SPARE)
+        return min((limit for limit in limits if limit is not None), default=None)
 
     def holds(self, side: Side = "mean") -> bool:
         return all(check.holds for check in self.checks(side))
@@ -120,75 +120,3 @@ def guarded(thresholds: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
         return tuple(thresholds), None
     note = f"No threshold limits failures, so {FEW_FAILURES} is added; write your own to replace it."
     return (*thresholds, FEW_FAILURES), note
-
-
-class Bench:
-    """Simulates trials in batches, and each replication of an experiment only once."""
-
-    def __init__(self, runner: Runner, progress: Progress | None = None) -> None:
-        self._runner = runner
-        self._progress = progress
-        self._done = 0
-        self._kept: dict[tuple[int, int], Outcome | InputError] = {}
-        self._alive: dict[int, Experiment] = {}
-        """Keeps each `id` in `_kept` from being given to another experiment."""
-
-    def trials(self, experiments: Sequence[Experiment], count: int, first: int = 0) -> list[Trial]:
-        """Each on `count` replications from `first`. A slow growth of queues takes `probed` to be seen."""
-        groups = [[Run(each, n) for n in range(first, first + count)] for each in experiments]
-        return [_trial(*pair) for pair in zip(experiments, self._outcomes(groups), strict=True)]
-
-    def probed(self, trials: Sequence[Trial], side: Side = "mean", rough: bool = False) -> list[Trial]:
-        """The same trials; those that hold on that side, but with long queues, are tested for growth."""
-
-        def needs_probe(trial: Trial) -> bool:
-            is_open = trial.sustained is None and trial.holds(side)
-            is_constant = growth.constant_rate(trial.experiment) > 0
-            return is_open and is_constant and growth.is_doubtful(trial.point, trial.window)
-
-        groups = [growth.probes(each.experiment, rough) if needs_probe(each) else [] for each in trials]
-        return [_with_probes(*pair) for pair in zip(trials, self._outcomes(groups), strict=True)]
-
-    def _outcomes(self, groups: Sequence[Sequence[Run]]) -> list[list[Outcome | InputError]]:
-        def key(run: Run) -> tuple[int, int]:
-            return id(run.experiment), run.replication
-
-        def report(done: int, total: int) -> None:
-            if self._progress:
-                self._progress(self._done + done, self._done + total)
-
-        new = list(
-            {key(run): run for group in groups for run in group if key(run) not in self._kept}.values()
-        )
-        for index, outcome in self._runner.as_finished(new, report) if new else ():
-            lean = replace(outcome, latencies={}) if isinstance(outcome, Outcome) else outcome
-            self._kept[key(new[index])] = lean
-            self._alive[id(new[index].experiment)] = new[index].experiment
-        self._done += len(new)
-        return [[self._kept[key(run)] for run in group] for group in groups]
-
-
-def refused(experiment: Experiment, refusal: InputError) -> Trial:
-    return Trial(experiment, Point(settings={}, metrics={}), 0, refusal=refusal)
-
-
-def _split(found: Sequence[Outcome | InputError]) -> tuple[list[Outcome], InputError | None]:
-    refusal = next((each for each in found if isinstance(each, InputError)), None)
-    return [each for each in found if isinstance(each, Outcome)], refusal
-
-
-def _trial(experiment: Experiment, found: Sequence[Outcome | InputError]) -> Trial:
-    outcomes, refusal = _split(found)
-    if refusal:
-        return refused(experiment, refusal)
-    point = summarize(experiment, {}, outcomes)
-    window = sum(each.window_s[1] - each.window_s[0] for each in outcomes) / len(outcomes)
-    is_swamped = growth.constant_rate(experiment) > 0 and growth.is_swamped(point, window)
-    return Trial(experiment, point, len(outcomes), window, point.metric("rps") if is_swamped else None)
-
-
-def _with_probes(trial: Trial, found: Sequence[Outcome | InputError]) -> Trial:
-    outcomes, refusal = _split(found)
-    if refusal:  # the probe's queue outgrew what can be simulated
-        return replace(trial, sustained=trial.point.metric("rps"))
-    return replace(trial, sustained=growth.sustained(trial.point, outcomes)) if outcomes else trial

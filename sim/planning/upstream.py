@@ -39,6 +39,7 @@ _HELM = {
             "router.endpointSliceCache.mode",
             "router.endpointSliceCache.endpointLB",
             "executor.maxPendingSpecializations",
+            "executor.objectReaperInterval",
             "executor.podReadyTimeout",
             "executor.specializationConcurrency",
             "executor.provisionedConcurrency.enabled",

@@ -11,6 +11,7 @@ from sim.report.text import counted, metric_label, number, percent, setting, set
 
 _MOST_ROWS = 10
 _NEAR_MISSES = 5
+_FRONTIER_NOTE = "Nothing that costs less is as quick, short of failing in another way."
 _VERDICTS = {"holds": PASS, "dearer": "not finished", "invalid": "invalid"}
 _FATES = {
     "holds": "holding",
@@ -60,7 +61,6 @@ def plan_document(answer: Plan) -> Document:
     return Document(f"Plan for {answer.name}", [lead], verdict, answer.best is not None, sections)
 
 
-_FRONTIER_NOTE = "No other candidate is both cheaper and quicker. One not finished had a single run."
 
 
 def _thinned(options: Sequence[Option]) -> list[Option]:
@@ -135,6 +135,8 @@ def _options(answer: Plan, title: str, options: Sequence[Option], note: str) -> 
     ]
     if any(option.holds_at_bound is False for option in options):
         note += " A marginal one holds, but not at the unfavourable bound."
+    if any(option.status == "dearer" for option in options):
+        note += " One that is not finished had a single run."
     headers = [*keys.values(), cost_label(answer), *_figure_labels(answer), "verdict"]
     return Table(title, headers, rows, keys=len(keys), prose=("verdict",), note=note)
 
