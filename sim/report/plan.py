@@ -61,8 +61,6 @@ def plan_document(answer: Plan) -> Document:
     return Document(f"Plan for {answer.name}", [lead], verdict, answer.best is not None, sections)
 
 
-
-
 def _thinned(options: Sequence[Option]) -> list[Option]:
     """Evenly, keeping both ends."""
     if len(options) <= _MOST_ROWS:
