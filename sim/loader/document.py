@@ -27,6 +27,10 @@ _REAL = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
 _CHARACTERS_PER_NODE = 64
 _TOO_MANY = f"the file expands to over {limits.YAML_NODES:,} values; use fewer aliases or entries"
+_TOO_LONG = (
+    f"the file has over {limits.YAML_ENTRIES:,} lines and commas; "
+    "keep long traces and samples in files of their own, and use `count` for copies of a function"
+)
 _ADVICE = {
     "mapping values are not allowed": "check this line's indentation, and quote any text that has a colon",
     "could not find expected ':'": "write it as key: value, with a space after the colon",
@@ -54,8 +58,8 @@ class Document:
 @lru_cache(maxsize=32)
 def parse(text: str, file: str) -> Document:
     """Raises InputError, naming `file`. The data is shared between calls, so it must not be changed."""
-    if text.count(",") + text.count("\n") > limits.YAML_NODES:  # parsing that far would take a minute
-        raise InputError(_TOO_MANY, file)
+    if text.count(",") + text.count("\n") > limits.YAML_ENTRIES:  # counted first, as parsing is slow
+        raise InputError(_TOO_LONG, file)
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied along with a block of Markdown
     try:

@@ -102,7 +102,7 @@ def test_values_on_the_command_line_are_yaml():
 def test_past_each_limit_a_file_is_refused(write, refusal):
     assert "MiB" in refusal("#" * (limits.FILE_BYTES + 1))
     assert "nested over" in refusal("seed: " + "[" * 100_000)
-    assert "expands to over" in refusal("seed: [" + "1, " * limits.YAML_NODES + "]")
+    assert "lines and commas" in refusal("seed: [1" + ", 1" * (limits.YAML_ENTRIES + 1) + "]")
     bomb = "".join(f"k{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(30))
     assert "expands to over" in refusal("k0: &a0 x\n" + bomb)
     assert "nested over" in refusal(
