@@ -60,6 +60,8 @@ def _closed_loop_rate(experiment: Experiment, load: Load) -> float:
         bounds.append(proxy.replicas * proxy.cpu.cores / proxy_cpu)
     if service and function.workers and function.pods and function.queue is None:
         bounds.append(function.count * function.pods * function.workers / service)
+    if load.timeout:  # a client that gives up sends again, however slow the system is
+        bounds = [max(min(bounds), clients / (load.timeout + load.think_time.mean))]
     if load.rate_per_client:
         bounds.append(clients * load.rate_per_client)
     if load.rate_limit:

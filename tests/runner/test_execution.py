@@ -122,6 +122,7 @@ def test_a_run_of_hours_says_so_before_it_starts(caplog):
     [
         {"clients": 50, "duration": "10s"},
         {"clients": 2, "duration": "20s"},
+        {"clients": 2, "duration": "1s", "timeout": "200us"},
         {"rate": 0, "stages": [{"duration": "20s", "target": 300}]},
         {"trace": {"points": [["0s", 100], ["10s", 200]]}},
         {"clients": 3, "requests": 3000},
