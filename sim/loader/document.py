@@ -24,6 +24,7 @@ Steps = tuple[str | int, ...]
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9](_?[0-9]){0,30}")
 _REAL = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,3})?")
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
 _CHARACTERS_PER_NODE = 64
 _TOO_MANY = f"the file expands to over {limits.YAML_NODES:,} values; use fewer aliases or entries"
@@ -47,6 +48,8 @@ class Document:
     lines: dict[Steps, int] = field(default_factory=dict)
     spellings: dict[Steps, str] = field(default_factory=dict)
     """Values that read as numbers or booleans, as typed: a name such as 1.10 must stay 1.10."""
+    assumed: frozenset[int] = frozenset()
+    """The lines that still bear `sim init`'s mark of a guess."""
 
     def line(self, steps: Steps) -> int | None:
         """That of the value, or of the nearest thing above it."""
@@ -67,7 +70,7 @@ def parse(text: str, file: str) -> Document:
     except MarkedYAMLError as error:
         unclosed = error.context_mark and re.search("flow|quoted|simple key", error.context or "")
         index = (error.context_mark if unclosed else error.problem_mark).line
-        for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        for number, line in enumerate(_LINE_END.split(text), 1):
             if number > index and re.match(r" *\t\s*[^\s#]", line):
                 raise InputError("this line is indented with a tab; use spaces", file, number) from None
             if number <= index + 1 and line.lstrip().startswith("//"):
@@ -123,7 +126,9 @@ class _Builder:
                 if data is not None and getattr(event, "value", None) != "":
                     raise self._error("a second YAML document starts here; remove the --- above it", event)
                 data = self._node(event, ()) if data is None else data
-        return Document(data, self._lines, self._spellings)
+        lines = enumerate(_LINE_END.split(self._text), 1)
+        assumed = frozenset(number for number, line in lines if " # assumed:" in line)
+        return Document(data, self._lines, self._spellings, assumed)
 
     def _error(self, problem: str, event: Any, steps: Steps = ()) -> InputError:
         return InputError(problem, self._file, event.start_mark.line + 1, ".".join(map(str, steps)) or None)

@@ -60,6 +60,8 @@ class _Origins:
         source = ""
         if written and written.place.source.is_model:
             source = _label(written.place.source)
+        elif written and written.place.line in written.place.source.document.assumed:
+            source = f"assumed at {_label(written.place.source)}:{written.place.line}"
         elif written and written.value is not None:
             origin, source = "set", str(written.place)
         order = [None, *self.provenance.chain, self.provenance.source]

@@ -85,6 +85,7 @@ class Predictor:
     def __init__(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> None:
         self._calibration = experiment.calibration or Calibration()
         self._load = load_of(outcomes)
+        self._ceilings = _cpu_ceilings(experiment)
         self._keeps_up = all(load.kind != "clients" and not load.max_clients for load in experiment.loads)
         self._keeps_up &= all(each.steady and (each.metrics["error_ratio"] or 0) < 0.01 for each in outcomes)
         heaviest = {name: high for name, (_, high) in self._calibration.range.items() if high}
@@ -131,7 +132,19 @@ class Predictor:
         down, up = (min(simulated, max(3 * reach, 0.1)) for reach in (-min(steps), max(steps)))
         low = math.exp(centre - math.hypot(down, residual)) - floor
         high = math.exp(centre + math.hypot(up, residual)) - floor
-        return max(low, 0.0), min(high, 1.0) if metric.endswith("_ratio") and not ratio else high
+        ceiling = 1.0 if metric.endswith("_ratio") else self._ceilings.get(metric, math.inf)
+        return max(low, 0.0), high if ratio else min(high, max(ceiling, *own))
+
+
+def _cpu_ceilings(experiment: Experiment) -> dict[str, float]:
+    """However uncertain its costs, a proxy cannot use more cores than it has."""
+    proxy = experiment.proxy
+    cores = min(proxy.cpu.cores, proxy.cpu.limit or math.inf)
+    is_fixed = proxy.hpa is None and not experiment.events
+    return {
+        "proxy_cpu_peak_cores": cores,
+        "proxy_cpu_cores": proxy.replicas * cores if is_fixed else math.inf,
+    }
 
 
 def _rough(load: float) -> str:

@@ -46,7 +46,7 @@ def page(sections: Object, sources: list[str], notes: dict[str, list[str]]) -> s
     opening = f"Written by `sim init` from {', '.join(sources)}." if sources else "A starter from `sim init`."
     lines = [
         *_paragraph(opening),
-        comment("Check each value marked as assumed. `sim schema` lists every key."),
+        comment("Check each value marked as assumed, then delete its mark. `sim schema` lists every key."),
     ]
     for key, value in sections.items():
         if key in _INTRODUCTIONS:
