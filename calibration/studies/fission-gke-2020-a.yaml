@@ -7,11 +7,11 @@
 name: fission-gke-2020-a
 description: Fission v1.10 on two c2-standard-4 nodes of GKE, with a Go function that writes to Redis
 model: fission-1.10
-network: {clientRtt: 0.15ms, podRtt: 0.15ms}
+network: {clientRtt: 0.15ms, podRtt: 0.15ms}  # assumed
 proxy:
   replicas: 2
-  cpu: {cores: 4, perRequest: 500us, perDial: 164us}
-  transport: {dialTime: 0.15ms}
+  cpu: {cores: 4, perRequest: 500us, perDial: 164us}  # assumed
+  transport: {dialTime: 0.15ms}  # assumed
 function:
   serviceTime: {lognormal: {mean: 600ms, sigma: 0.5}}
   cpu: {cores: 4, perRequest: 1ms, request: 200m, limit: 400m}

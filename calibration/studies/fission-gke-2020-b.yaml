@@ -6,13 +6,13 @@
 name: fission-gke-2020-b
 description: Fission v1.10 on mixed nodes of GKE, with one function pod at its CPU limit
 model: fission-1.10
-network: {clientRtt: 0.4ms, podRtt: 0.4ms}
+network: {clientRtt: 0.4ms, podRtt: 0.4ms}  # assumed
 proxy:
   replicas: 4
-  cpu: {cores: 2, perRequest: 500us, perDial: 164us}
-  transport: {dialTime: 0.4ms}
+  cpu: {cores: 2, perRequest: 500us, perDial: 164us}  # assumed
+  transport: {dialTime: 0.4ms}  # assumed
 function:
-  serviceTime: 500ms
+  serviceTime: 500ms  # assumed
   cpu: {cores: 2, perRequest: 400us, request: 200m, limit: 400m}
   fission: {executor: newdeploy, minScale: 1}
 load:

@@ -9,17 +9,17 @@ description: Fission at 29bc8644 on a laptop's kind cluster, with a Python funct
 model: fission-rfc-0002
 hosts:
   laptop: {cores: 8}
-network: {clientRtt: 0.1ms, podRtt: 0.05ms}
+network: {clientRtt: 0.1ms, podRtt: 0.05ms}  # assumed
 proxy:
   host: laptop
   spread: first
   cpu: {cores: 8, perRequest: 89us, perDial: 164us}  # RFC-0014's benchmark: 89 us, and 253 us with a dial
   memory: {base: 96.1M, perFunction: 4.1k}  # the idle router's RSS, and the index's heap
-  transport: {dialTime: 0.05ms}
+  transport: {dialTime: 0.05ms}  # assumed
 function:
   host: laptop
-  pods: 1
-  startTime: 2s
+  pods: 1  # assumed
+  startTime: 2s  # assumed
   cpu:
     cores: 8
     perRequest: {lognormal: {mean: 1.5ms, sigma: 1}}

@@ -7,7 +7,7 @@
 name: go-proxy-loopback
 description: A real Go reverse proxy on one core that spins for 500 us on each request, over loopback
 model: go-proxy
-network: {clientRtt: 0.2ms, podRtt: 0.1ms}
+network: {clientRtt: 0.2ms, podRtt: 0.1ms}  # assumed
 proxy:
   cpu: {cores: 1, perRequest: 600us, perDial: 100us, idle: 10m}
   transport: {maxIdleConns: 0, maxIdleConnsPerHost: 1000, dialTime: 0.05ms}

@@ -8,11 +8,11 @@ model: knative-1.23
 network: {clientRtt: 0.5ms, podRtt: 0.2ms}
 knative: {target-burst-capacity: -1, activator-capacity: 1}  # every activator is in the path
 proxy:
-  cpu: {perRequest: 0s, perDial: 0s}
-  transport: {dialTime: 0.05ms}
+  cpu: {perRequest: 0s, perDial: 0s}  # assumed
+  transport: {dialTime: 0.05ms}  # assumed
 function:
   overhead: 0.26ms  # the recorded time for which queue-proxy's slot is held beyond the sleep
-  sidecar: {cpu: {perRequest: 0s}}
+  sidecar: {cpu: {perRequest: 0s}}  # assumed
 load: {clients: 1, duration: 20s, warmup: 2s}
 fit:
   network.clientRtt: [10us, 5ms]

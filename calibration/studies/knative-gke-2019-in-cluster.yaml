@@ -6,7 +6,7 @@
 name: knative-gke-2019-in-cluster
 description: Knative's activator of July 2019 on GKE, with the path from a client inside the cluster
 model: knative-gke-2019
-network: {clientRtt: 0.3ms}
+network: {clientRtt: 0.3ms}  # assumed
 ingress:
   serviceTime: {lognormal: {mean: 0.3ms, sigma: 1}}
 load: {rate: 1800, arrivals: even, duration: 21s, warmup: 1s, timeout: 30s}

@@ -8,17 +8,17 @@ description: Knative's activator of July 2019 on GKE, with the path from a works
 model: knative-2019
 network:
   clientRtt: {lognormal: {mean: 40ms, sigma: 0.1}}
-  podRtt: 0.3ms
+  podRtt: 0.3ms  # assumed
 ingress:
   serviceTime: {lognormal: {mean: 0.5ms, sigma: 1}}
-knative: {probe-time: 300us, probe-cpu: 100us}
+knative: {probe-time: 300us, probe-cpu: 100us}  # assumed
 proxy:
-  cpu: {cores: 4, perRequest: 350us, perDial: 100us, idle: 100m}
-  transport: {dialTime: 0.3ms}
+  cpu: {cores: 4, perRequest: 350us, perDial: 100us, idle: 100m}  # assumed
+  transport: {dialTime: 0.3ms}  # assumed
 function:
   pods: 40
-  serviceTime: 1ms
-  sidecar: {cpu: {perRequest: 100us}}
+  serviceTime: 1ms  # assumed
+  sidecar: {cpu: {perRequest: 100us}}  # assumed
   knative: {min-scale: 40}
 load: {clients: 10, arrivals: even, duration: 11s, warmup: 1s, timeout: 60s}
 replications: 4
