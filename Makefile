@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 COMPILED := $(shell find sim/engine sim/path -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
-.PHONY: demo test check build docs clean
+.PHONY: demo test check build docs models clean
 
 demo: build
 	$(BIN)/sim run experiments/go-proxy-recordings.yaml --out out/demo
@@ -27,6 +27,10 @@ build: .venv/build.stamp
 docs: build
 	$(BIN)/python docs/make_settings.py
 	$(BIN)/python docs/make_plots.py
+	$(BIN)/python docs/make_validation.py
+
+models: build
+	$(BIN)/python calibration/make_models.py
 
 clean:
 	rm -rf .venv build routersim.egg-info sim/compiled-sources.txt

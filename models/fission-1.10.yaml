@@ -1,6 +1,7 @@
-description: Fission v1.10.0, with cached addresses, one pod for a poolmgr function and a connection per request
+description: Fission v1.10.0, with cached addresses, one pod for a poolmgr function and a connection per request. Costs are those of fission-gke-2020-a
 model: fission-1.25
 proxy:
+  cpu: {perRequest: 500us, perDial: 164us}
   termination: {drain: 0s}       # draining began with 6310d426
 fission:
   router:                        # pkg/router/functionHandler.go at e85d77bb
@@ -14,3 +15,7 @@ fission:
 function:
   termination: {preStop: 360s}   # the CLI's terminationGracePeriod
   sidecar: {cpu: {request: 10m}} # the HPA counted the fetcher's request too
+calibration:
+  values:                        # `make models` keeps these up to date
+    proxy.cpu.perRequest: {origin: default, source: taken from the model fission-gke-2020-a}
+    proxy.cpu.perDial: {origin: default, source: taken from the model fission-gke-2020-a}

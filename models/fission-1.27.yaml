@@ -1,10 +1,11 @@
 # Paths and commits are those of github.com/fission/fission. The other Fission models build on this one.
-description: Fission v1.27.0, with the endpoint index, the shared transport and the untap leak
+description: Fission v1.27.0, with the endpoint index, the shared transport and the untap leak. Costs are those of fission-kind-0014
 platform: fission
 proxy:
   replicas: 1                    # charts/fission-all/values.yaml
   spread: connection             # kube-proxy picks a router for each client connection
-  cpu: {perRequest: 150us, perDial: 165us}   # assumed; a dial is RFC-0014's 253 - 89 us
+  cpu: {perRequest: 150us, perDial: 165us}
+  memory: {base: 96.1M, perFunction: 4.1k}
   transport:                     # pkg/router/transport.go, ece5ee80
     maxIdleConns: 1024
     maxIdleConnsPerHost: 32
@@ -28,3 +29,9 @@ fission:
 function:
   # A deleted pod sleeps in preStop for its Environment's terminationGracePeriod (pkg/apis/core/v1).
   termination: {preStop: 90s, drain: 0s}
+calibration:
+  values:                        # `make models` keeps these up to date
+    proxy.cpu.perRequest: {origin: default, source: taken from the model fission-kind-0014}
+    proxy.cpu.perDial: {origin: default, source: taken from the model fission-kind-0014}
+    proxy.memory.base: {origin: default, source: taken from the model fission-kind-0014}
+    proxy.memory.perFunction: {origin: default, source: taken from the model fission-kind-0014}

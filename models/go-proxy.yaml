@@ -1,4 +1,8 @@
-description: Go's standard reverse proxy on DefaultTransport's pool settings
+description: Go's standard reverse proxy on DefaultTransport's pool settings. Costs are those of go-proxy-plain
 platform: go-proxy
 proxy:
   cpu: {perRequest: 100us, perDial: 100us}
+calibration:
+  values:                        # `make models` keeps these up to date
+    proxy.cpu.perRequest: {origin: default, source: taken from the model go-proxy-plain}
+    proxy.cpu.perDial: {origin: default, source: taken from the model go-proxy-plain}

@@ -1,5 +1,6 @@
 """Every recorded figure beside what a calibrated model says of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -7,6 +8,7 @@ from sim.calibrate.figures import Figure, Figures
 from sim.loader import apply
 from sim.runner import Progress, Run, Runner
 from sim.runner.prediction import Predictor, drawn_variants
+from sim.schema.calibration import Measurement
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
@@ -34,18 +36,31 @@ class Compared:
         return None if self.interval is None else self.interval[0] <= self.figure.recorded <= self.interval[1]
 
 
-def compare(experiment: Experiment, runner: Runner, progress: Progress | None = None) -> list[Compared]:
-    """Simulates each measurement as `sim run` would, and reads the result as its tool would have."""
+def compare(
+    experiment: Experiment,
+    runner: Runner,
+    progress: Progress | None = None,
+    bounded: Callable[[Measurement], bool] = lambda _: True,
+) -> list[Compared]:
+    """Simulates each measurement as `sim run` would, and reads the result as its tool would have.
+
+    Only the `bounded` measurements get intervals, which take further runs.
+    """
     figures = Figures(experiment, experiment.measurements)
     calibration = experiment.calibration
     variants = [
         apply(experiment, settings).model_copy(update={"calibration": calibration})
         for settings in figures.setups
     ]
+    wanted = {
+        setup for each in figures.all if bounded(each.measurement) for setup in (each.setup, each.baseline)
+    }
     runs = {
         (is_drawn, n, setup): Run(each, n)
         for setup, variant in enumerate(variants)
-        for is_drawn, group in enumerate(([variant] * variant.replications, drawn_variants(variant)))
+        for is_drawn, group in enumerate(
+            ([variant] * variant.replications, drawn_variants(variant) if setup in wanted else [])
+        )
         for n, each in enumerate(group)
     }
     slots = list(runs)
@@ -61,7 +76,7 @@ def compare(experiment: Experiment, runner: Runner, progress: Progress | None = 
     for index, figure in enumerate(figures.all):
         values = [value for row in own_values if (value := row[index]) is not None]
         interval, extrapolates = None, False
-        if values and is_calibrated:
+        if values and is_calibrated and bounded(figure.measurement):
             outcomes = [each[figure.setup] for each in own if figure.setup in each]
             predictor = Predictor(variants[figure.setup], outcomes)
             varied = [row[index] for row in drawn_values]

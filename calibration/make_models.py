@@ -1,0 +1,39 @@
+"""Fits the studies again and writes their models: `python calibration/make_models.py [STUDY...]`."""
+
+import sys
+
+from sim.bundled import bundled
+from sim.calibrate.fitting import fit
+from sim.calibrate.model_file import model_text
+from sim.calibrate.releases import borrowed_costs, value_in_model, with_value
+from sim.calibrate.studies import find_studies
+from sim.files import write_atomically
+from sim.loader import load
+from sim.runner import Runner
+
+
+def pass_on(model):
+    """Writes a calibrated model's costs into the release models that take them from it."""
+    for path, key, source in list(borrowed_costs()):
+        if source == model:
+            write_atomically(path, with_value(path.read_text("utf-8"), key, value_in_model(model, key)))
+
+
+def main(names):
+    with Runner() as runner:
+        for path in (path for study in find_studies(names) for path in study.files):
+            experiment = load(path)
+            if not experiment.fit:
+                continue
+            fitted = fit(experiment, runner, advise=False)
+            write_atomically(bundled("models") / path.name, model_text(fitted, experiment.description))
+            pass_on(path.stem)
+            print(f"{path.stem}: {fitted.runs:,} runs", flush=True)
+            for key, entry in fitted.values.items():
+                print(f"  {key}: {entry.value} ({entry.low} to {entry.high})")
+            for warning in fitted.warnings:
+                print(f"  warning: {warning}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

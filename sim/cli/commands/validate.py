@@ -1,0 +1,46 @@
+"""`sim validate`."""
+
+from typing import Annotated
+
+import typer
+
+from sim.cli.options import JobsOption, JsonOption, SetOption
+from sim.cli.progress import progress_bar
+from sim.cli.streams import print_json, tell_if_interpreted
+from sim.cli.workers import SchedulerOption, open_runner
+
+
+def command(
+    studies: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[STUDY...]", help="A bundled study, or a file with measurements. Default: all studies."
+        ),
+    ] = None,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Score the simulator against recorded results.
+
+    Nothing is fitted: each study runs on the model that was calibrated from it. Exits with 1 if a figure
+    misses its tolerance and the study gives no cause for that.
+    """
+    from rich.console import Console
+
+    from sim.calibrate.studies import find_studies
+    from sim.calibrate.validation import new_misses, validate
+    from sim.loader import parse_settings
+    from sim.report.validation import print_validation, validation_document
+
+    found, overrides = find_studies(studies or ()), parse_settings(settings or ())
+    tell_if_interpreted()
+    with open_runner(jobs, scheduler) as runner, progress_bar("validating") as progress:
+        results = validate(found, runner, overrides, progress)
+    if as_json:
+        print_json(validation_document(results))
+    else:
+        print_validation(results, Console())
+    if new_misses(results):
+        raise typer.Exit(1)
