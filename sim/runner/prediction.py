@@ -127,6 +127,8 @@ class Predictor:
         simulated = t_factor(freedom) * math.sqrt(in_all) if freedom else 0.0
         residual = self._calibration.residuals.get(family, scale.unmeasured)
         residual *= _Z90 * (1 if family == "offered" else self._widening) * (math.sqrt(2) if ratio else 1)
+        if max(simulated, residual) < 1e-9:  # logarithms would leave rounding error on an exact count
+            return fmean(own), fmean(own)
         # Near a knee the runs scatter upwards only; a side that none of them reached stays narrow.
         steps = [0.0, *noise, *spread]
         down, up = (min(simulated, max(3 * reach, 0.1)) for reach in (-min(steps), max(steps)))
