@@ -1,6 +1,5 @@
 """A fit as a model file: the system alone, with nothing that points back at the experiment's folder."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from pydantic import JsonValue
 from sim.calibrate.fitting import Fit
 from sim.calibrate.parameters import SYSTEM
 from sim.files import check_writable
-from sim.importers.text import read_text
 from sim.importers.yaml_text import Commented, block
 from sim.loader import bundled_files, inputs
 from sim.loader.assignments import PRESENT
@@ -26,7 +24,6 @@ from sim.schema.experiment import Experiment
 
 _COSTS = (("proxy", "cpu"), ("proxy", "memory"), ("proxy", "transport", "dialTime"))
 """A release model's defaults for these may improve, and a calibrated model must not move with them."""
-_ASSUMED = re.compile(r"#.*\bassumed\b", re.IGNORECASE)
 
 
 def model_text(fit: Fit, description: str = "") -> str:
@@ -58,29 +55,17 @@ def model_text(fit: Fit, description: str = "") -> str:
 
 def _origins(experiment: Experiment, calibration: Calibration) -> dict[str, CalibratedValue]:
     entries = dict(calibration.values)
-    assumed = _assumed_places(experiment)
     for each in inputs(experiment.model_copy(update={"sweep": {}})):
         is_fitted = any(
             f"{each.key}.".startswith(f"{key}.") or key.startswith(f"{each.key}.")
             for key in calibration.values
         )
         if each.key.partition(".")[0] in SYSTEM[1:] and not is_fitted:
-            if each.source in assumed:
-                entries[each.key] = CalibratedValue(origin="default", source=f"assumed in {experiment.name}")
-            elif each.origin == "set":
+            if each.origin == "set":
                 entries[each.key] = CalibratedValue(origin="measured", source=f"stated in {experiment.name}")
             else:
                 entries[each.key] = CalibratedValue(origin=each.origin, source=each.source)
     return entries
-
-
-def _assumed_places(experiment: Experiment) -> set[str]:
-    """The file's lines whose comment calls their values assumed, as those of `sim init` do."""
-    source = provenance_of(experiment).source
-    if not (source and source.name and Path(source.name).is_file()):
-        return set()
-    lines = enumerate(read_text(Path(source.name)).split("\n"), 1)
-    return {f"{source.name}:{number}" for number, line in lines if _ASSUMED.search(line)}
 
 
 def _written(experiment: Experiment, inherited: int) -> Iterator[tuple[Steps, JsonValue]]:

@@ -25,6 +25,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9](_?[0-9]){0,30}")
 _REAL = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,3})?")
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_ASSUMED = re.compile(r"\s# *assumed\b", re.IGNORECASE)
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
 _CHARACTERS_PER_NODE = 64
 _TOO_MANY = f"the file expands to over {limits.YAML_NODES:,} values; use fewer aliases or entries"
@@ -49,7 +50,7 @@ class Document:
     spellings: dict[Steps, str] = field(default_factory=dict)
     """Values that read as numbers or booleans, as typed: a name such as 1.10 must stay 1.10."""
     assumed: frozenset[int] = frozenset()
-    """The lines that still bear `sim init`'s mark of a guess."""
+    """The lines whose comment marks them as a guess, as `sim init` does."""
 
     def line(self, steps: Steps) -> int | None:
         """That of the value, or of the nearest thing above it."""
@@ -127,7 +128,7 @@ class _Builder:
                     raise self._error("a second YAML document starts here; remove the --- above it", event)
                 data = self._node(event, ()) if data is None else data
         lines = enumerate(_LINE_END.split(self._text), 1)
-        assumed = frozenset(number for number, line in lines if " # assumed:" in line)
+        assumed = frozenset(number for number, line in lines if _ASSUMED.search(line))
         return Document(data, self._lines, self._spellings, assumed)
 
     def _error(self, problem: str, event: Any, steps: Steps = ()) -> InputError:

@@ -61,7 +61,7 @@ class _Origins:
         if written and written.place.source.is_model:
             source = _label(written.place.source)
         elif written and written.place.line in written.place.source.document.assumed:
-            source = f"assumed at {_label(written.place.source)}:{written.place.line}"
+            source = f"assumed in {_label(written.place.source)}"
         elif written and written.value is not None:
             origin, source = "set", str(written.place)
         order = [None, *self.provenance.chain, self.provenance.source]

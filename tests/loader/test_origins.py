@@ -34,7 +34,7 @@ def test_a_starting_guess_yields_to_the_fitted_value(write):
 def test_a_value_still_marked_as_assumed_is_not_passed_off_as_known(write):
     found = load(write("proxy:\n  replicas: 2  # assumed: a guess\n  cpu: {cores: 4}  # counted\n"))
     replicas = origin(found, "proxy.replicas")
-    assert (replicas.origin, replicas.source) == ("default", "assumed at e.yaml:2")
+    assert (replicas.origin, replicas.source) == ("default", "assumed in e.yaml")
     assert origin(found, "proxy.cpu.cores").origin == "set"
     assert origin(apply(found, {"proxy.replicas": 3}), "proxy.replicas").origin == "set"
 
