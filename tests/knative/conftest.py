@@ -6,7 +6,7 @@ from sim.loader import from_mapping
 
 @pytest.fixture
 def run():
-    """One replication of a revision on a release model, with its timeline. `revision` is `function.knative`."""
+    """One replication on a release model, with its timeline. `revision` is `function.knative`."""
 
     def run(revision, load, function=None, model="knative-1.23", replication=0, **sections):
         function = {"serviceTime": "100ms", "knative": revision, **(function or {})}
@@ -18,12 +18,11 @@ def run():
 
 @pytest.fixture
 def fixed():
-    """A revision with this many pods and every activator always in its path."""
+    """A revision with this many pods and the activator always in its path."""
     return lambda pods, concurrency, **more: {
         "containerConcurrency": concurrency,
         "min-scale": pods,
         "max-scale": pods,
         "target-burst-capacity": -1,
-        "activator-capacity": 1,
         **more,
     }

@@ -45,8 +45,8 @@ def test_with_no_limit_the_less_busy_of_two_avoids_a_slow_pod(run, fixed):
 
 
 def test_more_activators_than_pods_queue_in_queue_proxy(run, fixed):
-    outcome = run(fixed(1, 1), {"clients": 3, "duration": "5s"}, proxy={"replicas": 3, "spread": "even"})
-    assert (outcome.timeline["activator_queue"][2], outcome.timeline["queued"][2]) == (0, 2)
+    outcome = run(fixed(1, 3), {"clients": 6, "duration": "5s"}, proxy={"replicas": 2, "spread": "even"})
+    assert (outcome.timeline["activator_queue"][2], outcome.timeline["queued"][2]) == (0, 3)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_more_activators_than_pods_queue_in_queue_proxy(run, fixed):
     ],
 )
 def test_only_a_subset_of_activators_is_in_the_path(run, fixed, keys, used):
-    revision = fixed(4, 10, **{"activator-capacity": 100}) | keys
+    revision = fixed(4, 10) | keys
     outcome = run(revision, {"rate": 50, "duration": "5s"}, proxy={"replicas": 6})
     assert sum(share > 0 for share in outcome.replica_shares) == used
     assert "spare-activators" in [finding.name for finding in outcome.findings]

@@ -19,13 +19,13 @@ def first_second(column, value):
 @pytest.mark.parametrize(
     ("keys", "pods"),
     [
-        ({"target": 10}, 6),  # 40 in flight at 7 a pod
+        ({"target": 10}, 6),  # 38 in flight at 7 a pod
         ({"target": 10, "metric-aggregation-algorithm": "weighted-exponential"}, 6),
         ({"metric": "rps", "target": 20}, 8),  # 100 a second at 14 a pod
     ],
 )
 def test_it_settles_on_load_over_target_from_activators_or_from_pods(run, keys, pods, capacity):
-    load = {"rate": 100, "duration": "150s"}
+    load = {"rate": 100, "arrivals": "even", "duration": "150s"}  # by chance a minute could average under 98
     outcome = run(keys | {"target-burst-capacity": capacity}, load, {"serviceTime": "380ms"})
     assert outcome.timeline["ready_pods"][-2] == pods
     assert outcome.metrics["proxy_mode_ratio"] == -capacity

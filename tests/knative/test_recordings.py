@@ -41,6 +41,7 @@ def experiment_of(row):
     return from_mapping(
         {
             "model": "knative-1.23",
+            "knative": {"activator-capacity": 1},  # the rig has no subset: every activator is in the path
             "network": {"clientRtt": f"{client - slot}us", "podRtt": f"{slot - sidecar}us"},
             "proxy": {
                 "replicas": max(1, int(row["activators"])),
@@ -57,7 +58,6 @@ def experiment_of(row):
                     "min-scale": pods,
                     "max-scale": pods,
                     "target-burst-capacity": -1 if proxied else 0,
-                    "activator-capacity": 1,  # the recordings put every activator in the path
                 },
             },
             "load": {**load, "duration": f"{row['duration_s']}s", "warmup": f"{row['warmup_s']}s"},

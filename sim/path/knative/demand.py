@@ -189,7 +189,7 @@ class Demand:
     def _watch(self) -> None:
         if not self.watched:
             self.watched = True
-            self._collector.watched.append(self)
+            self._collector.joined.append(self)
 
     def _catch_up(self) -> None:
         """Records the zeros that idle pods would have reported while nothing was measured."""
@@ -210,15 +210,17 @@ class Collector:
         self.clock = clock
         self.on_wake = on_wake
         """Is handed a `Demand` that was asleep and has had a request."""
-        self.watched: list[Demand] = []
+        self.joined: list[Demand] = []
+        """Those to be watched from the end of this second."""
         self.second: i64 = 0
+        self._watched: list[Demand] = []
 
     def collect(self, second: i64, is_tick: bool) -> list[Demand]:
         """Ends a second, and returns those whose decision may change now, with their averages set."""
         self.second = second
         due: list[Demand] = []
         watched: list[Demand] = []
-        for demand in self.watched:
+        for demand in self._in_order():
             woken = demand.collect(second) and demand.asleep
             if (is_tick or woken) and (demand.read(second) or demand.due or woken):
                 demand.due = False
@@ -227,5 +229,23 @@ class Collector:
                 demand.watched = False
                 continue
             watched.append(demand)
-        self.watched = watched
+        self._watched = watched
         return due
+
+    def _in_order(self) -> list[Demand]:
+        """By index: revisions share random draws and the cluster's rate of creating pods, so order counts."""
+        if len(self.joined) == 0:
+            return self._watched
+        merged: list[Demand] = []
+        place: i64 = 0
+        for newcomer in sorted(self.joined, key=_index_of):
+            while place < len(self._watched) and self._watched[place].index < newcomer.index:
+                merged.append(self._watched[place])
+                place += 1
+            merged.append(newcomer)
+        self.joined = []
+        return merged + self._watched[place:]
+
+
+def _index_of(demand: Demand) -> int:
+    return demand.index
