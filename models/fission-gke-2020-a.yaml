@@ -10,6 +10,9 @@ proxy:
     perRequest: 562.8us
     perDial: 164us
     cores: 4
+  memory:
+    base: "96100k"
+    perFunction: "0"
   replicas: 2
   transport:
     dialTime: 150us
@@ -35,7 +38,9 @@ calibration:
     proxy.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 562.8us, low: 439.9us, high: 679.9us}
     proxy.replicas: {origin: measured, source: "stated in fission-gke-2020-a"}
     proxy.spread: {origin: default, source: fission-1.27.yaml}
-    proxy.cpu.perDial: {origin: measured, source: "stated in fission-gke-2020-a"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-a"}
+    proxy.memory.base: {origin: default, source: "taken from the model fission-kind-0014"}
+    proxy.memory.perFunction: {origin: default, source: fission-1.25.yaml}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
     proxy.transport.maxIdleConnsPerHost: {origin: default, source: fission-1.27.yaml}
     proxy.transport.idleConnTimeout: {origin: default, source: fission-1.27.yaml}
@@ -64,10 +69,10 @@ calibration:
     fission.router.refusalDropsAddress: {origin: default, source: fission-1.10.yaml}
     fission.router.errorStatus: {origin: default, source: fission-1.10.yaml}
     function.sidecar.cpu.request: {origin: default, source: fission-1.10.yaml}
-    network.clientRtt: {origin: measured, source: "stated in fission-gke-2020-a"}
-    network.podRtt: {origin: measured, source: "stated in fission-gke-2020-a"}
-    proxy.cpu.cores: {origin: measured, source: "stated in fission-gke-2020-a"}
-    proxy.transport.dialTime: {origin: measured, source: "stated in fission-gke-2020-a"}
+    network.clientRtt: {origin: default, source: "assumed in fission-gke-2020-a"}
+    network.podRtt: {origin: default, source: "assumed in fission-gke-2020-a"}
+    proxy.cpu.cores: {origin: default, source: "assumed in fission-gke-2020-a"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-gke-2020-a"}
     function.cpu.cores: {origin: measured, source: "stated in fission-gke-2020-a"}
     function.cpu.request: {origin: measured, source: "stated in fission-gke-2020-a"}
     function.cpu.limit: {origin: measured, source: "stated in fission-gke-2020-a"}

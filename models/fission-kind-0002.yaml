@@ -13,11 +13,11 @@ proxy:
     perRequest: 89us
     perDial: 164us
     cores: 8
-  host: laptop
-  spread: first
   memory:
     base: "96100k"
     perFunction: "4100"
+  host: laptop
+  spread: first
   transport:
     dialTime: 50us
 function:
@@ -43,6 +43,8 @@ calibration:
     proxy.spread: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.perDial: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.memory.base: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.memory.perFunction: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
     proxy.transport.maxIdleConnsPerHost: {origin: default, source: fission-1.27.yaml}
     proxy.transport.idleConnTimeout: {origin: default, source: fission-1.27.yaml}
@@ -66,16 +68,14 @@ calibration:
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    network.clientRtt: {origin: measured, source: "stated in fission-kind-0002"}
-    network.podRtt: {origin: measured, source: "stated in fission-kind-0002"}
+    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002"}
+    network.podRtt: {origin: default, source: "assumed in fission-kind-0002"}
     proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.base: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.perFunction: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002"}
     function.host: {origin: measured, source: "stated in fission-kind-0002"}
-    function.pods: {origin: measured, source: "stated in fission-kind-0002"}
-    function.startTime: {origin: measured, source: "stated in fission-kind-0002"}
+    function.pods: {origin: default, source: "assumed in fission-kind-0002"}
+    function.startTime: {origin: default, source: "assumed in fission-kind-0002"}
     function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}

@@ -29,6 +29,8 @@ calibration:
     proxy.replicas: {origin: default, source: fission-1.27.yaml}
     proxy.spread: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.memory.base: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.memory.perFunction: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
     proxy.transport.maxIdleConnsPerHost: {origin: default, source: fission-1.27.yaml}
     proxy.transport.idleConnTimeout: {origin: default, source: fission-1.27.yaml}
@@ -51,17 +53,15 @@ calibration:
     fission.executor.firstPoll: {origin: default, source: fission-1.27.yaml}
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
-    network.clientRtt: {origin: measured, source: "stated in fission-kind-0002"}
-    network.podRtt: {origin: measured, source: "stated in fission-kind-0002"}
+    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002"}
+    network.podRtt: {origin: default, source: "assumed in fission-kind-0002"}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.base: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.perFunction: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002"}
     function.host: {origin: measured, source: "stated in fission-kind-0002"}
-    function.pods: {origin: measured, source: "stated in fission-kind-0002"}
-    function.startTime: {origin: measured, source: "stated in fission-kind-0002"}
+    function.pods: {origin: default, source: "assumed in fission-kind-0002"}
+    function.startTime: {origin: default, source: "assumed in fission-kind-0002"}
     function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}

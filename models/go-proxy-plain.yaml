@@ -18,7 +18,7 @@ calibration:
     proxy.cpu.perDial: {origin: fitted, source: "fitted to go-proxy-loopback", value: 78.3us, low: 46.66us, high: 104.9us, note: "the data cannot pin it down: anything from 46.65us to 104.9us fits"}
     proxy.cpu.idle: {origin: fitted, source: "fitted to go-proxy-loopback", value: 15.28m, low: 11.67m, high: 18.68m}
     network.clientRtt: {origin: fitted, source: "fitted to go-proxy-loopback", value: 10us, low: 10us, high: 48.39us, note: "the data cannot pin it down: anything from 10.78us to 48.4us fits; it sits on its lower bound, 10us; widen the bound, or look for a setting that is wrong"}
-    network.podRtt: {origin: measured, source: "stated in go-proxy-loopback"}
+    network.podRtt: {origin: default, source: "assumed in go-proxy-loopback"}
     proxy.cpu.cores: {origin: measured, source: "stated in go-proxy-loopback"}
     proxy.transport.maxIdleConns: {origin: measured, source: "stated in go-proxy-loopback"}
     proxy.transport.maxIdleConnsPerHost: {origin: measured, source: "stated in go-proxy-loopback"}

@@ -43,12 +43,12 @@ calibration:
     proxy.cpu.idle: {origin: fitted, source: "fitted to knative-gke-2019", value: 155.1m, low: 138.5m, high: 182.2m}
     knative.activator: {origin: default, source: knative-2019.yaml}
     knative.probe-cache: {origin: default, source: knative-2019.yaml}
-    knative.probe-time: {origin: measured, source: "stated in knative-gke-2019"}
-    knative.probe-cpu: {origin: measured, source: "stated in knative-gke-2019"}
+    knative.probe-time: {origin: default, source: "assumed in knative-gke-2019"}
+    knative.probe-cpu: {origin: default, source: "assumed in knative-gke-2019"}
     knative.target-burst-capacity: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.cores: {origin: measured, source: "stated in knative-gke-2019"}
+    proxy.cpu.cores: {origin: default, source: "assumed in knative-gke-2019"}
     proxy.cpu.request: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.perDial: {origin: measured, source: "stated in knative-gke-2019"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in knative-gke-2019"}
     proxy.memory.request: {origin: default, source: knative-2019.yaml}
     proxy.memory.base: {origin: default, source: knative-2019.yaml}
     proxy.memory.perRequest: {origin: default, source: knative-2019.yaml}
@@ -57,13 +57,13 @@ calibration:
     proxy.transport.idleConnTimeout: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.cores: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.request: {origin: default, source: knative-2019.yaml}
-    function.sidecar.cpu.perRequest: {origin: measured, source: "stated in knative-gke-2019"}
+    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-gke-2019"}
     function.termination.quietPeriod: {origin: default, source: knative-2019.yaml}
     function.termination.drain: {origin: default, source: knative-2019.yaml}
-    network.podRtt: {origin: measured, source: "stated in knative-gke-2019"}
-    proxy.transport.dialTime: {origin: measured, source: "stated in knative-gke-2019"}
+    network.podRtt: {origin: default, source: "assumed in knative-gke-2019"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in knative-gke-2019"}
     function.pods: {origin: measured, source: "stated in knative-gke-2019"}
-    function.serviceTime: {origin: measured, source: "stated in knative-gke-2019"}
+    function.serviceTime: {origin: default, source: "assumed in knative-gke-2019"}
     function.knative.min-scale: {origin: measured, source: "stated in knative-gke-2019"}
     proxy.replicas: {origin: default}
   draws:
