@@ -15,8 +15,8 @@ from sim.runner import Runner
 def pass_on(model):
     """Writes a calibrated model's costs into the release models that take them from it."""
     for path, key, source in list(borrowed_costs()):
-        if source == model:
-            write_atomically(path, with_value(path.read_text("utf-8"), key, value_in_model(model, key)))
+        if source == model and (value := value_in_model(model, key)) != value_in_model(path.stem, key):
+            write_atomically(path, with_value(path.read_text("utf-8"), key, value))
 
 
 def main(names):

@@ -5,7 +5,7 @@ proxy:
   replicas: 1                    # charts/fission-all/values.yaml
   spread: connection             # kube-proxy picks a router for each client connection
   cpu: {perRequest: 89us, perDial: 292.3us}
-  memory: {base: "96100k", perFunction: "4100"}
+  memory: {base: 96.1M, perFunction: 4.1k}
   transport:                     # pkg/router/transport.go, ece5ee80
     maxIdleConns: 1024
     maxIdleConnsPerHost: 32

@@ -157,7 +157,7 @@ def test_in_2019_each_request_pays_for_a_probe_unless_it_is_cached(run, fixed, c
         model="knative-2019",
         knative={"probe-cache": cached, "probe-time": "3ms", "probe-cpu": "1ms"},
         network={"clientRtt": "0s", "podRtt": "5ms"},
-        proxy={"cpu": {"perRequest": "0s", "perDial": "2ms"}, "transport": {"dialTime": None}},
+        proxy={"cpu": {"perRequest": "0s", "perDial": "2ms", "idle": 0}, "transport": {"dialTime": None}},
     )
     assert outcome.metrics["dials_per_request"] == probes
     assert outcome.metrics["mean_ms"] == pytest.approx(105 + probes * (2 + 5 + 5 + 3 + 1))
