@@ -12,7 +12,6 @@ from sim.schema.experiment import Experiment
 from sim.schema.limits import REQUESTS_IN_FLIGHT
 from sim.schema.outcome import Outcome
 
-
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from sim.control.knative.rules import Rules
 from sim.loader.assignments import PRESENT, Assignment
 from sim.loader.document import Steps
 from sim.loader.draft import names_of
@@ -33,6 +34,7 @@ def _across_sections(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
         )
     if len(experiment.functions) == experiment.functions[0].count == 1:
         yield ("load", EVERY, "tenants"), "there is only one function, with no copies"
+        yield from _spare_activators(experiment)
     placed = {
         getattr(part, "host", None)
         for part in (experiment.proxy, experiment.ingress, *experiment.functions, *loads)
@@ -48,6 +50,21 @@ def _across_sections(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
         for index, event in enumerate(experiment.events):
             if event.at > end:
                 yield ("events", index), f"the load ends before it, at {end:g}s"
+
+
+def _spare_activators(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
+    knative, replicas = experiment.knative, experiment.proxy.replicas
+    if experiment.platform != "knative" or experiment.events or experiment.proxy.hpa:
+        return
+    rules = Rules.of(knative, experiment.functions[0].knative)
+    if not rules.max_scale or rules.custom or (knative and knative.activator == "july-2019"):
+        return
+    if replicas > (used := rules.activators(rules.max_scale)):
+        yield (
+            ("proxy", "replicas"),
+            f"Knative puts at most {used} activators in this revision's path, however many run; "
+            f"to use all {replicas}, {rules.how_to_use(replicas, rules.max_scale)}",
+        )
 
 
 def _of_proxy(proxy: Proxy) -> _Reasons:

@@ -1,5 +1,7 @@
 """Knative's keys, as people write them."""
 
+import re
+
 import pytest
 
 from sim.control.knative.rules import Rules
@@ -61,3 +63,14 @@ def test_bounds_that_cross_between_the_two_levels_are_refused(run):
 def test_a_key_without_effect_gets_a_warning():
     (warning,) = warnings_of(load({}, knative={"probe-cache": True}))
     assert "July 2019" in warning
+
+
+@pytest.mark.parametrize("pods", [2, 5])
+def test_activators_that_cannot_be_in_the_path_get_a_warning_whose_advice_works(run, fixed, pods):
+    revision, proxy = fixed(pods, 1), {"replicas": 4}
+    (warning,) = warnings_of(load(revision, proxy=proxy))
+    key, value = re.search(r"at most 2 .* set (?:knative.)?(\S+) to (\d+)", warning).groups()
+    revision[key] = value
+    assert warnings_of(load(revision, proxy=proxy)) == []
+    outcome = run(revision, {"rate": 15, "duration": "10s"}, proxy=proxy)
+    assert sum(share > 0 for share in outcome.replica_shares) == 4

@@ -72,10 +72,13 @@ def note_spare_activators(
     in_path = {replica for deployment in deployments for replica in deployment.revision.in_path}
     spare = sum(replica.arrivals == 0 and replica not in in_path for replica in listed)
     if spare and any(replica.arrivals for replica in listed):
+        busiest = max(deployments, key=lambda deployment: deployment.revision.admitted)
         world.note(
             "spare-activators",
-            f"{spare} of {len(listed)} activators got no request, because Knative puts only one in the path "
-            "for each activator-capacity of pods, and at least two; lower activator-capacity to use more",
+            f"{spare} of {len(listed)} activators got no request, because Knative puts only "
+            f"{len(busiest.revision.in_path)} in the path of a revision of this size; to use them all, "
+            + busiest.rules.how_to_use(len(listed), len(busiest.fleet.ready)),
+            since=0.0,
         )
 
 

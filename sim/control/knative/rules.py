@@ -4,7 +4,7 @@ See pkg/autoscaler/config/config.go and pkg/reconciler/autoscaling/resources/.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sim.schema.knative import KnativeRevision
@@ -124,6 +124,12 @@ class Rules:
         """How many are put in the path, if there are that many."""
         capacity = ready * self.total + max(self.burst_capacity, 0) if self.burst_capacity else 0
         return max(_FEWEST_ACTIVATORS, math.ceil(capacity / self.activator_capacity))
+
+    def how_to_use(self, activators: int, ready: int) -> str:
+        """The setting that would put this many in the path."""
+        if replace(self, activator_capacity=1).activators(ready) >= activators:
+            return "set knative.activator-capacity to 1"
+        return f"set target-burst-capacity to {math.ceil(activators * self.activator_capacity)}"
 
 
 def _total_and_utilization(keys: dict[str, Any]) -> tuple[float, float]:
