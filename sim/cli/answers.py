@@ -1,7 +1,7 @@
 """How `capacity`, `plan` and `compare` give their answers."""
 
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,9 +12,7 @@ from sim.files import check_writable
 from sim.schema.errors import InputError
 
 if TYPE_CHECKING:
-    from sim.report.document import Document
-    from sim.report.style import Plot
-    from sim.schema.result import Record
+    from sim.report.answer_page import AnyAnswer
 
 MarkdownOption = Annotated[bool, typer.Option("--markdown", help="Print Markdown, to paste into a review.")]
 OutOption = Annotated[
@@ -36,28 +34,22 @@ class Output:
         self._name, self._as_json, self._as_markdown, self._out = name, as_json, as_markdown, out
 
     def give(
-        self,
-        answer: "Record",
-        document: "Document",
-        files: Sequence[str],
-        options: Mapping[str, Sequence[str] | None],
-        draw: Callable[[], "Plot"] | None = None,
+        self, answer: "AnyAnswer", files: Sequence[str], options: Mapping[str, Sequence[str] | None]
     ) -> None:
         """`files` and `options` make up the command that reproduces it."""
         from rich.console import Console
 
-        from sim.report.answer import print_document, review, write_answer
+        from sim.report.answer_page import answer_page, print_answer, write_answer
+        from sim.report.document import to_markdown
 
         words = [word for flag, values in options.items() for value in values or () for word in (flag, value)]
-        command = shlex.join(["sim", self._name, *files, *words])
-        answer = answer.model_copy(update={"command": command})
+        answer = answer.model_copy(update={"command": shlex.join(["sim", self._name, *files, *words])})
         if self._out:  # first, so that a closed pipe cannot lose the answer
-            plots = [draw()] if draw else []
-            written = write_answer(self._out, self._name, answer, review(document, command, plots), plots)
+            written = write_answer(self._out, self._name, answer)
             tell(f"wrote {', '.join(path.name for path in written)} to {self._out}")
         if self._as_json:
             print_json(answer.model_dump(mode="json"))
         elif self._as_markdown:
-            print(review(document, command), end="")
+            print(to_markdown(answer_page(answer, with_plots=False)), end="")
         else:
-            print_document(document, Console())
+            print_answer(answer, Console())

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from sim.schema.result import Estimate, ModelUsed, Record, Verdict
+from sim.schema.result import Estimate, Input, ModelUsed, Record, Verdict
 
 
 class Answer(Record):
@@ -15,6 +15,9 @@ class Answer(Record):
     seed: int
     replications: int
     model: ModelUsed | None = None
+    thresholds: list[str]
+    """The file's, and any that the search added."""
+    inputs: list[Input] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)
     """What the search assumed or changed."""
     warnings: list[str] = Field(default_factory=list)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sim.loader import locate
 from sim.planning.answers import Answer
-from sim.planning.trials import Trial
+from sim.planning.trials import Trial, guarded
 from sim.runner import result_of
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -39,6 +39,8 @@ def heading(experiment: Experiment, notes: Sequence[str], warnings: Sequence[str
         seed=result.seed,
         replications=result.replications,
         model=result.model,
+        thresholds=list(guarded(experiment.thresholds)[0]),
+        inputs=result.inputs,
         notes=list(dict.fromkeys(notes)),
         warnings=list(dict.fromkeys([*result.warnings, *warnings])),
     )

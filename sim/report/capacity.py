@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.planning.answers import Capacity, CapacityPoint
-from sim.report.answer import limit_named, provenance, remarks
+from sim.report.answer import asked, limit_named, provenance, remarks
 from sim.report.document import Document, Section
 from sim.report.tables import FAIL, PASS, Table
 from sim.report.text import metric_label, number, percent, setting, settings_label, short_keys, shown, span
@@ -12,14 +12,15 @@ from sim.schema.thresholds import Threshold
 
 def capacity_document(answer: Capacity) -> Document:
     sections = [
+        Section("What limits it", list(_limits(answer))),
         Section("Rates tried", tables=[_trials(answer)]),
         Section("Capacity by point", tables=[_by_point(answer)] if len(answer.points) > 1 else []),
         remarks(answer.notes, answer.warnings),
-        Section("What limits it", list(_limits(answer))),
     ]
     value, headroom = answer.capacity.value, answer.headroom
     holds = None if value and headroom is None else bool(value) and (headroom or 0) >= 0
-    return Document(f"Capacity of {answer.name}", [provenance(answer)], _verdict(answer), holds, sections)
+    lead = [f"Simulated: {provenance(answer)}.", asked(answer)]
+    return Document(f"Capacity of {answer.name}", lead, _verdict(answer), holds, sections)
 
 
 def _verdict(answer: Capacity) -> str:

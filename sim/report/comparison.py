@@ -27,18 +27,21 @@ _LONGEST_VALUE = 80
 
 def comparison_document(answer: Comparison) -> Document:
     in_detail = len(answer.points) <= _POINTS_IN_DETAIL
-    tables = [_changes(answer), *(_differences(point, in_detail) for point in answer.points), _bars(answer)]
-    sections = [Section(table.title, tables=[table]) for table in tables if table.rows]
-    sections.insert(len(sections) - bool(tables[-1].rows), remarks(answer.notes, answer.warnings))
+    tables = [_changes(answer), *(_differences(point, in_detail) for point in answer.points)]
     bars = [bar for point in answer.points for bar in point.bars]
+    sections = [
+        Section("Bars", tables=[_bars(answer)] if bars else []),
+        *(Section(table.title, tables=[table]) for table in tables if table.rows),
+        remarks(answer.notes, answer.warnings),
+    ]
     if not bars:
         verdict = _summary(answer, in_detail)
     elif answer.holds:
         verdict = "Every bar holds."
     else:
         verdict = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
-    files = f"both from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
-    lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs"
+    files = f"Both are from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
+    lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs."
     return Document("B against A", [lead], verdict, answer.holds if bars else None, sections)
 
 

@@ -37,6 +37,10 @@ class Document:
     sections: Sequence[Section]
 
     @property
+    def plots(self) -> list["Plot"]:
+        return [plot for section in self.sections for plot in section.plots]
+
+    @property
     def filled(self) -> list[Section]:
         return [each for each in self.sections if each.lines or each.plots or each.code or each.tables]
 

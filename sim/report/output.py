@@ -16,7 +16,7 @@ from sim.schema.result import Result
 
 _OUR_PLOT_NAME = re.compile(
     r"(latency(-(ok-)?(p\d+|mean|max))?|goodput|rps-latency|heatmap-(latency|goodput)|stages|errors"
-    r"|cpu|dials|pods|timeline(-\d)?)\.(svg|png)"
+    r"|frontier|cpu|dials|pods|timeline(-\d)?)\.(svg|png)"
 )
 _OUR_PHASES = re.compile(rb"point,([^\n]*,)?phase,(\w+),\2_low,\2_high\b")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sim.planning.answers import Option, Plan
-from sim.report.answer import limit_named, provenance, remarks
+from sim.report.answer import asked, limit_named, provenance, remarks
 from sim.report.document import Document, Section
 from sim.report.tables import FAIL, PASS, Table
 from sim.report.text import counted, metric_label, number, percent, setting, settings_label, short_keys, shown
@@ -46,10 +46,10 @@ def plan_document(answer: Plan) -> Document:
         _reserved(answer, chosen),
     ]
     sections = [
+        Section("Findings", list(_findings(answer, chosen))),
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
         *(Section(patch.title, code=patch.text.splitlines()) for patch in answer.patches),
         remarks(answer.notes, answer.warnings),
-        Section("Findings", list(_findings(answer, chosen))),
     ]
     if answer.best:
         verdict = (
@@ -57,8 +57,8 @@ def plan_document(answer: Plan) -> Document:
         )
     else:
         verdict = f"No set-up holds. The closest is {settings_label(chosen.settings)}."
-    lead = f"{counted(answer.candidates, 'candidate')}, {provenance(answer)}"
-    return Document(f"Plan for {answer.name}", [lead], verdict, answer.best is not None, sections)
+    lead = [f"Simulated: {counted(answer.candidates, 'candidate')}, {provenance(answer)}.", asked(answer)]
+    return Document(f"Plan for {answer.name}", lead, verdict, answer.best is not None, sections)
 
 
 def _thinned(options: Sequence[Option]) -> list[Option]:

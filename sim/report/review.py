@@ -1,43 +1,22 @@
 """The report for a capacity review: what `sim report` writes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from sim.files import write_atomically, write_together
 from sim.report import diagnosis, figures
+from sim.report.answer_page import answer_page
 from sim.report.document import Document, Section, to_html, to_markdown
+from sim.report.inputs import inputs_section
 from sim.report.output import earlier_plots
 from sim.report.plots import result_plots
+from sim.report.saved import Saved
 from sim.report.style import Plot, plot_files
 from sim.report.sweep import Sweep
-from sim.report.tables import Table
-from sim.report.text import setting
 from sim.report.textplot import text_plot
 from sim.schema.result import Result
 
 _METRICS_PER_MEASUREMENT = 8
-_ORIGINS = {
-    "measured": "read off a real system",
-    "fitted": "estimated from load tests",
-    "set": "chosen for this experiment",
-    "default": "not checked against your system",
-}
-
-
-def _inputs(result: Result) -> Section:
-    counts: Counter[str] = Counter(each.origin for each in result.inputs)
-    summary = [
-        f"{counts[origin]} {origin} ({meaning})" for origin, meaning in _ORIGINS.items() if counts[origin]
-    ]
-    ordered = sorted(result.inputs, key=lambda each: list(_ORIGINS).index(each.origin))
-    headers = ["setting", "value", "origin", "source"][: 4 if any(each.source for each in ordered) else 3]
-    rows = [[each.key, setting(each.value), each.origin, each.source][: len(headers)] for each in ordered]
-    if not rows:
-        return Section("Inputs")
-    return Section(
-        "Inputs", [", ".join(summary) + "."], tables=[Table("Inputs", headers, rows, prose=headers)]
-    )
 
 
 def _reproduce(result: Result) -> Section:
@@ -81,7 +60,7 @@ def _document(sweep: Sweep, plots: Sequence[Plot]) -> Document:
         ),
         Section("Timeline", plots=named("timeline"), tables=diagnosis.findings(sweep)),
         Section("Sizing", tables=diagnosis.sizing(sweep)),
-        _inputs(result),
+        inputs_section(result.inputs),
         _reproduce(result),
     ]
     lead = [" ".join(part.split()) for part in result.description.split("\n\n") if part.strip()]
@@ -94,23 +73,28 @@ def _document(sweep: Sweep, plots: Sequence[Plot]) -> Document:
     )
 
 
-def report_text(result: Result, html: bool) -> str:
+def _page(saved: Saved, with_plots: bool) -> Document:
+    if not isinstance(saved, Result):
+        return answer_page(saved, with_plots)
+    sweep = Sweep(saved)
+    return _document(sweep, result_plots(sweep) if with_plots else ())
+
+
+def report_text(saved: Saved, html: bool) -> str:
     """A page that needs no other file. Markdown has tables and characters in the place of images."""
-    sweep = Sweep(result)
-    return to_html(_document(sweep, result_plots(sweep))) if html else to_markdown(_document(sweep, ()))
+    return (to_html if html else to_markdown)(_page(saved, with_plots=html))
 
 
-def write_report(result: Result, path: Path, html: bool) -> list[Path]:
+def write_report(saved: Saved, path: Path, html: bool) -> list[Path]:
     """Write the page, all or nothing. Markdown's plots go in a folder beside it, which is also returned."""
     if html or (path.exists() and not path.is_file()):
-        write_atomically(path, report_text(result, html))
+        write_atomically(path, report_text(saved, html))
         return [path]
-    sweep = Sweep(result)
-    plots = result_plots(sweep)
+    page = _page(saved, with_plots=True)
     folder = path.with_name(f"{path.stem}-plots")
     files: dict[str, str | bytes] = {
-        f"{folder.name}/{name}": data for name, data in plot_files(plots).items()
+        f"{folder.name}/{name}": data for name, data in plot_files(page.plots).items()
     }
-    files[path.name] = to_markdown(_document(sweep, plots), folder.name)
+    files[path.name] = to_markdown(page, folder.name)
     write_together(path.parent, files, [f"{folder.name}/{name}" for name in earlier_plots(folder)])
-    return [path, folder] if plots else [path]
+    return [path, folder] if page.plots else [path]

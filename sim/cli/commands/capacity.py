@@ -22,12 +22,11 @@ def command(
     Exits with 1 if no rate holds.
     """
     from sim.planning.capacity import capacity
-    from sim.report.capacity import capacity_document
 
     experiment = load_experiment(file, settings)
     output = Output("capacity", as_json, as_markdown, out)
     with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
         answer = capacity(runner, experiment, progress)
-    output.give(answer, capacity_document(answer), [file], {"--set": settings})
+    output.give(answer, [file], {"--set": settings})
     if not answer.capacity.value:
         raise typer.Exit(1)

@@ -66,7 +66,6 @@ def command(
     """
     from sim.planning.compare import Bar, compare
     from sim.planning.pairing import paired_results
-    from sim.report.comparison import comparison_document
     from sim.schema.result import Result
 
     parsed = [Bar.parse(text) for text in bars or ()]
@@ -80,6 +79,6 @@ def command(
         first, second, notes = paired_results(runner, sides, chosen, progress)
     answer = compare(first, second, (a, b), parsed, notes)
     options = {"--set": settings, "--set-a": of_a, "--set-b": of_b, "--bar": bars}
-    output.give(answer, comparison_document(answer), [a, b], options)
+    output.give(answer, [a, b], options)
     if not answer.holds:
         raise typer.Exit(1)

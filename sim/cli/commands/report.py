@@ -32,7 +32,10 @@ def _wants_html(output: Path | None, format_: Format | None) -> bool:
 
 def command(
     result: Annotated[
-        Path, typer.Argument(metavar="RESULT", help="A result.json from `sim run --out`, or its folder.")
+        Path,
+        typer.Argument(
+            metavar="RESULT", help="The --out folder of run, capacity, plan or compare, or its JSON file."
+        ),
     ],
     output: Annotated[
         Path | None,
@@ -52,9 +55,9 @@ def command(
     """
     html = _wants_html(output, format_)
 
-    from sim.report.saved import read_result, result_file
+    from sim.report.saved import read_saved, result_file
 
-    saved = read_result(result)
+    saved = read_saved(result)
     if output and output.exists() and output.samefile(result_file(result)):
         raise InputError("this is the result itself; give the report another name", str(output))
 
