@@ -1,6 +1,7 @@
 """The one function that the layers above call."""
 
 import gc
+import mmap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -13,6 +14,7 @@ from sim.schema.limits import REQUESTS_IN_FLIGHT
 from sim.schema.outcome import Outcome
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_SPARE_BYTES = 32 * 2**20
 
 
 @contextmanager
@@ -40,7 +42,8 @@ def simulate(
         )
     simulation = Simulation(experiment, replication, timeline=timeline, processes=processes)
     try:
-        return simulation.run()
+        with mmap.mmap(-1, _SPARE_BYTES):  # given back if memory runs out, to leave room for saying so
+            return simulation.run()
     except StandstillError:
         raise InputError(
             f"simulated time cannot advance past {simulation.env.clock.now:g}s, because clients get their "

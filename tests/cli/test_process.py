@@ -95,6 +95,23 @@ def test_a_full_disk_is_one_message():
     assert process.returncode == 2
 
 
+@linux_only
+def test_running_out_of_memory_is_one_message(tmp_path):
+    (tmp_path / "e.yaml").write_text("function: {serviceTime: 1h}\nload: {rate: 100000, duration: 15s}")
+    script = (
+        "import resource, sim.cli, sim.runner\n"
+        "cap = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize() + 150 * 2**20\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (cap, cap))\n"
+        "sim.cli.main(['run', 'e.yaml', '--jobs', '1', '--json'])\n"
+    )
+    process = start([sys.executable, "-c", script], cwd=tmp_path)
+    assert process.communicate(timeout=120) == (
+        "",
+        "error: out of memory; use fewer --jobs, or a smaller load\n",
+    )
+    assert process.returncode == 2
+
+
 def test_help_imports_nothing_heavy():
     out, imported = start([sys.executable, "-X", "importtime", "-m", "sim", "--help"]).communicate(timeout=60)
     assert "run" in out

@@ -12,6 +12,7 @@ from sim.schema import limits
 from sim.schema.errors import InputError
 
 _FENCE = re.compile(r" {0,8}(?:```|~~~)")
+_ADVICE = {"{{": "render the chart with `helm template` first", "\n\t": "indent with spaces, not tabs"}
 _NOT_YAML = re.compile(r"\$ |(?:cat|kubectl) .*<<|EOF\s*$")
 
 
@@ -28,9 +29,7 @@ def yaml_documents(text: str) -> Iterator[tuple[int, Any]]:
     except (YAMLError, RecursionError, ValueError, AssertionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it cannot be parsed"
-        advice = (
-            "render the chart with `helm template` first" if "{{" in text else "correct it, or save it whole"
-        )
+        advice = next((fix for sign, fix in _ADVICE.items() if sign in text), "correct it, or save it whole")
         raise InputError(
             f"this YAML is broken or cut off ({problem}); {advice}", line=mark and mark.line + 1
         ) from None
