@@ -10,7 +10,7 @@ function:
   pods: 8
   startTime: 5s
   serviceTime: {lognormal: {mean: 100ms, sigma: 0.3}}
-  knative: {containerConcurrency: 4}
+  knative: {containerConcurrency: 4, max-scale: 100}
 load:
   rate: 200
   stages:

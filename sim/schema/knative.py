@@ -24,6 +24,18 @@ _SYNONYMS = {
     "target-utilization": "target-utilization-percentage",
     "pod-autoscaler-class": "class",
 }
+_SCALING_ONLY = (
+    "min-scale",
+    "max-scale",
+    "activation-scale",
+    "max-scale-up-rate",
+    "max-scale-down-rate",
+    "scale-down-delay",
+    "panic-threshold-percentage",
+    "enable-scale-to-zero",
+    "scale-to-zero-grace-period",
+    "scale-to-zero-pod-retention-period",
+)
 
 
 def _spelling(name: str) -> str:
@@ -177,6 +189,8 @@ class KnativeRevision(Settings):
         if self.enable_scale_to_zero is False or self.min_scale:
             for key in ("scale-to-zero-grace-period", "scale-to-zero-pod-retention-period"):
                 reasons[key] = "the revision never scales to zero"
+        if self.class_ == "custom":
+            reasons |= dict.fromkeys(_SCALING_ONLY, "the class is custom, so only your process scales it")
         return reasons
 
 

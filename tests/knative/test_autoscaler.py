@@ -91,6 +91,13 @@ def test_initial_scale_is_a_floor_only_until_it_is_reached(run):
     assert (pods[40], pods[-1]) == (1, 0)
 
 
+@pytest.mark.parametrize(("keys", "panics"), [({}, True), ({"min-scale": 4}, False)])
+def test_only_pods_above_the_minimum_start_the_run_in_panic(run, keys, panics):
+    timeline = run(keys, {"rate": 5, "duration": "80s"}, {"pods": 4}).timeline
+    assert timeline["pods"][:60] == [4] * 60
+    assert (timeline["panic"][0], timeline["pods"][-1]) == ((1, 1) if panics else (0, 4))
+
+
 def test_a_pod_that_never_comes_up_is_given_up_after_the_progress_deadline(run):
     loads = [ONE_REQUEST[0] | {"timeout": "1s"}, ONE_REQUEST[1]]
     revision = {"progress-deadline": "100s", "target-burst-capacity": -1}

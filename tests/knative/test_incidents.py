@@ -90,7 +90,7 @@ def test_a_slow_start_orders_hundreds_of_pods_and_then_halves_them():
     assert 85 <= last <= 97
     assert desired[last + 1 : last + 7 : 2] == [peak // 2, peak // 4, peak // 8]
     assert desired[-1] == 2
-    assert "where 2 then sufficed" in findings(outcome)["overshoot"].message
+    assert "then called for 2;" in findings(outcome)["overshoot"].message
 
 
 def test_a_maximum_contains_the_overshoot_and_a_minimum_removes_the_wait():

@@ -63,6 +63,8 @@ def test_bounds_that_cross_between_the_two_levels_are_refused(run):
 def test_a_key_without_effect_gets_a_warning():
     (warning,) = warnings_of(load({}, knative={"probe-cache": True}))
     assert "July 2019" in warning
+    (warning,) = warnings_of(load({"class": "custom", "minScale": 2}))
+    assert "only your process" in warning
 
 
 @pytest.mark.parametrize("pods", [2, 5])

@@ -24,6 +24,9 @@ class _Scaled:
         ready = len(deployment.fleet.ready)
         self.deployment = deployment
         self.decision = at_creation(deployment.rules, 0.0, ready)
+        if ready <= max(deployment.rules.min_scale, deployment.rules.initial_scale or 0):
+            # A new revision comes up with these pods, after its autoscaler was created with none.
+            self.decision = self.decision._replace(panic_time=None, panic_peak=0)
         self.scaler = Scaler(deployment.rules, ready)
         self.overshoot = OvershootWatch(world, deployment)
         self.panicking = False

@@ -22,6 +22,7 @@ class OvershootWatch:
         self._world = world
         self._deployment = deployment
         self._ordered = 0
+        self._since = 0.0
         self._queued = 0
         self._needed = 0
         self._latest_need = 0
@@ -32,6 +33,7 @@ class OvershootWatch:
         revision = deployment.revision
         self._latest_need = max(1, math.ceil(panic_average / deployment.rules.target))
         if panicking and revision.waiting and revision.shortage == COLD_START:
+            self._since = self._since if self._ordered else now
             self._ordered = max(self._ordered, deployment.fleet.desired)
             self._queued = max(self._queued, revision.waiting)
             self._needed, self._clear_at = 0, now + deployment.rules.panic_window + 2 * TICK
@@ -43,10 +45,12 @@ class OvershootWatch:
     def conclude(self) -> None:
         needed = self._needed or self._latest_need
         if self._ordered >= max(_OVERSHOOT_FACTOR * needed, needed + _FEWEST_SURPLUS_PODS):
+            remedy = "raise min-scale" + ("" if self._deployment.rules.max_scale else " or set max-scale")
             self._world.note(
                 "overshoot",
                 f"{self._queued:,} requests waiting for a pod to start counted as load, so the autoscaler "
-                f"ordered {self._ordered:,} pods where {needed:,} then sufficed; set min-scale or max-scale",
+                f"ordered {self._ordered:,} pods where its target then called for {needed:,}; {remedy}",
+                since=self._since,
             )
         self._ordered, self._queued, self._needed, self._clear_at = 0, 0, 0, math.inf
 
@@ -58,11 +62,14 @@ def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
     if not waits or seconds[ACTIVATOR_SLICE] <= _NOTABLE_PART_OF_TIME * sum(seconds[ELSEWHERE + 1 :]):
         return
     idle = sum(pod.arrivals == 0 for pod in revision.pods)
+    is_uneven = len(revision.pods) % max(1, len(revision.in_path)) > 0
     world.note(
         "stranded-pods",
         f"{waits / admitted:.0%} of requests waited at one activator while a pod had a free slot"
         + (f", and {idle} of {len(revision.pods)} pods got no request" if idle else "")
-        + "; each activator uses only its own slice, so run fewer activators or a multiple of them in pods",
+        + "; each activator uses only its own slice, so run fewer activators"
+        + (" or a multiple of them in pods" if is_uneven else ""),
+        since=0.0,
     )
 
 
