@@ -12,7 +12,7 @@ function:
   pods: 4
   serviceTime: {lognormal: {mean: 40ms, sigma: 0.25}}
   overhead: 0.5ms  # Go's time.Sleep overshoots
-load: {clients: 5, duration: 9s, warmup: 1s, timeout: 20s}
+load: {clients: 5, duration: 12s, warmup: 1s, timeout: 20s}  # the recordings lasted 9s, too short for p99 at 5 clients
 sweep:
   load.clients: [5, 10, 20, 30, 40, 55, 70, 85, 100, 130]
 replications: 10
