@@ -55,7 +55,7 @@ def watch_each_second(world: World) -> Steps:
         wait = world.site.ledger.dominant_wait()
         if wait != ELSEWHERE:
             name = NAMES[wait]
-            world.note(f"waiting-{name}", f"most of the time went on {BOTTLENECKS[name]}")
+            world.note(f"waiting-{name}", f"requests mostly waited at {name}: {BOTTLENECKS[name]}")
         if 2 * (traffic.retries - retries) > max(_FEWEST_REQUESTS, traffic.in_flight.arrivals - sent):
             world.note("retry-storm", "retries added over half to the load; retry less, or bound the queue")
 
