@@ -35,11 +35,12 @@ CONCURRENCY_CAP: Final = 26
 EXECUTOR: Final = 27
 KUBE_CLIENT: Final = 28
 CLUSTER_PODS: Final = 29
+UNTAP_LEAK: Final = 30
 
 NAMES: Final = (
     "", "network", "client-work", "client-backoff", "proxy-work", "sidecar-work", "service",
     "client-rate-limit", "client-cpu", "ingress", "host-cpu", "proxy-cpu", "proxy-cpu-limit", "proxy-down",
     "max-conns", "dial", "pod-down", "pod-concurrency", "activator-slice", "sidecar-cpu",
     "sidecar-cpu-limit", "pod-workers", "pod-cpu", "pod-cpu-limit", "cold-start", "warm-pool",
-    "concurrency-cap", "executor", "kube-client", "cluster-pods",
+    "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak",
 )  # fmt: skip

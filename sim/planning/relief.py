@@ -22,6 +22,7 @@ _WHATEVER_THE_SETTINGS: dict[str, Changes] = {
     "pod-workers": {"function.workers": None},
     "pod-cpu-limit": {"function.cpu.limit": None},
     "cluster-pods": {"cluster.maxPods": None},
+    "untap-leak": {"fission.router.untapLeak": False},
     "kube-client": {"fission.executor.kubeClient": None},
     "executor": {"fission.executor.cacheTime": "0s", "fission.router.rpc.time": "0s"},
     "concurrency-cap": {

@@ -162,6 +162,8 @@ class Rpc(Settings):
 
 
 class Router(Settings):
+    """pkg/router and the chart's values.yaml."""
+
     round_trip: RoundTrip = RoundTrip()
     """The dial ladder."""
     endpoint_slice_cache: EndpointSliceCache = EndpointSliceCache()
@@ -218,6 +220,8 @@ class Provisioner(Settings):
 
 
 class Executor(Settings):
+    """pkg/executor and the chart's values.yaml. `cacheTime` and `startTime` are costs, not upstream's."""
+
     cache_time: Distribution = fixed("10us")
     """How long one look-up or UnTap holds the cache, which serves them one at a time."""
     max_pending_specializations: Count = 0
@@ -238,13 +242,15 @@ class Executor(Settings):
     cpu_gate: bool = False
     """With metrics-server, look-ups skip a pod above 85% of its CPU limit, or with no limit, any busy one."""
     kube_client: KubeClient | None = None
-    """Write `{}` for client-go's default rate limit. Absent: none."""
+    """Write `{}` for client-go's default rate limit; the chart of v1.27 sets 200 and 500. Absent: none."""
     background_writes: bool = False
     """Whether a specialization replies before its API calls after the first."""
     provisioned_concurrency: Provisioner = Provisioner()
     """Keeps pods specialized ahead of demand."""
     start_time: Distribution = fixed("4s")
-    """From an event's stopping or restarting the executor to its successor's having adopted the pods."""
+    """From an event's stopping or restarting the executor to its successor's taking over."""
+    adopt_existing_resources: bool = False
+    """Whether a new executor keeps its predecessor's pods. If not it deletes them, warm pools included."""
 
     def unused(self) -> dict[str, str]:
         return {} if self.kube_client else {"backgroundWrites": "API calls wait only with a kubeClient"}

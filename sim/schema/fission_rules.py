@@ -87,6 +87,10 @@ def _of_function(fission: Fission, function: Function) -> _Reasons:
             return _each("fission.", keys[1:], "maxScale leaves the HPA no room")
         if not function.cpu.request:
             return _each("fission.", keys, "an HPA measures against the request; set cpu.request")
+        if not any(cpu.per_request.mean or cpu.idle for cpu in (function.cpu, function.sidecar.cpu)):
+            return _each(
+                "fission.", keys, "the HPA sees no CPU use, as serviceTime is none; set cpu.perRequest"
+            )
         return {}
     reasons = _each("", ("hpa", "rollout"), "a poolmgr function's pods are not a Deployment")
     if not fission.executor.provisioned_concurrency.enabled:

@@ -109,6 +109,7 @@ BOTTLENECKS = {
     "warm-pool": "Fission's warm pool ran empty; raise poolsize",
     "concurrency-cap": "Fission's concurrency or pending cap; raise it or requestsPerPod",
     "executor": "Fission's executor; take it off the warm path with the index",
+    "untap-leak": "slots that Fission v1.25 to v1.27 never gives back; use the index, or a later release",
     "kube-client": "the executor's Kubernetes client rate limit; raise its qps",
     "cluster-pods": "the pods that the cluster can hold; add nodes",
     "timeout": "a timeout shorter than the work itself; lengthen it",

@@ -56,9 +56,11 @@ def test_without_the_index_a_cached_name_sends_a_request_up_the_ladder():
     assert (dials("on"), dials("off")) == (2, 11)
 
 
-def test_the_executor_is_asked_once_a_minute():
+@pytest.mark.parametrize(("release", "endpoint_lb"), [("1.10", False), ("main", True)])
+def test_the_executor_is_asked_once_a_minute(release, endpoint_lb):
     settings = {"fission.router.rpc.time": "1s", "function.serviceTime": "100ms"}
-    outcome = deployed("1.10", {"clients": 1, "duration": "150s"}, settings)
+    settings["fission.router.endpointSliceCache.endpointLB"] = endpoint_lb
+    outcome = deployed(release, {"clients": 1, "duration": "150s"}, settings)
     assert outcome.stages_ms["executor"] * outcome.metrics["requests"] == pytest.approx(3000)
 
 

@@ -94,8 +94,11 @@ def test_the_cpu_gate_passes_over_a_pod_near_its_limit():
 STEADY = {"rate": 50, "arrivals": "even", "duration": "40s"}
 
 
+ADOPTS = {"fission.executor.adoptExistingResources": True}
+
+
 def disturbed(event, **settings):
-    settings |= {"function.pods": 1, "events": [{"at": "5s", **event}]}
+    settings |= ADOPTS | {"function.pods": 1, "events": [{"at": "5s", **event}]}
     return run("main", STEADY, settings, requestsPerPod=1000)
 
 
@@ -114,6 +117,35 @@ def test_a_rolling_restart_of_the_executor_costs_at_most_one_retry():
     metrics = disturbed({"restart": "executor"}, **NO_INDEX).metrics
     assert (metrics["failures"], metrics["pods_peak"]) == (0, 1)
     assert metrics["max_ms"] < 1020
+
+
+@pytest.mark.parametrize("release", ["1.10", "main"])
+@pytest.mark.parametrize("executor", ["poolmgr", "newdeploy"])
+def test_an_executor_that_does_not_adopt_starts_every_function_cold(release, executor):
+    def call_after_restart(settings):
+        settings = settings | {"function.pods": 1, "events": [{"at": "1s", "restart": "executor"}]}
+        return run(release, bursts(("6s", 1)), settings, executor=executor)
+
+    # The successor takes over at 5 s, and the pods that it orders take 3 s.
+    renewed, adopted = call_after_restart({}), call_after_restart(ADOPTS)
+    assert 2000 < renewed.metrics["max_ms"] < 3500
+    assert renewed.metrics["failures"] == 0
+    assert adopted.metrics["max_ms"] < 12
+    assert "pods-not-adopted" in findings(renewed) - findings(adopted)
+
+
+@pytest.mark.parametrize("load", [{"clients": 5}, {"rate": 100}])
+@pytest.mark.parametrize("concurrency", [4, 500])
+def test_waits_and_refusals_that_the_leak_causes_are_blamed_on_it(load, concurrency):
+    load = load | {"duration": "60s", "timeout": "20s"}
+    outcome = run("1.25", load, {"function.pods": 2}, requestsPerPod=10, concurrency=concurrency)
+    assert worst_limit(outcome) == "untap-leak"
+
+
+def test_a_burst_that_the_leaked_slots_could_not_have_served_is_blamed_on_the_pool():
+    outcome = run("1.25", bursts(("0s", 1), ("5s", 30)), {"function.pods": 1})
+    assert "untap-leak" in findings(outcome)
+    assert worst_limit(outcome) == "warm-pool"
 
 
 def test_an_executor_that_stays_away_fails_every_look_up():
@@ -140,6 +172,7 @@ def test_a_specialization_dies_with_the_executor_and_is_asked_for_again():
 def test_slots_of_a_killed_router_stay_taken_until_the_executor_restarts():
     def pods(*more):
         settings = NO_INDEX | {"function.pods": 1, "function.serviceTime": "2s"}
+        settings |= ADOPTS
         events = [{"at": "1s", "kill": "proxy"}, *more]
         return run("main", bursts(("0s", 1), ("30s", 1)), settings | {"events": events}).metrics["pods_peak"]
 

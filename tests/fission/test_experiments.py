@@ -53,7 +53,9 @@ def test_five_pods_of_sixty_take_300_calls_and_refuse_the_next_60():
 
 @needs_speed
 def test_the_leak_collapses_throughput_to_200_a_pod_and_leaves_the_median():
-    leaking, sound, indexed, _ = (outcome.metrics for outcome in outcomes("fission-index.yaml"))
+    points = outcomes("fission-index.yaml")
+    leaking, sound, indexed, _ = (outcome.metrics for outcome in points)
+    assert worst_limit(points[0]) == "untap-leak"
     assert leaking["requests"] / leaking["pods_peak"] == pytest.approx(200, rel=0.05)
     assert leaking["requests"] < sound["requests"] / 10
     assert leaking["max_ms"] == pytest.approx(30_000)

@@ -53,6 +53,7 @@ FISSION = section(
             cpuGate=FLAG,
             kubeClient=section(qps=st.sampled_from([0.01, 20]), burst=st.integers(1, 4)),
             backgroundWrites=FLAG,
+            adoptExistingResources=FLAG,
             provisionedConcurrency=st.just({"enabled": True}),
         ),
     }
@@ -83,7 +84,7 @@ def assert_nothing_is_left(subject):
     outcome = simulation.run()
     simulation.env.run(simulation.env.now + 1200)
     platform, nodes = simulation._platform, simulation._world.nodes
-    host, pools = platform.host, platform.pools.values()
+    host, pools = platform.host, platform.host.pools.values()
     assert host.specializing == 0
     for pool in pools:
         assert pool.starting == 0

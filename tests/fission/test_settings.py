@@ -48,6 +48,10 @@ def test_functions_of_one_environment_must_agree_on_its_pool():
         ({"function": {"fission": {"executor": "newdeploy", "requestsPerPod": 5}}}, "requestsPerPod"),
         ({"function": {"fission": {"maxScale": 5}}}, "maxScale"),
         ({"function": {"fission": {"executor": "newdeploy", "maxScale": 5}}}, "maxScale"),
+        (
+            {"function": {"cpu": {"request": "200m"}, "fission": {"executor": "newdeploy", "maxScale": 5}}},
+            "maxScale",
+        ),
         ({"function": {"fission": {"poolsize": 5, "environmentVersion": 2}}}, "poolsize"),
         ({"function": {"fission": {"provisionedConcurrency": {"target": 2}}}}, "target"),
         ({"model": "fission-1.10", "function": {"fission": {"concurrency": 5}}}, "concurrency"),

@@ -47,6 +47,11 @@ class _Addressed:
     def adopt(self) -> None:
         self._address.last_use.touch(self._host.env.now)
 
+    def clean_up(self) -> None:
+        """A Deployment is made anew, at its minimum."""
+        self._fleet.scale(0)
+        self._scale_down()
+
     def scale(self, pods: int) -> None:
         raise NotImplementedError
 

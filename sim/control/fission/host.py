@@ -8,6 +8,7 @@ from typing import Protocol
 import simpy
 
 from sim.control.environment import Steps
+from sim.control.fission.warm_pool import WarmPool
 from sim.control.world import World
 from sim.engine.bucket import TokenBucket
 from sim.path.fission.executor import Executor
@@ -32,7 +33,10 @@ class Manager(Protocol):
         """The executor has died."""
 
     def adopt(self) -> None:
-        """A new executor has started."""
+        """A new executor has started, and keeps the pods."""
+
+    def clean_up(self) -> None:
+        """A new executor has started, and deletes the pods."""
 
 
 class ExecutorHost:
@@ -47,6 +51,7 @@ class ExecutorHost:
         )
         self.managers: list[Manager] = []
         """Indexed by `backend.index`."""
+        self.pools: dict[object, WarmPool] = {}
         self.specializing = 0
         self.specializations = 0
         self.map_order = streams.uniform("fission.cache")
@@ -95,8 +100,23 @@ class ExecutorHost:
         if self.executor.life == predecessor:
             self._end_life()
             self.executor.change_life(True)
-            for manager in self.managers:
-                manager.adopt()
+            if self.settings.adopt_existing_resources:
+                for manager in self.managers:
+                    manager.adopt()
+            else:
+                self._clean_up()
+
+    def _clean_up(self) -> None:
+        """CleanupOldExecutorObjects (pkg/executor/start.go)."""
+        self.world.note(
+            "pods-not-adopted",
+            "the new executor deleted its predecessor's pods, so every function started cold; set "
+            "fission.executor.adoptExistingResources",
+        )
+        for pool in self.pools.values():
+            pool.renew()
+        for manager in self.managers:
+            manager.clean_up()
 
     def _reap(self) -> Steps:
         while True:

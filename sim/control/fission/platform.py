@@ -29,8 +29,8 @@ _FINDINGS = {
     "specializes a new one",
     "concurrency-cap": "the executor answered 429, at the function's concurrency or the cap on pending "
     "specializations; the router retries before a client sees it",
-    "untap-leak": "a slot that the executor allotted was never given back, as in v1.25 to v1.27; its pod is "
-    "never reaped, and the executor gives it only requestsPerPod requests in its life",
+    "untap-leak": "the executor never got a slot back, as in v1.25 to v1.27, so that pod is never reaped; "
+    "requests that the index admits are not affected",
 }
 
 
@@ -42,7 +42,6 @@ class FissionPlatform(Platform):
         self.host = ExecutorHost(
             world, settings, RouterSpec(settings.router, world.clock, world.streams, self._counts)
         )
-        self.pools: dict[object, WarmPool] = {}
         self._pool_pods = Gauge(world.clock)
         self._router_births: dict[Replica, float] = {}
         self._admits_from_index = False
@@ -59,7 +58,7 @@ class FissionPlatform(Platform):
         self._record_births()
         for manager in self.host.managers:
             manager.start()
-        for pool in self.pools.values():
+        for pool in self.host.pools.values():
             pool.fill()
 
     def scale(self, function: Deployed, pods: int) -> None:
@@ -97,7 +96,7 @@ class FissionPlatform(Platform):
 
     def timeline_row(self) -> dict[str, float]:
         return {
-            "pods_warm": sum(pool.ready for pool in self.pools.values()),
+            "pods_warm": sum(pool.ready for pool in self.host.pools.values()),
             "pods_specializing": self.host.specializing,
             "pods_serving": self.functions.census.ready,
         }
@@ -118,14 +117,14 @@ class FissionPlatform(Platform):
         return [Poolmgr(recipe, copy, spec, router.untap_leak) for copy in copies]
 
     def _pool(self, function: Function, settings: FissionFunction) -> WarmPool:
-        key = pool_key(function)
-        if key not in self.pools:
-            name = f"function.{function.name}.pool"
-            start_time = self.world.streams.durations(name, function.start_time)
-            self.pools[key] = WarmPool(
-                self.world, self._settings.executor, settings.warm_pods, start_time, self._pool_pods
+        key, pools, world = pool_key(function), self.host.pools, self.world
+        if key not in pools:
+            start_time = world.streams.durations(f"function.{function.name}.pool", function.start_time)
+            pre_stop = function.termination.pre_stop
+            pools[key] = WarmPool(
+                world, self._settings.executor, settings.warm_pods, start_time, pre_stop, self._pool_pods
             )
-        return self.pools[key]
+        return pools[key]
 
     def _record_births(self) -> None:
         births, now = self._router_births, self.world.env.now

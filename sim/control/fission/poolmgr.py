@@ -98,6 +98,11 @@ class Poolmgr:
     def adopt(self) -> None:
         self.cache.adopt()
 
+    def clean_up(self) -> None:
+        self._spared.clear()
+        for cached in list(self._members):
+            self.fleet.delete(self._forget(cached))
+
     # Specializations
 
     def blame_queue(self) -> None:

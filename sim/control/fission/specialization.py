@@ -112,7 +112,7 @@ class Specialization:
             generic.is_taken = False
             self._recipe.pool.offer(generic)
             raise
-        self._recipe.pool.take()
+        self._recipe.pool.take(generic)
         member = self._member = fleet.adopt()
         host.specializing += 1
         yield from self._wait(self._recipe.duration.next(), COLD_START)

@@ -17,12 +17,15 @@ class GenericPod:
     is_ready: bool = False
     is_queued: bool = False
     is_taken: bool = False
+    is_deleted: bool = False
 
 
 class WarmPool:
     """A Deployment whose pods are offered through a work queue, when they run and again when Ready."""
 
-    def __init__(self, world: World, settings: Executor, size: int, start_time: Draws, pods: Gauge) -> None:
+    def __init__(
+        self, world: World, settings: Executor, size: int, start_time: Draws, pre_stop: float, pods: Gauge
+    ) -> None:
         self.size = size
         self.ready = 0
         self.starting = 0
@@ -36,7 +39,9 @@ class WarmPool:
         self._env = world.env
         self._settings = settings
         self._start_time = start_time
+        self._pre_stop = pre_stop
         self._pods = pods
+        self._placed: dict[GenericPod, None] = {}
         self._queue = simpy.Store(world.env)
 
     def fill(self) -> None:
@@ -47,9 +52,8 @@ class WarmPool:
                 self._replace()
             else:
                 nodes.room -= 1
-                self._pods.up()
                 self.ready += 1
-                self.offer(GenericPod(is_ready=True))
+                self.offer(self._place(GenericPod(is_ready=True)))
 
     def draw(self) -> simpy.Event:
         """Gives the next pod in the queue, Ready or not, which must then be taken or offered again."""
@@ -58,13 +62,31 @@ class WarmPool:
         return drawn
 
     def offer(self, pod: GenericPod) -> None:
-        if not pod.is_queued and not pod.is_taken:
+        if not pod.is_queued and not pod.is_taken and not pod.is_deleted:
             pod.is_queued = True
             self._queue.put(pod)
 
-    def take(self) -> None:
+    def take(self, pod: GenericPod) -> None:
         """Relabelling takes the pod out of its ReplicaSet, which starts another. It keeps its node."""
         self.ready -= 1
+        self._give_up(pod)
+
+    def renew(self) -> None:
+        """The Deployment is deleted and made anew. Its old pods keep their nodes through their preStop."""
+        self.ready = self.starting = 0
+        self._queue.items.clear()
+        for pod in list(self._placed):
+            pod.is_deleted = True
+            self._env.later(self._pre_stop, self._world.nodes.free)
+            self._give_up(pod)
+
+    def _place(self, pod: GenericPod) -> GenericPod:
+        self._placed[pod] = None
+        self._pods.up()
+        return pod
+
+    def _give_up(self, pod: GenericPod) -> None:
+        del self._placed[pod]
         self._pods.down()
         self._replace()
 
@@ -76,15 +98,16 @@ class WarmPool:
     def _start(self) -> None:
         self.pending -= 1
         self.starting += 1
-        self._pods.up()
         self._update_shortage()
-        pod, settings = GenericPod(), self._settings
+        pod, settings = self._place(GenericPod()), self._settings
         created, start_time = self._world.creation_delay(), self._start_time.next()
         self._env.later(created + start_time, self._turn_ready, pod)
         running = created + max(0.0, start_time - settings.readiness_delay)
         self._env.later(running + settings.enqueue_delay, self.offer, pod)
 
     def _turn_ready(self, pod: GenericPod) -> None:
+        if pod.is_deleted:
+            return
         pod.is_ready = True
         self.starting -= 1
         self.ready += 1

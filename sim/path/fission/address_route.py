@@ -42,16 +42,9 @@ class AddressRoute(Ladder):
         self._stage: i64 = EXECUTOR
 
     def resolve(self, request: Request, notes: Notes) -> None:
-        if self._is_indexed:
-            if len(self.backend.endpoints) == 0:
-                self.counts.no_endpoints += 1
-                self._cached = None
-            elif self.spec.endpoint_lb:
-                endpoint = self.index.admit()
-                if endpoint is not None:
-                    self.send_admitted(request, notes, endpoint)
-                    return
-                self.counts.all_quarantined += 1
+        if self._is_indexed and len(self.backend.endpoints) == 0:
+            self.counts.no_endpoints += 1
+            self._cached = None
         cached = self._cached
         if cached is not None and self.replica.clock.now < self._expires:
             self._send_to(request, notes, cached)
@@ -113,6 +106,13 @@ class AddressRoute(Ladder):
         self.ask_executor(request, notes_of(request), False)
 
     def _send_to(self, request: Request, notes: Notes, upstream: Upstream) -> None:
+        """endpointLB needs the Service's address too, although it dials a pod."""
         self.stop_resolving(notes)
+        if self._is_indexed and self.spec.endpoint_lb and len(self.backend.endpoints) > 0:
+            endpoint = self.index.admit()
+            if endpoint is not None:
+                self.send_admitted(request, notes, endpoint)
+                return
+            self.counts.all_quarantined += 1
         self.settle(notes)
         self.send(request, notes, upstream)

@@ -12,7 +12,7 @@ from sim.engine.draws import Draws
 from sim.engine.task import Line, Task
 from sim.path.causes import Cause
 from sim.path.fission.spec import RouterSpec
-from sim.path.stages import EXECUTOR
+from sim.path.stages import EXECUTOR, UNTAP_LEAK
 
 if TYPE_CHECKING:
     from sim.path.fission.ladder import Ladder
@@ -104,6 +104,8 @@ class Call(Message):
         """Which version of the Function it names; see `PoolCache.revised`."""
         self.on_left: Callable[[Any], object] | None = None
         """Handed over if the caller leaves."""
+        self.is_due_to_leak = False
+        """A pod would have had room for it, but for the untap leak."""
         self._route = route
 
     def handle(self) -> None:
@@ -117,7 +119,7 @@ class Call(Message):
         """It has to wait for a new pod, held up by this stage."""
         request = self.request
         if request is not None:
-            self._route.waits_for_pod(request, stage)
+            self._route.waits_for_pod(request, UNTAP_LEAK if self.is_due_to_leak else stage)
 
     def answer(self, allotted: CachedPod | None) -> None:
         request = self._end()
@@ -128,7 +130,7 @@ class Call(Message):
         """`stage` is to blame for the back-off before the next try."""
         request = self._end()
         if request is not None:
-            self._route.call_refused(request, cause, stage)
+            self._route.call_refused(request, cause, UNTAP_LEAK if self.is_due_to_leak else stage)
 
     def abandon(self) -> None:
         if self._end() is not None and self.on_left is not None:

@@ -14,7 +14,7 @@ from sim.path.fission.spec import FunctionSpec
 from sim.path.replica import Replica
 from sim.path.request import Request
 from sim.path.route import Route, Ticket
-from sim.path.stages import COLD_START, DIAL, EXECUTOR, POD_DOWN
+from sim.path.stages import COLD_START, DIAL, EXECUTOR, POD_DOWN, UNTAP_LEAK
 from sim.path.upstream import Upstream
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Notes(Ticket):
         self.struck: Endpoint | None = None
         self.allotted: CachedPod | None = None
         """Its slot at the executor."""
+        self.allotted_at = 0.0
         self.allotted_in_life: i64 = 0
         self.is_resolving = False
         self.call: Call | None = None
@@ -201,9 +202,12 @@ class Ladder(Route):
         """A retry repeats the call as it was, without another look at the index."""
         spec = self.spec
         notes = notes_of(request)
-        if cause is spec.errors.at_cap and not notes.was_refused:
-            notes.was_refused = True
-            self.counts.add_refusal()
+        if cause is spec.errors.at_cap:
+            if not notes.was_refused:
+                notes.was_refused = True
+                self.counts.add_refusal()
+            if stage == UNTAP_LEAK:
+                cause = spec.errors.at_cap_by_leak
         if notes.retries >= spec.rpc_retries:
             self.lookup_failed(request, cause)
         else:

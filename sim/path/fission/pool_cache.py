@@ -26,6 +26,8 @@ class CachedPod:
         self.active: i64 = 0
         self.lost: i64 = 0
         """Those of `active` whose UnTap will never land."""
+        self.leaked: i64 = 0
+        """Those of `lost` that the untap leak took."""
         self.is_cached = True
         self.is_gated = False
         self.position: i64 = -1
@@ -41,6 +43,26 @@ class Untap(Message):
 
     def handle(self) -> None:
         self._allotted.cache.count(self._allotted, -1)
+
+
+@final
+class _LeakedSlots:
+    """Tells which look-ups they would have served, so that those waits are blamed on the leak."""
+
+    def __init__(self) -> None:
+        self.count: i64 = 0
+        self.holding_time = 0.0
+        self._booked_until = 0.0
+
+    def would_serve(self, now: float) -> bool:
+        """Together they serve `count` at once, and `count` more in each holding time."""
+        if self.count == 0:
+            return False
+        booked_until = max(self._booked_until, now) + self.holding_time / float(self.count)
+        if booked_until > now + self.holding_time + 1e-9:
+            return False
+        self._booked_until = booked_until
+        return True
 
 
 @final
@@ -67,6 +89,7 @@ class PoolCache(Provider):
         self._specialize = specialize
         self._original_with_room: list[CachedPod] = []
         self._revised_with_room: list[CachedPod] = []
+        self._leaked = _LeakedSlots()
         self._queue = Line()
         self._queue_stage: i64 = COLD_START
 
@@ -86,16 +109,9 @@ class PoolCache(Provider):
                 self._start_pod(call)
         elif len(self._with_room(call.revised)) > 0:
             self._allot_any(call, self._with_room(call.revised))
-        elif used < spec.concurrency:
-            self._start_pod(call)
-        elif len(self._with_room(not call.revised)) > 0:
-            # Here the cap covers the pods of both versions, so at the cap either may serve.
-            self._allot_any(call, self._with_room(not call.revised))
-        elif used * spec.requests_per_pod > self.active + self.pending + self._queue.length:
-            self._queue.push(call)
-            call.wait_for(self._queue_stage if self.pending > 0 else CONCURRENCY_CAP)
         else:
-            self._refuse(call)
+            call.is_due_to_leak = self._leaked.would_serve(self.executor.clock.now)
+            self._find_room(call, used)
 
     def add(self, pod: Pod, revised: bool) -> CachedPod:
         cached = CachedPod(self, pod, revised)
@@ -119,6 +135,7 @@ class PoolCache(Provider):
     def remove(self, cached: CachedPod) -> None:
         del self.pods[cached.pod]
         self.active -= cached.active
+        self._leaked.count -= cached.leaked
         cached.is_cached = False
         self._file(cached)
 
@@ -128,6 +145,14 @@ class PoolCache(Provider):
         if cached.is_cached:
             self.active += change
             self._file(cached)
+
+    def leak(self, cached: CachedPod, held_for: float) -> None:
+        """An UnTap has named another version of the Function, and so finds nothing."""
+        cached.lost += 1
+        if cached.is_cached:
+            cached.leaked += 1
+            self._leaked.count += 1
+            self._leaked.holding_time = held_for
 
     def gate(self, cached: CachedPod, is_gated: bool) -> None:
         cached.is_gated = is_gated
@@ -148,11 +173,26 @@ class PoolCache(Provider):
 
     def adopt(self) -> None:
         """A new executor finds the pods, and knows of no request on them."""
+        self._leaked.count = 0
         for cached in self.pods.values():
             self._unfile(cached)
             cached.revised = self.revised()
             cached.lost = 0
+            cached.leaked = 0
             self.count(cached, -cached.active)
+
+    def _find_room(self, call: Call, used: i64) -> None:
+        spec = self._spec
+        if used < spec.concurrency:
+            self._start_pod(call)
+        elif len(self._with_room(not call.revised)) > 0:
+            # Here the cap covers the pods of both versions, so at the cap either may serve.
+            self._allot_any(call, self._with_room(not call.revised))
+        elif used * spec.requests_per_pod > self.active + self.pending + self._queue.length:
+            self._queue.push(call)
+            call.wait_for(self._queue_stage if self.pending > 0 else CONCURRENCY_CAP)
+        else:
+            self._refuse(call)
 
     def _start_pod(self, call: Call) -> None:
         self.pending += 1

@@ -51,6 +51,7 @@ class PoolRoute(Ladder):
         self.stop_resolving(notes)
         self.settle(notes)
         notes.allotted = allotted
+        notes.allotted_at = self.replica.clock.now
         notes.allotted_in_life = self.executor.life
         self.send(request, notes, self.replica.transport.to_pod(allotted.pod))
 
@@ -64,7 +65,7 @@ class PoolRoute(Ladder):
         if allotted is not None:
             notes.allotted = None
             if notes.allotted_in_life == self.executor.life:
-                self._untap(allotted)
+                self._untap(allotted, notes.allotted_at)
 
     def _tap(self, endpoint: Endpoint) -> None:
         last_use = endpoint.last_use
@@ -76,11 +77,11 @@ class PoolRoute(Ladder):
             endpoint.last_use = last_use
         last_use.tap(self.replica.clock.now)
 
-    def _untap(self, allotted: CachedPod) -> None:
+    def _untap(self, allotted: CachedPod, allotted_at: float) -> None:
         if self.replica.state == DEAD:
             allotted.lost += 1
         elif allotted.revised != (self._cache.revised_at < self._built_at):
-            allotted.lost += 1
+            self._cache.leak(allotted, self.replica.clock.now - allotted_at)
             self.counts.add_leak()
         else:
             Untap(allotted, self.executor.life).send()

@@ -20,6 +20,7 @@ _EXECUTOR_WAITS: Final = (
     stages.EXECUTOR,
     stages.KUBE_CLIENT,
     stages.CLUSTER_PODS,
+    stages.UNTAP_LEAK,
 )
 
 
@@ -66,6 +67,7 @@ class Errors:
     def __init__(self, router: Router) -> None:
         self._status = str(router.error_status)
         self.at_cap = Cause(str(router.cap_status), "concurrency-cap", "concurrency-cap")
+        self.at_cap_by_leak = Cause(str(router.cap_status), "untap-leak", "untap-leak")
         self.executor_down = Cause(self._status, "executor-down", "executor")
         self.pod_lost = Cause(self._status, "specialization-failed", "pod-down")
         self.last_dial_timed_out = Cause("504", "dial-timeout", "pod-down")
