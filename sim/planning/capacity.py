@@ -1,6 +1,6 @@
 """The highest open-loop rate that holds the thresholds, and what limits it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pydantic import JsonValue
@@ -9,7 +9,7 @@ from sim.loader import apply, locate, sweep_points
 from sim.planning.answers import Capacity, CapacityPoint, NextLimit, TriedRate
 from sim.planning.bench import Bench, is_calibrated
 from sim.planning.bounds import with_model_error, with_noise
-from sim.planning.crossing import Crossing, Ladder, Pace
+from sim.planning.crossing import Crossing, Ladder, Pace, rounded
 from sim.planning.heading import heading, main_metrics, require_load
 from sim.planning.open_loop import open_loop
 from sim.planning.relief import Changes, relief
@@ -28,16 +28,17 @@ _FINE = Pace(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
 _FINEST = Pace(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
 
 # Requests in one run.
-_FEWEST = 2_000
-_IN_A_PILOT = 20_000
+_IN_A_PILOT = (4_000, 20_000)
+_IN_A_TRIAL = (50_000, 250_000)
+_CHEAP = 40_000
 _AT_THE_START = 300_000
-_MOST = 1_000_000
 _AT_THE_HIGHEST_RATE = 12_000_000
 
 _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
 _LOWEST_RATE = 0.01
 _SUSPECTS = 3
+_JUST_ABOVE, _FARTHEST_LOOK = 1.15, 8
 _LEVELS = ("rate", "clients", "burst", "scale")
 _RISE_WITH_THE_RATE = ("requests", "rps", "goodput")
 
@@ -83,10 +84,10 @@ class _Search:
         own = self._load.rate
         length = max(map(end_of, self._load.loads))
         self._start = min(own, max(_AT_THE_START / length, 1.0))
-        self._lowest = min(own, max(_LOWEST_RATE, 5 / self._length(self._sized(_LOWEST_RATE, _MOST))))
+        self._lowest = min(own, max(_LOWEST_RATE, 5 / self._length(self._sized(_LOWEST_RATE, _IN_A_TRIAL))))
         highest = min(
             _HIGHEST_RATE,
-            _AT_THE_HIGHEST_RATE / self._length(self._sized(_HIGHEST_RATE, _MOST)),
+            _AT_THE_HIGHEST_RATE / self._length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
             _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
         )
         self._highest = min(max(highest, 4 * own), limits.RATE)
@@ -97,7 +98,7 @@ class _Search:
         found = self._rough_crossing(pilots)
         ladder = pilots
         if found.good and found.bad:
-            is_cheap = found.rate * self._length(self._sized(found.rate, _MOST)) <= 2 * _IN_A_PILOT
+            is_cheap = found.rate * self._length(self._sized(found.rate, _IN_A_TRIAL)) <= _CHEAP
             ladder, found = self._ladder, self._ladder.crossing(found.rate, _FINEST if is_cheap else _FINE)
         elif not found.good:
             # One unlucky pilot must not be the last word.
@@ -121,7 +122,8 @@ class _Search:
                 raise locate(self._experiment, trial.refusal)
             binding = binding or trial.breaches
             bottleneck, after = self._limits(trial, failing) if found.good else (trial.point.bottleneck, None)
-        self._remark(ladder.at(found.good or failing))
+        if found.good:
+            self._remark(ladder.at(found.good))
         own = self._load.own_rate
         return CapacityPoint(
             settings=settings,
@@ -139,27 +141,24 @@ class _Search:
     def _length(experiment: Experiment) -> float:
         return max(map(end_of, experiment.loads))
 
-    def _sized(self, rate: float, most: int, experiment: Experiment | None = None) -> Experiment:
+    def _sized(
+        self, rate: float, requests: tuple[int, int], experiment: Experiment | None = None
+    ) -> Experiment:
         at_rate = self._load.at(experiment or self._experiment, rate)
-        return (
-            at_rate if any("requests" in text for text in self._demands) else resized(at_rate, _FEWEST, most)
-        )
+        return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, *requests)
 
     def _trial(self, rate: float) -> Trial:
-        trials = self._bench.trials([self._sized(rate, _MOST)], self._experiment.replications)
+        trials = self._bench.trials([self._sized(rate, _IN_A_TRIAL)], self._experiment.replications)
         return self._bench.probed(trials, "favourable")[0]
 
-    def _pilots(self, experiment: Experiment, highest: float) -> Ladder:
+    def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""
+        sized = [self._sized(rate, _IN_A_PILOT, each) for each in experiments]
+        count = min(2 if rate * self._length(sized[0]) < _CHEAP else 1, self._experiment.replications)
+        return self._bench.probed(self._bench.trials(sized, count), rough=True)
 
-        def pilot(rate: float) -> Trial:
-            sized = self._sized(rate, _IN_A_PILOT, experiment)
-            count = 2 if rate * self._length(sized) < 2 * _IN_A_PILOT else 1
-            return self._bench.probed(
-                self._bench.trials([sized], min(count, sized.replications)), rough=True
-            )[0]
-
-        return Ladder(pilot, self._lowest, highest)
+    def _pilots(self, experiment: Experiment, highest: float) -> Ladder:
+        return Ladder(lambda rate: self._piloted([experiment], rate)[0], self._lowest, highest)
 
     def _rough_crossing(self, pilots: Ladder) -> Crossing:
         found = pilots.crossing(self._start, _ROUGH)
@@ -182,20 +181,23 @@ class _Search:
 
     def _limits(self, failing: Trial, rate: float) -> tuple[str, NextLimit | None]:
         """The first suspect whose relief lets a higher rate hold, and what binds then."""
-        first = failing.point.bottleneck
-        helps: list[tuple[float, str, Changes, Ladder]] = []
-        above = min(1.15 * rate, self._highest)
-        for suspect, changes, relieved in self._relieved(failing):
-            pilots = self._pilots(relieved, min(self._highest, 8 * rate))
-            if pilots.at(above).holds():
-                return suspect, _next_limit(pilots, above, changes, rate)
-            helps.append((pilots.at(above).excess(), suspect, changes, pilots))
-        unrelieved = self._pilots(self._experiment, above).at(above).excess() if helps else 0.0
-        for excess, suspect, changes, pilots in sorted(
-            helps, key=lambda entry: (entry[1] != first, entry[0])
+        first, above = failing.point.bottleneck, rounded(min(_JUST_ABOVE * rate, self._highest))
+        reliefs = list(self._relieved(failing))
+        if not reliefs:
+            return first, None
+        unrelieved, *trials = self._piloted([self._experiment, *(each for *_, each in reliefs)], above)
+        tried = list(zip(reliefs, trials, strict=True))
+        for (suspect, changes, relieved), trial in tried:
+            if trial.holds():
+                pilots = self._pilots(relieved, min(self._highest, _FARTHEST_LOOK * rate))
+                pilots.tried[above] = trial
+                found = pilots.crossing(above, _ROUGHER)
+                return suspect, _next_limit(suspect, changes, found.rate, pilots.tried.get(found.bad or 0.0))
+        for (suspect, changes, _), trial in sorted(
+            tried, key=lambda pair: (pair[0][0] != first, pair[1].excess())
         ):
-            if excess < unrelieved or suspect == first:  # the next limit is close behind
-                return suspect, _next_limit(pilots, above, changes, rate)
+            if suspect == first or trial.excess() < unrelieved.excess():  # the next limit is close behind
+                return suspect, _next_limit(suspect, changes, rate, trial)
         return first, None
 
     def _relieved(self, failing: Trial) -> Iterator[tuple[str, Changes, Experiment]]:
@@ -220,10 +222,10 @@ def _closest(ladder: Ladder) -> float:
     return min(ladder.tried, key=lambda rate: (ladder.tried[rate].excess(), rate))
 
 
-def _next_limit(pilots: Ladder, start: float, changes: Changes, at_least: float) -> NextLimit:
-    found = pilots.crossing(start, _ROUGHER)
-    name = next(iter(pilots.at(found.bad).suspects), "none") if found.bad else "none"
-    return NextLimit(bottleneck=name, capacity=float(f"{max(found.rate, at_least):.3g}"), relief=changes)
+def _next_limit(relieved: str, changes: Changes, rate: float, failing: Trial | None) -> NextLimit:
+    suspects = failing.suspects if failing else []
+    name = next((name for name in suspects if name != relieved), relieved) if failing else "none"
+    return NextLimit(bottleneck=name, capacity=float(f"{rate:.3g}"), relief=changes)
 
 
 def _tried(rate: float, trial: Trial) -> TriedRate:

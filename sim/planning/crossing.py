@@ -8,6 +8,7 @@ from sim.planning.trials import GROWING, Side, Trial
 
 _LARGEST_STEP = 4.0
 _SMOOTH_EXCESS = 1.0
+_NEARLY_FULL = 0.97
 
 
 def rounded(rate: float) -> float:
@@ -72,6 +73,12 @@ class Ladder:
             nearest = min(known, key=lambda other: abs(other - rate), default=None)
             if nearest and abs(math.log(nearest / rate)) < 1.5 * math.log(step):
                 target = nearest
+            elif (
+                rising
+                and 1.05 * rate < (near := _NEARLY_FULL * self.at(rate).rate_that_fills_the_proxy) < target
+            ):
+                # Far past this limit a run is slow, and tells little.
+                target, step = self._allowed(near), min(step, _NEARLY_FULL**-2)
             else:
                 step = min(step * step, _LARGEST_STEP)
             if self.at(target).holds(side) != rising:

@@ -76,11 +76,12 @@ def _closed_loop_rates(bench: Bench, experiment: Experiment) -> dict[str, float]
 
 
 def _described(load: Load, flat: Load, rate: float, name: str) -> Iterator[str]:
-    becomes = f"a constant rate of {flat.arrivals} arrivals for {flat.duration:g} s" + (
-        f", the first {flat.warmup:g} s a warm-up" if flat.warmup else ""
+    becomes = (
+        f"a constant rate of {flat.arrivals.replace('poisson', 'Poisson')} arrivals for {flat.duration:g} s"
+        + (f", the first {flat.warmup:g} s a warm-up" if flat.warmup else "")
     )
     if load.kind == "clients":
-        achieved = f" Headroom is over what its {peak_level(load):,.0f} clients achieve." if rate else ""
+        achieved = f" Headroom is over its own goodput, {rate:,.1f} a second." if rate else ""
         yield f"{name} is a closed loop, so it becomes {becomes}.{achieved}"
     elif load.burst is not None:
         yield f"{name} is one burst, so it becomes {becomes}."

@@ -93,6 +93,16 @@ class Trial:
         return max((check.excess for check in self.checks(side)), default=-1.0)
 
     @property
+    def rate_that_fills_the_proxy(self) -> float:
+        """If its CPU rose in proportion to the rate."""
+        cpu = self.experiment.proxy.cpu
+        replicas, used = (
+            self.point.metric(name).value for name in ("proxy_replicas_peak", "proxy_cpu_cores")
+        )
+        cores = (replicas or 0.0) * min(cpu.cores, cpu.limit or math.inf)
+        return growth.constant_rate(self.experiment) * cores / used if used else math.inf
+
+    @property
     def breaches(self) -> list[str]:
         """The worst first."""
         failed = [check for check in self.checks() if not check.holds]
