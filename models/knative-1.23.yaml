@@ -2,7 +2,7 @@ description: Knative Serving 1.23 as installed, without the activator's HPA. The
 platform: knative
 proxy:
   # config/core/deployments/activator.yaml. Go 1.25 runs two threads under a limit of one core.
-  cpu: {cores: 2, request: 300m, limit: 1000m, perRequest: 383.2us, perDial: 100us}
+  cpu: {cores: 2, request: 300m, limit: 1000m, perRequest: 380.8us, perDial: 100us}
   memory: {request: 60Mi, limit: 600Mi, base: 13Mi, perRequest: 60Ki}
   transport: {maxIdleConns: 1000, maxIdleConnsPerHost: 100, idleConnTimeout: 90s}
   termination: {preStop: 45s, drain: 555s}

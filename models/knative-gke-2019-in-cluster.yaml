@@ -5,14 +5,14 @@ model: knative-gke-2019
 network:
   clientRtt: 300us
 ingress:
-  serviceTime: {lognormal: {mean: 404.2us, sigma: 1.323}}
+  serviceTime: {lognormal: {mean: 370.6us, sigma: 1.564}}
 proxy:
   cpu:
     cores: 4
     request: 300m
-    perRequest: 383.2us
+    perRequest: 380.8us
     perDial: 100us
-    idle: 155.1m
+    idle: 157.2m
   memory:
     request: 60Mi
     base: 13Mi
@@ -20,21 +20,21 @@ proxy:
   transport:
     dialTime: 300us
 calibration:
-  range: {rps: [1800.0, 2000.0], in_flight: [10.0, 13.6]}  # the lightest and heaviest load of the fit
-  residuals: {tail: 0.2}  # unexplained error: 0.05 is about 5%
+  range: {rps: [1800.0, 2000.0], in_flight: [12.4, 16.6]}  # the lightest and heaviest load of the fit
+  residuals: {tail: 0.12}  # unexplained error: 0.05 is about 5%
   values:
-    ingress.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 404.2us, low: 330.7us, high: 477.8us, note: "the data cannot tell it apart from ingress.serviceTime.lognormal.sigma: a change in one is made up by the other"}
-    ingress.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 1.323, low: 1.11, high: 1.754, note: "the data cannot tell it apart from ingress.serviceTime.lognormal.mean: a change in one is made up by the other"}
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to knative-gke-2019", value: 383.2us, low: 345.6us, high: 403us}
-    proxy.cpu.idle: {origin: fitted, source: "fitted to knative-gke-2019", value: 155.1m, low: 138.5m, high: 182.2m}
+    ingress.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 370.6us, low: 335.1us, high: 391.1us}
+    ingress.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 1.564, low: 1.406, high: 1.729}
+    proxy.cpu.perRequest: {origin: fitted, source: "fitted to knative-gke-2019", value: 380.8us, low: 348us, high: 409.8us, note: "the data cannot tell it apart from proxy.cpu.idle: a change in one is made up by the other"}
+    proxy.cpu.idle: {origin: fitted, source: "fitted to knative-gke-2019", value: 157.2m, low: 135.1m, high: 181.5m, note: "the data cannot tell it apart from proxy.cpu.perRequest: a change in one is made up by the other"}
     knative.activator: {origin: default, source: knative-2019.yaml}
     knative.probe-cache: {origin: default, source: knative-2019.yaml}
-    knative.probe-time: {origin: default, source: "assumed in knative-gke-2019"}
-    knative.probe-cpu: {origin: default, source: "assumed in knative-gke-2019"}
+    knative.probe-time: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    knative.probe-cpu: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     knative.target-burst-capacity: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.cores: {origin: default, source: "assumed in knative-gke-2019"}
+    proxy.cpu.cores: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     proxy.cpu.request: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.perDial: {origin: default, source: "assumed in knative-gke-2019"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     proxy.memory.request: {origin: default, source: knative-2019.yaml}
     proxy.memory.base: {origin: default, source: knative-2019.yaml}
     proxy.memory.perRequest: {origin: default, source: knative-2019.yaml}
@@ -43,18 +43,18 @@ calibration:
     proxy.transport.idleConnTimeout: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.cores: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.request: {origin: default, source: knative-2019.yaml}
-    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-gke-2019"}
+    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     function.termination.quietPeriod: {origin: default, source: knative-2019.yaml}
     function.termination.drain: {origin: default, source: knative-2019.yaml}
-    network.clientRtt: {origin: default, source: "assumed in knative-gke-2019-in-cluster"}
-    network.podRtt: {origin: default, source: "assumed in knative-gke-2019"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in knative-gke-2019"}
+    network.clientRtt: {origin: default, source: "assumed in knative-gke-2019-in-cluster.yaml"}
+    network.podRtt: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     function.pods: {origin: measured, source: "stated in knative-gke-2019"}
-    function.serviceTime: {origin: default, source: "assumed in knative-gke-2019"}
+    function.serviceTime: {origin: default, source: "assumed in knative-gke-2019.yaml"}
     function.knative.min-scale: {origin: measured, source: "stated in knative-gke-2019"}
     proxy.replicas: {origin: default, source: knative-gke-2019.yaml}
   draws:
-    ingress.serviceTime.lognormal.mean: [433.3us, 352.5us, 395.1us, 471.9us, 377.6us, 365.2us, 463.9us, 414.8us, 343us, 432.6us, 451.8us, 344.7us, 403.2us, 469us, 371.7us, 367.7us, 467.1us, 398.9us, 345.8us, 456.2us, 425.1us, 342.6us, 431.9us, 448.4us]
-    ingress.serviceTime.lognormal.sigma: [1.346, 1.662, 1.336, 1.187, 1.638, 1.501, 1.15, 1.5, 1.653, 1.213, 1.324, 1.699, 1.317, 1.209, 1.652, 1.486, 1.155, 1.567, 1.593, 1.153, 1.452, 1.66, 1.211, 1.342]
-    proxy.cpu.perRequest: [359.3us, 367.6us, 369.9us, 397.2us, 387.3us, 387.4us, 402.7us, 353.6us, 359.8us, 355.3us, 376.5us, 392us, 392.8us, 355.8us, 383.4us, 343.6us, 378.2us, 379.3us, 398.1us, 364us, 385.7us, 359.9us, 386.7us, 373.7us]
-    proxy.cpu.idle: [169.9m, 167.5m, 168.7m, 141.5m, 153.1m, 163.3m, 137.4m, 175.8m, 166.9m, 177m, 149.1m, 156.3m, 141.4m, 175.9m, 161.1m, 186.5m, 159.9m, 152.6m, 151.7m, 159.3m, 150.5m, 174.9m, 151.7m, 161.6m]
+    ingress.serviceTime.lognormal.mean: [368.6us, 373.6us, 334.7us, 365us, 383.9us, 344.8us, 357.9us, 392.1us, 353.6us, 342.6us, 382.6us, 367.1us, 336us, 373.4us, 380us, 340.9us, 362us, 389.1us, 346.9us, 355.3us, 390.3us, 357.3us, 341.5us, 382.6us]
+    ingress.serviceTime.lognormal.sigma: [1.585, 1.476, 1.691, 1.64, 1.447, 1.624, 1.676, 1.441, 1.563, 1.721, 1.527, 1.488, 1.709, 1.593, 1.452, 1.653, 1.654, 1.429, 1.599, 1.679, 1.447, 1.537, 1.719, 1.54]
+    proxy.cpu.perRequest: [376.8us, 342us, 392.5us, 370.6us, 399.9us, 415.8us, 360.8us, 381.1us, 376us, 361.6us, 383.2us, 409.2us, 401.3us, 370us, 366.1us, 385.2us, 342.6us, 384.5us, 363.3us, 385.3us, 387us, 395.7us, 394.3us, 369.3us]
+    proxy.cpu.idle: [154.4m, 180.8m, 148.7m, 164.6m, 137.9m, 126.5m, 158m, 152.7m, 166.2m, 176.5m, 152.4m, 135.9m, 156.1m, 168.4m, 167m, 162.1m, 186.9m, 143.1m, 164.8m, 154.1m, 150.8m, 149.5m, 147.9m, 165.8m]

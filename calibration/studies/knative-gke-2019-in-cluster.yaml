@@ -9,7 +9,7 @@ model: knative-gke-2019
 network: {clientRtt: 0.3ms}  # assumed
 ingress:
   serviceTime: {lognormal: {mean: 0.3ms, sigma: 1}}
-load: {rate: 1800, arrivals: even, duration: 21s, warmup: 1s, timeout: 30s}
+load: {rate: 1800, arrivals: even, duration: 2m, warmup: 1s, timeout: 30s}
 replications: 4
 fit:
   ingress.serviceTime.lognormal.mean: [50us, 500us]

@@ -2,7 +2,8 @@
 #
 # The plateau near 1,650 a second is not the activator's own, since it later took 2,400 from inside the cluster.
 # So the way in is fitted as a round trip and one bottleneck, `ingress`, whose nature was not recorded. Nodes of
-# 4 CPUs and a backend of 1 ms are assumed. The runs lasted 2 minutes and are steady, so they are shortened.
+# 4 CPUs and a backend of 1 ms are assumed. The runs are simulated for their recorded 2 minutes: in a shorter
+# one, a single long pause of the bottleneck can double the p99.
 name: knative-gke-2019
 description: Knative's activator of July 2019 on GKE, with the path from a workstation outside the cluster
 model: knative-2019
@@ -20,7 +21,7 @@ function:
   serviceTime: 1ms  # assumed
   sidecar: {cpu: {perRequest: 100us}}  # assumed
   knative: {min-scale: 40}
-load: {clients: 10, arrivals: even, duration: 11s, warmup: 1s, timeout: 60s}
+load: {clients: 10, arrivals: even, duration: 2m, warmup: 1s, timeout: 60s}
 replications: 4
 fit:
   network.clientRtt.lognormal.mean: [20ms, 60ms]
@@ -90,29 +91,29 @@ measurements:
      values: {rps: 1627.67}, score: {tolerance: {rps: 0.1}}}
   - {name: hey 120, use: check, tool: hey, set: {load.clients: 120},
      values: {rps: 1682.81}, score: {tolerance: {rps: 0.1}}}
-  - {name: vegeta 500, use: check, tool: vegeta, set: {load.rate: 500, load.duration: 20s},
+  - {name: vegeta 500, use: check, tool: vegeta, set: {load.rate: 500},
      values: {p95_ms: 49.43, p99_ms: 65.13}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 600, use: check, tool: vegeta, set: {load.rate: 600, load.duration: 20s},
+  - {name: vegeta 600, use: check, tool: vegeta, set: {load.rate: 600},
      values: {p95_ms: 50.08, p99_ms: 65.61}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 700, use: check, tool: vegeta, set: {load.rate: 700, load.duration: 20s},
+  - {name: vegeta 700, use: check, tool: vegeta, set: {load.rate: 700},
      values: {p95_ms: 53.39, p99_ms: 76.42}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 800, use: check, tool: vegeta, set: {load.rate: 800, load.duration: 20s},
+  - {name: vegeta 800, use: check, tool: vegeta, set: {load.rate: 800},
      values: {p95_ms: 52.49, p99_ms: 70.92}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 900, use: check, tool: vegeta, set: {load.rate: 900, load.duration: 20s},
+  - {name: vegeta 900, use: check, tool: vegeta, set: {load.rate: 900},
      values: {p95_ms: 56.05, p99_ms: 76.84}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 1000, use: check, tool: vegeta, set: {load.rate: 1000, load.duration: 20s},
+  - {name: vegeta 1000, use: check, tool: vegeta, set: {load.rate: 1000},
      values: {p95_ms: 60.16, p99_ms: 86.81}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 1100, use: check, tool: vegeta, set: {load.rate: 1100, load.duration: 20s},
+  - {name: vegeta 1100, use: check, tool: vegeta, set: {load.rate: 1100},
      values: {p95_ms: 61.84, p99_ms: 83.14}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 1200, use: check, tool: vegeta, set: {load.rate: 1200, load.duration: 20s},
+  - {name: vegeta 1200, use: check, tool: vegeta, set: {load.rate: 1200},
      values: {p95_ms: 64.14, p99_ms: 86.48}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 1300, use: check, tool: vegeta, set: {load.rate: 1300, load.duration: 20s},
+  - {name: vegeta 1300, use: check, tool: vegeta, set: {load.rate: 1300},
      values: {p95_ms: 69.41, p99_ms: 97.26}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
-  - {name: vegeta 1400, use: check, tool: vegeta, set: {load.rate: 1400, load.duration: 20s},
+  - {name: vegeta 1400, use: check, tool: vegeta, set: {load.rate: 1400},
      values: {p95_ms: 84.91, p99_ms: 129.51}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
   - name: vegeta 1400 over hey 70
     use: check
-    set: {load.rate: 1400, load.duration: 20s}
+    set: {load.rate: 1400}
     relativeTo: {load.rate: null, load.clients: 70}
     values: {p99_ms: 1.319}
     score: {class: range, between: {p99_ms: [1, 1000]}}  # at the same rate, the open loop must be the worse

@@ -17,11 +17,11 @@ _NOTICEABLE = 1.2
 _TIED = 0.9
 _POOR = 3.0
 _MOST_LISTED = 3
+_ADVICE = "widen the bound, or look for a setting that is wrong"
 
 
-def notes(space: Space, values: Array, draws: Array) -> list[list[str]]:
-    """For each parameter, why it is in doubt."""
-    low, high = np.quantile(draws, [0.05, 0.95], axis=0)
+def notes(space: Space, values: Array, draws: Array, low: Array, high: Array) -> list[list[str]]:
+    """For each parameter, why it is in doubt. `low` and `high` are the ends of the intervals."""
     factors = np.exp(space.log(high) - space.log(low))
     place = (space.log(values) - space.log(space.low)) / space.width
     found: list[list[str]] = [[] for _ in values]
@@ -43,9 +43,6 @@ def notes(space: Space, values: Array, draws: Array) -> list[list[str]]:
             advice = _ADVICE if parameter.low else "the data has no use for it"
             found[index].append(f"it sits on its lower bound, {parameter.text(parameter.low)}; {advice}")
     return found
-
-
-_ADVICE = "widen the bound, or look for a setting that is wrong"
 
 
 def _tied(draws: Array, factors: Array) -> Iterator[tuple[int, int]]:

@@ -7,6 +7,7 @@ import numpy as np
 from sim.calibrate import doubts
 from sim.calibrate.advice import NextTest, next_test
 from sim.calibrate.choice import sensible_keys
+from sim.calibrate.contradictions import contradictions
 from sim.calibrate.figures import Figures, worth_fitting
 from sim.calibrate.objective import MISSING, Objective, Pace
 from sim.calibrate.parameters import Array, Bounds, space_of
@@ -55,14 +56,15 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
 
     source = f"fitted to {experiment.name}"
     low, high = np.quantile(draws, [0.05, 0.95], axis=0, method="nearest")
-    notes = doubts.notes(space, refined.values, draws)
+    low, high = np.minimum(low, refined.values), np.maximum(high, refined.values)
+    notes = doubts.notes(space, refined.values, draws, low, high)
     values = {
         each.key: CalibratedValue(
             origin="fitted",
             source=source,
             value=each.text(value),
-            low=each.text(min(low[index], value)),
-            high=each.text(max(high[index], value)),
+            low=each.text(low[index]),
+            high=each.text(high[index]),
             note="; ".join(notes[index]),
         )
         for index, (each, value) in enumerate(zip(space.parameters, refined.values.tolist(), strict=True))
@@ -70,7 +72,7 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     fitted = with_values(experiment, space.settings(refined.values))
     calibration = _calibration(objective, refined, draws, values, fitted)
     warnings = [f"{key}: {entry.note}" for key, entry in values.items() if entry.note]
-    warnings += doubts.misfits(figures.all, refined)
+    warnings += [*contradictions(experiment, figures), *doubts.misfits(figures.all, refined)]
     advice = next_test(objective, refined, draws) if advise else None
     fitted = fitted.model_copy(update={"calibration": calibration})
     return Fit(fitted, values, chosen, warnings + _lost_keys(experiment, chosen), advice, pace.done)

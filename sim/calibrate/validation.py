@@ -11,7 +11,7 @@ from sim.calibrate.comparison import Compared, compare
 from sim.calibrate.figures import Figure
 from sim.calibrate.scalability import Scalability, baselines, clients_of
 from sim.calibrate.studies import Study
-from sim.loader import apply
+from sim.loader import apply, warnings_of
 from sim.runner import Progress, Run, Runner
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
@@ -85,6 +85,18 @@ class Validated:
     study: Study
     experiments: list[Experiment]
     figures: list[Scored]
+
+    def warnings(self) -> Iterator[str]:
+        for experiment in self.experiments if not self.study.is_bundled else ():
+            yield from warnings_of(experiment)
+            if not (experiment.calibration and experiment.calibration.draws):
+                yield (
+                    f"{experiment.name} is scored on a model that is not calibrated; run sim calibrate, "
+                    "and pass its model with --set model=MODEL"
+                )
+        for each in self.figures:
+            if each.reason and each.verdict == "pass":
+                yield f"{each.figure.metric} of {each.figure.label} now passes; take it out of `misses`"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import typer
 
 from sim.cli.options import JobsOption, JsonOption, SetOption
 from sim.cli.progress import progress_bar
-from sim.cli.streams import print_json, tell_if_interpreted
+from sim.cli.streams import print_json, tell_if_interpreted, warn
 from sim.cli.workers import SchedulerOption, open_runner
 
 
@@ -38,6 +38,7 @@ def command(
     tell_if_interpreted()
     with open_runner(jobs, scheduler) as runner, progress_bar("validating") as progress:
         results = validate(found, runner, overrides, progress)
+    warn(warning for result in results for warning in result.warnings())
     if as_json:
         print_json(validation_document(results))
     else:
