@@ -103,3 +103,4 @@ def test_what_new_pods_get_after_a_scale_up(rate, switch, first_share):
     load = {"rate": rate, "arrivals": "even", "duration": "50s", "warmup": "10s"}
     outcome = deployed("1.27", load, settings | {"function.serviceTime": "19ms"})
     assert outcome.pod_shares[0] == pytest.approx(first_share, abs=0.04)
+    assert ("pinned-connections" in findings(outcome)) == (switch is None)

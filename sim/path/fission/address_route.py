@@ -13,6 +13,7 @@ from sim.path.fission.index import NO_LIMIT
 from sim.path.fission.ladder import Ladder, Notes, notes_of
 from sim.path.fission.pool_cache import CachedPod
 from sim.path.fission.spec import FunctionSpec
+from sim.path.pod import Pod
 from sim.path.replica import Replica
 from sim.path.request import Request
 from sim.path.stages import EXECUTOR
@@ -35,8 +36,9 @@ class AddressRoute(Ladder):
         super().__init__(replica, backend, function, executor, address, NO_LIMIT)
         self._address = address
         self._is_indexed = is_service and executor.router.has_index
-        self._cached: Upstream | None = None
         self._expires = 0.0
+        self._pod: Pod | None = None
+        self._upstream: Upstream | None = None
         self._leader: Request | None = None
         self._followers = Line()
         self._stage: i64 = EXECUTOR
@@ -44,10 +46,9 @@ class AddressRoute(Ladder):
     def resolve(self, request: Request, notes: Notes) -> None:
         if self._is_indexed and len(self.backend.endpoints) == 0:
             self.counts.no_endpoints += 1
-            self._cached = None
-        cached = self._cached
-        if cached is not None and self.replica.clock.now < self._expires:
-            self._send_to(request, notes, cached)
+            self.forget_address()
+        if self.replica.clock.now < self._expires:
+            self._send_on(request, notes)
         elif self._leader is None:
             self._stage = EXECUTOR
             self._lead(request)
@@ -66,16 +67,14 @@ class AddressRoute(Ladder):
             follower = follower.behind
 
     def call_answered(self, request: Request, allotted: CachedPod | None) -> None:
-        pod = self._address.pod
-        transport = self.replica.transport
-        upstream = transport.to_service(self.backend) if pod is None else transport.to_pod(pod)
-        self._cached = upstream
+        self._pod = self._address.pod
+        self._upstream = None
         self._expires = self.replica.clock.now + self.spec.address_ttl
         self._leader = None
-        self._send_to(request, notes_of(request), upstream)
+        self._send_on(request, notes_of(request))
         while self._followers.length > 0:
             follower = cast(Request, self._followers.pop())
-            self._send_to(follower, notes_of(follower), upstream)
+            self._send_on(follower, notes_of(follower))
 
     def lookup_failed(self, request: Request, cause: Cause) -> None:
         super().lookup_failed(request, cause)
@@ -99,13 +98,13 @@ class AddressRoute(Ladder):
             self.index.release(endpoint)
 
     def forget_address(self) -> None:
-        self._cached = None
+        self._expires = 0.0
 
     def _lead(self, request: Request) -> None:
         self._leader = request
         self.ask_executor(request, notes_of(request), False)
 
-    def _send_to(self, request: Request, notes: Notes, upstream: Upstream) -> None:
+    def _send_on(self, request: Request, notes: Notes) -> None:
         """endpointLB needs the Service's address too, although it dials a pod."""
         self.stop_resolving(notes)
         if self._is_indexed and self.spec.endpoint_lb and len(self.backend.endpoints) > 0:
@@ -114,5 +113,10 @@ class AddressRoute(Ladder):
                 self.send_admitted(request, notes, endpoint)
                 return
             self.counts.all_quarantined += 1
+        upstream = self._upstream
+        if upstream is None:
+            pod, transport = self._pod, self.replica.transport
+            upstream = transport.to_service(self.backend) if pod is None else transport.to_pod(pod)
+            self._upstream = upstream
         self.settle(notes)
         self.send(request, notes, upstream)
