@@ -19,6 +19,7 @@ _ROUNDS = 6
 _PROBE_DEVIATIONS = 10.0
 _LONGEST_PROBE = 0.7
 _NOISE_MARGIN = 1.5
+_ROUNDING = 0.005
 _HALVINGS = 3
 _EXCLUDED = 25.0
 """A rise in chi-squared that rules a value out."""
@@ -120,6 +121,9 @@ def _measure(
     white = changes @ discrepancy.whitener.T
     mixes, signals, _ = np.linalg.svd(white.mean(axis=1), full_matrices=False)
     noises = np.einsum("am,arf->mrf", mixes, white).var(axis=1, ddof=1).sum(axis=1) / replications
+    # With nothing random in a run, replications agree even on a request more or less at the window's edge.
+    rounding = np.minimum(np.abs(changes[:, 0]), _ROUNDING) * (np.ptp(changes, axis=1) < 1e-9)
+    noises += mixes.T**2 @ rounding**2 @ np.sum(discrepancy.whitener**2, axis=0)
     kept = np.sqrt(np.maximum(1 - _NOISE_MARGIN * noises / np.maximum(signals**2, 1e-12), 0))
     cleaned = (mixes * kept) @ mixes.T @ changes.mean(axis=1)
     moves = (np.array(ends[0::2]) - np.array(ends[1::2])) / scale
