@@ -49,6 +49,10 @@ measurements:
     score:
       class: arithmetic
       tolerance: {requests: 0.02}
+      misses:
+        requests: >-
+          the count follows the mean latency, which the fit leaves 4% low. The recorded mean lies above the
+          median, while the simulated one, lowered by the ramp, lies below it
   - name: C, shortened
     use: check
     tool: k6
@@ -64,3 +68,10 @@ measurements:
     score:
       class: unexplained
       tolerance: {rps: 0.1, mean_ms: 0.15, p50_ms: 0.15, error_ratio: 0.5}
+      misses:
+        rps: &unrecorded >-
+          five pods served less than one had, for a reason that was never found. The connect times point to the
+          load generator or the network
+        mean_ms: *unrecorded
+        p50_ms: *unrecorded
+        error_ratio: *unrecorded

@@ -29,6 +29,10 @@ measurements:
     score:
       class: range
       between: {pods_final: [5, 15]}
+      misses:
+        pods_final: >-
+          each request that finds no slot specializes a pod, so a start from one pod overshoots. The real start
+          was not recorded; from five pods the simulation ends with about 10
   - name: three routers
     use: check
     set: {load.duration: 0.5s, replications: 20}

@@ -57,6 +57,13 @@ measurements:
     score:
       class: unexplained
       tolerance: {requests: 0.15, p50_ms: 0.15, p99_ms: 0.25, error_ratio: 0.5}
+      misses:
+        requests: &leak >-
+          the untap leak gives a collapse of this kind, but its size turns on how fast the pool refilled and on
+          how far the extra pods slowed the laptop, and neither was recorded
+        p50_ms: *leak
+        p99_ms: *leak
+        error_ratio: *leak
   - name: cold, gates off
     use: check
     set: {<<: *cold, fission.router.endpointSliceCache.mode: "off"}
@@ -64,6 +71,8 @@ measurements:
     score:
       class: unexplained
       tolerance: {p50_ms: 0.15, p95_ms: 0.25}
+      misses:
+        p95_ms: the first two of the 30 recorded starts took 9.4 s and 1.2 s, and the others under 0.24 s
   - name: index of 1,000 functions
     use: check
     set: {function.count: 1000, function.pods: 0, load.clients: 0, replications: 1}

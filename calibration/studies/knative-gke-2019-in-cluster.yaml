@@ -31,6 +31,8 @@ measurements:
     values: {p95_ms: 47.52, p99_ms: 85.88}
     score:
       between: {p95_ms: [36, 72], p99_ms: [64, 128]}
+      misses:
+        p99_ms: the fitted bottleneck's longest pauses are too long, as on the path from outside
   - name: onset of the backlog
     use: check
     set: {load.rate: 5000, load.duration: 6s}

@@ -86,31 +86,47 @@ measurements:
   - {name: hey 90, use: check, tool: hey, set: {load.clients: 90},
      values: {rps: 1602.16, proxy_cpu_cores: 1.028}, score: {tolerance: {rps: 0.1, proxy_cpu_cores: 0.1}}}
   - {name: hey 100, use: check, tool: hey, set: {load.clients: 100},
-     values: {rps: 1632.17, proxy_cpu_cores: 1.036}, score: {tolerance: {rps: 0.1, proxy_cpu_cores: 0.1}}}
+     values: {rps: 1632.17, proxy_cpu_cores: 1.036},
+     score: {tolerance: {rps: 0.1, proxy_cpu_cores: 0.1}, misses: {proxy_cpu_cores:
+       "the simulated rate is 6% high here, and the CPU line, fitted to vegeta, lies 6% above hey's readings"}}}
   - {name: hey 110, use: check, tool: hey, set: {load.clients: 110},
-     values: {rps: 1627.67}, score: {tolerance: {rps: 0.1}}}
+     values: {rps: 1627.67},
+     score: {tolerance: {rps: 0.1}, misses: {rps:
+       "the recorded curve stops rising at 100 clients, sooner than the rates up to 80 foretell"}}}
   - {name: hey 120, use: check, tool: hey, set: {load.clients: 120},
      values: {rps: 1682.81}, score: {tolerance: {rps: 0.1}}}
   - {name: vegeta 500, use: check, tool: vegeta, set: {load.rate: 500},
-     values: {p95_ms: 49.43, p99_ms: 65.13}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 49.43, p99_ms: 65.13},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: &pauses
+       "the fitted bottleneck has rare, long pauses. A closed loop waits one out and so says little of their
+       length, but an open loop queues behind it. The real path's longest pauses were shorter"}}}
   - {name: vegeta 600, use: check, tool: vegeta, set: {load.rate: 600},
-     values: {p95_ms: 50.08, p99_ms: 65.61}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 50.08, p99_ms: 65.61},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: *pauses}}}
   - {name: vegeta 700, use: check, tool: vegeta, set: {load.rate: 700},
-     values: {p95_ms: 53.39, p99_ms: 76.42}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 53.39, p99_ms: 76.42},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: *pauses}}}
   - {name: vegeta 800, use: check, tool: vegeta, set: {load.rate: 800},
-     values: {p95_ms: 52.49, p99_ms: 70.92}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 52.49, p99_ms: 70.92},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: *pauses}}}
   - {name: vegeta 900, use: check, tool: vegeta, set: {load.rate: 900},
-     values: {p95_ms: 56.05, p99_ms: 76.84}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 56.05, p99_ms: 76.84},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: *pauses}}}
   - {name: vegeta 1000, use: check, tool: vegeta, set: {load.rate: 1000},
-     values: {p95_ms: 60.16, p99_ms: 86.81}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 60.16, p99_ms: 86.81},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p99_ms: *pauses}}}
   - {name: vegeta 1100, use: check, tool: vegeta, set: {load.rate: 1100},
-     values: {p95_ms: 61.84, p99_ms: 83.14}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 61.84, p99_ms: 83.14},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p95_ms: *pauses, p99_ms: *pauses}}}
   - {name: vegeta 1200, use: check, tool: vegeta, set: {load.rate: 1200},
-     values: {p95_ms: 64.14, p99_ms: 86.48}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 64.14, p99_ms: 86.48},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p95_ms: *pauses, p99_ms: *pauses}}}
   - {name: vegeta 1300, use: check, tool: vegeta, set: {load.rate: 1300},
-     values: {p95_ms: 69.41, p99_ms: 97.26}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 69.41, p99_ms: 97.26},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p95_ms: *pauses, p99_ms: *pauses}}}
   - {name: vegeta 1400, use: check, tool: vegeta, set: {load.rate: 1400},
-     values: {p95_ms: 84.91, p99_ms: 129.51}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 84.91, p99_ms: 129.51},
+     score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}, misses: {p95_ms: *pauses, p99_ms: *pauses}}}
   - name: vegeta 1400 over hey 70
     use: check
     set: {load.rate: 1400}
@@ -148,4 +164,10 @@ measurements:
     set: {load.clients: 120, proxy.transport.maxIdleConnsPerHost: 1000}
     relativeTo: {proxy.transport.maxIdleConnsPerHost: 100}
     values: {rps: 1.164}  # 1,958.5 over 1,682.8
-    score: {class: unexplained, margin: {rps: 0.05}}
+    score:
+      class: unexplained
+      margin: {rps: 0.05}
+      misses:
+        rps: >-
+          the cap bounds idle connections, and 120 clients hardly ever leave 100 idle. The gain is one rerun
+          after a redeployment. sim run knative-2019-idle-cap shows what would have to be true
