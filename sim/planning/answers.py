@@ -65,6 +65,13 @@ class Capacity(Answer, CapacityPoint):
     points: list[CapacityPoint]
 
 
+AS_WRITTEN = "as written"
+
+
+def under_condition(breach: str, condition: str) -> str:
+    return breach if condition == AS_WRITTEN else f"{breach} ({condition})"
+
+
 class Standing(Record):
     """How a set-up does under one condition: the load as written, a point of the sweep, or a stress."""
 

@@ -1,6 +1,7 @@
 """How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 
 from sim.planning.bench import Bench
@@ -10,15 +11,27 @@ from sim.runner.residuals import SCALES
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 
-_OF_NOISE = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
-_OF_THE_MODEL = Pace(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
+# For the low end and the high one. Only the low one is acted on, and overloaded runs are slow.
+_OF_NOISE = 2 * [Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)]
+_OF_THE_MODEL = [Pace(1.1, at_a_cliff=1.05, on_a_slope=1.12), Pace(1.1, at_a_cliff=1.11, on_a_slope=1.22)]
 _Z90 = NormalDist().inv_cdf(0.95)
 _SIDES: tuple[Side, Side] = ("unfavourable", "favourable")
 
 
-def _ends(ladder: Ladder, found: Crossing, pace: Pace) -> tuple[float, float | None]:
+def knee_error(experiment: Experiment) -> float:
+    """The logarithm of the factor by which a calibrated model may misplace the knee, nine times in ten.
+
+    It is the model's error in throughput, which no interval on latency shows.
+    """
+    residuals = experiment.calibration.residuals if experiment.calibration else {}
+    return _Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
+
+
+def _ends(ladder: Ladder, found: Crossing, paces: Sequence[Pace]) -> tuple[float, float | None]:
     """Where the unfavourable, and the favourable, end of each interval crosses its threshold."""
-    low, high = (ladder.crossing(found.good or 0.0, pace, side) for side in _SIDES)
+    low, high = (
+        ladder.crossing(found.good or 0.0, pace, side) for pace, side in zip(paces, _SIDES, strict=True)
+    )
     upper = high.bad if high.bad is None or high.rate == high.good else high.rate
     return min(low.rate, found.rate), upper and max(upper, found.rate)
 
@@ -40,8 +53,7 @@ def with_model_error(
         return rate, []
     predicted = ladder.through(lambda trial: bench.predicted([trial])[0])
     low, high = _ends(predicted, found, _OF_THE_MODEL)
-    # The model's error in throughput moves the knee, which no interval on latency shows.
-    shift = _Z90 * experiment.calibration.residuals.get("throughput", SCALES["throughput"].unmeasured)
+    shift = knee_error(experiment)
     has_shifted = GROWING in predicted.at(found.bad).breaches
 
     def widened(end: float, sign: int, by: float) -> float:

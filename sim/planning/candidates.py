@@ -8,9 +8,9 @@ from functools import cached_property
 from pydantic import JsonValue
 
 from sim.planning import cost
-from sim.planning.answers import Option, Standing, Status
+from sim.planning.answers import Option, Standing, Status, under_condition
 from sim.planning.bench import refused
-from sim.planning.conditions import AS_WRITTEN, Condition, NoReplicaLeftError
+from sim.planning.conditions import Condition, NoReplicaLeftError
 from sim.planning.heading import main_metrics
 from sim.planning.trials import Trial
 from sim.schema.errors import InputError
@@ -90,7 +90,7 @@ class Candidate:
             metrics=main_metrics(max(unstressed, key=Trial.excess)) if unstressed else {},
             bottleneck=_bottleneck(nearest),
             breaches=[
-                breach if name == AS_WRITTEN else f"{breach} ({name})"
+                under_condition(breach, name)
                 for name, trial in sorted(named, key=lambda pair: -pair[1].excess())
                 for breach in trial.breaches
             ],

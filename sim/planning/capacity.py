@@ -1,5 +1,6 @@
 """The highest open-loop rate that holds the thresholds, and what limits it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,7 +24,7 @@ from sim.schema.result import Estimate
 from sim.schema.thresholds import Threshold
 
 _ROUGH = Pace(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
-_ROUGHER = Pace(step=1.6, at_a_cliff=1.15, on_a_slope=1.3)
+_ROUGHER = Pace(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
 _FINE = Pace(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
 _FINEST = Pace(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
 
@@ -38,7 +39,7 @@ _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
 _LOWEST_RATE = 0.01
 _SUSPECTS = 3
-_JUST_ABOVE, _FARTHEST_LOOK = 1.15, 8
+_JUST_ABOVE, _FARTHEST_LOOK = 1.15, 7
 _LEVELS = ("rate", "clients", "burst", "scale")
 _RISE_WITH_THE_RATE = ("requests", "rps", "goodput")
 
@@ -189,16 +190,24 @@ class _Search:
         tried = list(zip(reliefs, trials, strict=True))
         for (suspect, changes, relieved), trial in tried:
             if trial.holds():
-                pilots = self._pilots(relieved, min(self._highest, _FARTHEST_LOOK * rate))
-                pilots.tried[above] = trial
-                found = pilots.crossing(above, _ROUGHER)
-                return suspect, _next_limit(suspect, changes, found.rate, pilots.tried.get(found.bad or 0.0))
+                return suspect, _next_limit(suspect, changes, *self._rough_limit(relieved, above, trial))
         for (suspect, changes, _), trial in sorted(
             tried, key=lambda pair: (pair[0][0] != first, pair[1].excess())
         ):
             if suspect == first or trial.excess() < unrelieved.excess():  # the next limit is close behind
                 return suspect, _next_limit(suspect, changes, rate, trial)
         return first, None
+
+    def _rough_limit(self, relieved: Experiment, rate: float, holding: Trial) -> tuple[float, Trial | None]:
+        """Where it stops holding, and a trial past that; or how far it was seen to hold."""
+        affordable = _AT_THE_START / self._length(self._sized(_FARTHEST_LOOK * rate, _IN_A_PILOT))
+        pilots = self._pilots(relieved, min(self._highest, _FARTHEST_LOOK * rate, max(3 * rate, affordable)))
+        pilots.tried[rate] = holding
+        found = pilots.crossing(rate, _ROUGHER)
+        if not found.bad:
+            return found.rate, None
+        is_a_cliff = found.rate == found.good
+        return math.sqrt(found.rate * found.bad) if is_a_cliff else found.rate, pilots.at(found.bad)
 
     def _relieved(self, failing: Trial) -> Iterator[tuple[str, Changes, Experiment]]:
         for suspect in failing.suspects[:_SUSPECTS]:

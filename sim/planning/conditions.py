@@ -10,14 +10,13 @@ from sim.loader.draft import names_of
 from sim.loader.keys import overlap, parse_key
 from sim.loader.questions import as_written
 from sim.loader.validation import ConflictError
+from sim.planning.answers import AS_WRITTEN
 from sim.planning.traffic import multiplied, peak_level
 from sim.planning.trials import guarded
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.plan import Plan, Stress
-
-AS_WRITTEN = "as written"
 
 
 class NoReplicaLeftError(InputError):

@@ -42,6 +42,11 @@ def constant_rate(experiment: Experiment) -> float:
     return busiest(measured)[0] if measured and all(map(is_constant_rate, measured)) else 0.0
 
 
+def is_open(experiment: Experiment) -> bool:
+    """Whether some measured requests keep coming, however many are waiting."""
+    return any(load.measured and load.kind not in ("clients", "burst") for load in experiment.loads)
+
+
 def is_doubtful(point: Point, window: float) -> bool:
     """Whether requests wait a good part as long as they would at a saturated queue."""
     requests = _value(point, "requests")

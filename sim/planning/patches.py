@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue
 from ruamel.yaml import YAML
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from sim.loader import setting
 from sim.loader.draft import names_of
@@ -46,7 +47,7 @@ def _leaves(
             yield from _leaves(experiment, {f"{key}.{below}": item for below, item in value.items()})
         elif steps[0] == "function" and steps[2:]:
             rest = ".".join(map(str, steps[2:]))
-            for name in names["function"] if steps[1] == EVERY else [str(steps[1])]:
+            for name in [each.name for each in experiment.functions if steps[1] in (EVERY, each.name)]:
                 yield name, rest, setting(experiment, f"function.{name}.{rest}") if value is None else value
         else:
             spelt = ".".join(str(step) for step in steps if step != EVERY)
@@ -69,8 +70,18 @@ def _put(documents: dict[str, dict[str, Any]], field: Field) -> None:
         node[last] = field.value
 
 
+class _Representer(RoundTripRepresenter):
+    """Writes `null`, which removes a field, where a blank would look like a mistake."""
+
+
+_Representer.add_representer(
+    type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+)
+
+
 def _yaml(document: dict[str, Any]) -> str:
     yaml, stream = YAML(), io.StringIO()
     yaml.version = (1, 1)  # as Helm and kubectl read it, so that `on` is quoted
+    yaml.Representer = _Representer
     yaml.dump(document, stream)
     return stream.getvalue().removeprefix("%YAML 1.1\n---").lstrip()

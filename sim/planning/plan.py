@@ -13,6 +13,7 @@ from sim.planning.conditions import conditions
 from sim.planning.heading import heading, require_load
 from sim.planning.patches import patches
 from sim.planning.selection import Selection
+from sim.planning.traffic import multiplied, resized
 from sim.planning.trials import guarded
 from sim.runner import Progress, Runner
 from sim.schema import limits
@@ -20,6 +21,9 @@ from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.plan import Plan
 from sim.schema.thresholds import Threshold
+
+_LIGHT_LOAD = 1 / 20
+_LIGHT_REQUESTS = (5_000, 50_000)
 
 
 def plan(runner: Runner, experiment: Experiment, progress: Progress | None = None) -> answers.Plan:
@@ -34,7 +38,8 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
         raise locate(experiment, InputError(problem, key="plan.vary"))
     grid = [dict(zip(asked.vary, values, strict=True)) for values in product(*asked.vary.values())]
     candidates = [Candidate(index, settings, experiment, under) for index, settings in enumerate(grid)]
-    selection = Selection(Bench(runner, progress), candidates, experiment.replications)
+    bench = Bench(runner, progress)
+    selection = Selection(bench, candidates, experiment.replications)
     selection.run()
     tried = sorted((each for each in candidates if each.trials), key=lambda each: each.rank)
     if not any(each.unstressed for each in tried):
@@ -48,8 +53,9 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
     shown = best or closest
     assert shown
     warnings = [text for trial in shown.trials.values() for text in trial.point.warnings] if best else []
+    notes = [*(_out_of_reach(bench, closest) if closest else ()), *_notes(experiment, shown)]
     return answers.Plan(
-        **dict(heading(experiment, list(_notes(experiment, shown, selection)), warnings)),
+        **dict(heading(experiment, notes, warnings)),
         best=options[best] if best else None,
         cautious=options[selection.cautious] if selection.cautious else None,
         closest=options[closest] if closest else None,
@@ -122,11 +128,30 @@ def _frontier(options: Sequence[Option], metric: str, bound: float | None) -> It
             yield options[index]
 
 
-def _notes(experiment: Experiment, shown: Candidate, selection: Selection) -> Iterator[str]:
+def _out_of_reach(bench: Bench, closest: Candidate) -> Iterator[str]:
+    """Bounds on latency that fail even when nothing waits, since more capacity cannot meet those."""
+    failing = [trial for trial in closest.unstressed if not trial.holds()][:1]
+    light = [resized(multiplied(trial.experiment, _LIGHT_LOAD), *_LIGHT_REQUESTS) for trial in failing]
+    for trial in bench.trials(light, 1):
+        for verdict in trial.point.thresholds if trial.point.bottleneck == "none" else ():
+            is_latency = Threshold.parse(verdict.threshold).metric.endswith("_ms")
+            if (
+                is_latency
+                and verdict.value
+                and not verdict.holds
+                and verdict.threshold in failing[0].breaches
+            ):
+                yield (
+                    f"{verdict.threshold} fails even at a twentieth of the load, with {verdict.value:,.1f} ms: "
+                    "the work itself takes too long, and more capacity will not help."
+                )
+
+
+def _notes(experiment: Experiment, shown: Candidate) -> Iterator[str]:
     if note := guarded(experiment.thresholds)[1]:
         yield note
     if sum(not condition.stress for condition in shown.conditions) > 1:
         yield "A set-up has to hold at every point of the sweep, and its cost is the mean over them."
     if any(load.kind == "clients" and load.measured for load in experiment.loads):
-        yield ("A closed loop sends less to a slower set-up; bound goodput too, or plan with load.rate.")
+        yield "A closed loop sends less to a slower set-up; bound goodput too, or plan with load.rate."
     yield from cost.remarks(shown.unstressed[0]) if shown.unstressed else ()

@@ -7,8 +7,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sim.planning.bench import Bench, is_calibrated
+from sim.planning.bounds import knee_error
 from sim.planning.candidates import Candidate
-from sim.planning.traffic import is_fixed_size
+from sim.planning.traffic import is_fixed_size, multiplied
 from sim.planning.trials import Trial
 from sim.schema.experiment import Experiment
 from sim.schema.thresholds import Threshold
@@ -67,7 +68,15 @@ class Selection:
             if candidate.holds and self._has_intervals(candidate):
                 predicted = self._bench.predicted(list(candidate.trials.values()))
                 candidate.trials = dict(zip(candidate.trials, predicted, strict=True))
-                candidate.holds_at_bound = all(t.holds("unfavourable") for t in candidate.trials.values())
+                is_safe = all(trial.holds("unfavourable") for trial in predicted)
+                candidate.holds_at_bound = is_safe and self._is_clear_of_the_knee(predicted)
+
+    def _is_clear_of_the_knee(self, trials: Sequence[Trial]) -> bool:
+        """Whether they hold under as much more load as a calibrated model may be wrong by."""
+        calibrated = [trial.experiment for trial in trials if is_calibrated(trial.experiment)]
+        harder = [multiplied(each, math.exp(knee_error(each))) for each in calibrated]
+        found = self._bench.trials(harder, min(self._replications, 2))
+        return all(trial.holds() for trial in self._bench.probed(found, rough=True))
 
     def _has_intervals(self, candidate: Candidate) -> bool:
         return self._replications > 1 or is_calibrated(candidate.base)

@@ -74,7 +74,8 @@ class Trial:
             for text in self.experiment.thresholds
         ]
         if (limit := self.highest_steady_rate(side)) is not None:
-            rate = growth.constant_rate(self.experiment)
+            mean_rate = (self.point.metric("requests").value or 0.0) / (self.window or 1.0)
+            rate = growth.constant_rate(self.experiment) or mean_rate
             found.append(Check(GROWING, rate <= limit, rate / limit - 1 if limit else math.inf))
         return found
 

@@ -25,6 +25,9 @@ _HELM = {
     "proxy.replicas": "router.replicas",
     "proxy.hpa.minReplicas": "router.autoscaling.minReplicas",
     "proxy.hpa.maxReplicas": "router.autoscaling.maxReplicas",
+    "proxy.hpa.cpuUtilization": "router.autoscaling.targetCPUUtilizationPercentage",
+    "proxy.termination.preStop": "router.preStopSleep",
+    "proxy.termination.drain": "router.gracefulShutdownTimeout",
     "proxy.transport.maxIdleConnsPerHost": "router.roundTrip.maxIdleConnsPerHost",
     "proxy.transport.disableKeepAlives": "router.roundTrip.disableKeepAlive",
     **{f"proxy.{key}": ".".join(("router", *path)) for key, path in _RESOURCES.items()},
@@ -49,6 +52,7 @@ _HELM = {
         )
     },
 }
+_BARE_SECONDS = ("router.preStopSleep", "executor.objectReaperInterval")
 _STRATEGY = "spec.InvokeStrategy.ExecutionStrategy"
 _FUNCTION = {
     "executor": f"{_STRATEGY}.ExecutorType",
@@ -107,6 +111,12 @@ _IN_BOTH = (
     "initial-scale",
     "scale-to-zero-pod-retention-period",
 )
+_SIDECAR_ANNOTATIONS = {
+    "sidecar.cpu.request": "cpu-resource-request",
+    "sidecar.cpu.limit": "cpu-resource-limit",
+    "sidecar.memory.request": "memory-resource-request",
+}
+_ANNOTATIONS = ("spec", "template", "metadata", "annotations")
 _ACTIVATOR_VARIABLES = {
     "transport.maxIdleConns": "MAX_IDLE_PROXY_CONNS",
     "transport.maxIdleConnsPerHost": "MAX_IDLE_PROXY_CONNS_PER_HOST",
@@ -149,6 +159,8 @@ def _of_deployment(name: str, key: str, value: JsonValue, variable: str | None =
 
 def _of_fission(function: Function | None, key: str, value: JsonValue) -> Field | None:
     if not function:
+        if _HELM.get(key) in _BARE_SECONDS:
+            value = round(parse_duration(value))
         return Field("Helm values", tuple(_HELM[key].split(".")), value) if key in _HELM else None
     settings = function.fission or FissionFunction()
     document = f"Patch for Function {function.name}"
@@ -178,6 +190,9 @@ def _of_knative(
     document = f"Patch for Knative Service {function.name}" if function else "Patch for each Knative Service"
     if function and key in _RESOURCES:
         return Field(f"{document} (merge it into the container)", _RESOURCES[key], value)
+    if function and key in _SIDECAR_ANNOTATIONS:
+        annotation = f"queue.sidecar.serving.knative.dev/{_SIDECAR_ANNOTATIONS[key]}"
+        return Field(document, (*_ANNOTATIONS, annotation), _text(value))
     name = KnativeRevision.canonical_key(key.removeprefix("knative.")) if key.startswith("knative.") else ""
     if isinstance(value, str) and name.endswith(("-window", "-delay", "-period")):
         value = format_duration(parse_duration(value))
@@ -189,5 +204,5 @@ def _of_knative(
         return Field("Patch for ConfigMap config-autoscaler", ("data", name), _text(value))
     if name in (*_ONLY_ANNOTATIONS, *_IN_BOTH):
         annotation = f"autoscaling.knative.dev/{'window' if name == 'stable-window' else name}"
-        return Field(document, ("spec", "template", "metadata", "annotations", annotation), _text(value))
+        return Field(document, (*_ANNOTATIONS, annotation), _text(value))
     return None

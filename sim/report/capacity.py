@@ -41,6 +41,7 @@ def _limits(point: CapacityPoint) -> Iterator[str]:
     found = point.capacity
     if not point.bounded:
         yield f"Nothing binds up to {number(found.value)} a second, where the search stops."
+        yield "A real function has a limit of its own; give it workers, or cpu.perRequest."
         return
     yield f"{'Above it' if found.value else 'Even at the rate that comes closest'}, " + _broken(point.binding)
     if point.bottleneck == "none":

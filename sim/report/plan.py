@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sim.planning.answers import Option, Plan
+from sim.loader.questions import as_written
+from sim.planning.answers import Option, Plan, under_condition
 from sim.report.answer import asked, limit_named, provenance, remarks
 from sim.report.document import Document, Section
 from sim.report.tables import FAIL, PASS, Table
-from sim.report.text import counted, metric_label, number, percent, setting, settings_label, short_keys, shown
+from sim.report.text import counted, metric_label, number, percent, setting, short_keys, shown
+from sim.schema.thresholds import Threshold
 
 _MOST_ROWS = 10
 _NEAR_MISSES = 5
-_FRONTIER_NOTE = "Nothing that costs less is as quick, short of failing in another way."
+_FRONTIER_NOTE = "Each is quicker than every cheaper set-up, leaving out those that fail for another reason."
 _VERDICTS = {"holds": PASS, "dearer": "not finished", "invalid": "invalid"}
 _FATES = {
     "holds": "holding",
@@ -52,11 +54,9 @@ def plan_document(answer: Plan) -> Document:
         remarks(answer.notes, answer.warnings),
     ]
     if answer.best:
-        verdict = (
-            f"The cheapest set-up that holds: {settings_label(chosen.settings)}, {_priced(answer, chosen)}."
-        )
+        verdict = f"The cheapest set-up that holds: {_named(chosen)}, {_priced(answer, chosen)}."
     else:
-        verdict = f"No set-up holds. The closest is {settings_label(chosen.settings)}."
+        verdict = f"No set-up holds. The closest is {_named(chosen)}."
     lead = [f"Simulated: {counted(answer.candidates, 'candidate')}, {provenance(answer)}.", asked(answer)]
     return Document(f"Plan for {answer.name}", lead, verdict, answer.best is not None, sections)
 
@@ -66,6 +66,11 @@ def _thinned(options: Sequence[Option]) -> list[Option]:
     if len(options) <= _MOST_ROWS:
         return list(options)
     return [options[round(row * (len(options) - 1) / (_MOST_ROWS - 1))] for row in range(_MOST_ROWS)]
+
+
+def _named(option: Option) -> str:
+    """With whole keys, as `--set` takes them."""
+    return ", ".join(f"{key}={as_written(value)}" for key, value in option.settings.items())
 
 
 def _priced(answer: Plan, option: Option) -> str:
@@ -79,10 +84,21 @@ def _fates(answer: Plan) -> str:
     return f"Of {counted(answer.candidates, 'candidate')}: {fates}."
 
 
+def _breaches(option: Option) -> list[str]:
+    """Worst first, each with the value that was reached: `p99_ms < 100 (2 times the load), got 143`."""
+    reached = {}
+    for standing in option.conditions:
+        for verdict in standing.thresholds:
+            is_ratio = Threshold.parse(verdict.threshold).metric.endswith("_ratio")
+            figure = "no data" if verdict.value is None else (percent if is_ratio else number)(verdict.value)
+            reached[under_condition(verdict.threshold, standing.name)] = f", got {figure}"
+    return [text + reached.get(text, "") for text in option.breaches]
+
+
 def _findings(answer: Plan, chosen: Option) -> Iterator[str]:
     if not answer.best:
         yield _fates(answer)
-        yield f"The closest breaches: {'; '.join(chosen.breaches)}."
+        yield f"Where the closest fails: {'; '.join(_breaches(chosen))}."
         if chosen.bottleneck == "none":
             yield "Its requests hardly wait, so more capacity would not help."
         else:
@@ -92,13 +108,13 @@ def _findings(answer: Plan, chosen: Option) -> Iterator[str]:
         if answer.cautious == answer.best:
             yield "It also holds at the unfavourable bound of each interval."
         elif cautious := answer.cautious:
-            label = f"{settings_label(cautious.settings)}, {_priced(answer, cautious)}"
+            label = f"{_named(cautious)}, {_priced(answer, cautious)}"
             yield f"At the unfavourable bound it does not hold; the cheapest that does is {label}."
         elif chosen.holds_at_bound is not None:
             yield "At the unfavourable bound it does not hold, and nor does any other that was finished."
     current = answer.current
     if current.cost is not None:
-        state = "holds" if current.holds else f"breaches {current.breaches[0]}"
+        state = "holds" if current.holds else f"does not hold: {_breaches(current)[0]}"
         text = f"The file as written, {_priced(answer, current)}, {state}."
         if answer.best and current.cost and chosen.cost is not None and chosen.cost != current.cost:
             change = chosen.cost / current.cost - 1
@@ -145,7 +161,7 @@ def _misses(answer: Plan, title: str, options: Sequence[Option]) -> Table:
         [
             *map(setting, option.settings.values()),
             number(option.cost),
-            option.breaches[0] + (", on fresh seeds" if option.status == "unconfirmed" else ""),
+            _breaches(option)[0] + (", on fresh seeds" if option.status == "unconfirmed" else ""),
             option.bottleneck,
         ]
         for option in options
