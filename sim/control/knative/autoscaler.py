@@ -94,6 +94,8 @@ class Autoscaler:
         deployment, decision = scaled.deployment, scaled.decision
         rules, fleet = deployment.rules, deployment.fleet
         demand.asleep = decision.desired == 0
+        panics_at = math.floor(rules.panic_threshold * max(1, len(fleet.ready)))
+        demand.calm_below = float(panics_at if decision.panic_time is None else 0)
         deployment.may_serve = decision.excess_burst_capacity >= 0
         if rules.custom:
             deployment.see_desired()

@@ -76,6 +76,8 @@ class Demand:
         self.has_data = False
         self.headroom = 0.0
         """The panic average above which there is no excess burst capacity."""
+        self.calm_below = 0.0
+        """While the panic average wants fewer pods than this, how many it wants decides nothing."""
         self.asleep = False
         """The last decision was 0, so that any load calls for the next at once."""
         self.due = False
@@ -110,6 +112,8 @@ class Demand:
         self.panic_average = self._panic.average(second)
         stable_pods = float(math.ceil(self.stable_average / self._target))
         panic_pods = float(math.ceil(self.panic_average / self._target))
+        if panic_pods < self.calm_below:
+            panic_pods = 0.0
         has_headroom = self.panic_average <= self.headroom
         same_pods = stable_pods == self._stable_pods and panic_pods == self._panic_pods
         same = same_pods and has_headroom == self._had_headroom and had_data == self.has_data
