@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import NamedTuple
 
 from sim.control.diagnosis import GrowthWatch, watch_each_second
 from sim.control.environment import Environment, Steps
@@ -27,6 +28,11 @@ _PLATFORMS = {
 
 Process = Callable[["Simulation"], Steps]
 """A user's own autoscaler or fault: a SimPy generator function that takes the simulation."""
+
+
+class Traffic(NamedTuple):
+    sent: int
+    in_flight: int
 
 
 class Simulation:
@@ -77,6 +83,15 @@ class Simulation:
     def in_flight(self) -> int:
         """Requests that clients are waiting for."""
         return self._world.traffic.in_flight.level
+
+    def traffic(self, function: str | None = None) -> Traffic:
+        """What clients have sent so far to the named function, its copies together, or to the first."""
+        name = self._platform.functions.named(function)[0].settings.name
+        tallies = [load.accounts[name].tally for load in self._loads if name in load.accounts]
+        for stretch in self._meter.stretches:
+            tallies += [tally for (_, called), tally in stretch.tallies.items() if called == name]
+        sent = sum(int(tally.sent) for tally in tallies)
+        return Traffic(sent, sent - sum(int(tally.endings) for tally in tallies))
 
     def note(self, name: str, message: str) -> None:
         """Adds a finding to the result, with the present time."""

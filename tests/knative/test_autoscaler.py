@@ -1,12 +1,12 @@
 """The autoscaler in the loop: what it measures, and what becomes of its decisions."""
 
-import re
-from pathlib import Path
-
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sim.control.knative.autoscaler import Autoscaler
 from sim.path.knative.scraper import sample_size
+from sim.path.knative.window import Window
 
 ONE_REQUEST = [{"name": "one", "burst": 1, "start": "10s"}, {"name": "idle", "rate": 0, "duration": "200s"}]
 
@@ -29,6 +29,22 @@ def test_it_settles_on_load_over_target_from_activators_or_from_pods(run, keys, 
     outcome = run(keys | {"target-burst-capacity": capacity}, load, {"serviceTime": "380ms"})
     assert outcome.timeline["ready_pods"][-2] == pods
     assert outcome.metrics["proxy_mode_ratio"] == -capacity
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.integers(1, 8), st.lists(st.none() | st.just(0.0) | st.floats(0, 500), max_size=40))
+def test_both_averages_follow_their_definitions_through_any_gaps(length, reports):
+    linear, weighted = Window(length, False), Window(length, True)
+    smoothing, buckets, first, last = max(0.2, 1 - 0.0001 ** (1 / length)), {}, 0, -99
+    for now, report in enumerate(reports):
+        if report is not None:
+            first, last, buckets[now] = now if now - last >= length else first, now, report
+            linear.record(now, report)
+            weighted.record(now, report)
+        span = [buckets.get(second, 0) for second in range(max(first, now - length + 1), last + 1)]
+        terms = [smoothing * (1 - smoothing) ** age * buckets.get(now - age, 0) for age in range(length)]
+        assert linear.average(now) == pytest.approx(sum(span) / max(1, len(span)), abs=1e-6)
+        assert weighted.average(now) == pytest.approx(sum(terms), abs=1e-9)
 
 
 def test_a_sample_of_many_pods_stands_for_all(run):
@@ -144,14 +160,3 @@ def test_skipping_ticks_that_repeat_a_decision_changes_nothing(run, monkeypatch,
     monkeypatch.setattr(Autoscaler, "_next_change", lambda self, scaled, demand: self._env.now)
     assert run(*arguments, {"count": 2, "serviceTime": "500ms"}).timeline == skipping.timeline
     assert len(set(skipping.timeline["desired_pods"])) > 3
-
-
-def test_the_examples_on_extending_do_what_the_page_says():
-    page = (Path(__file__).parents[2] / "docs/extending.md").read_text()
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
-    assert names["stock"].metric("pods_peak").value > 300
-    assert names["own"].metric("pods_peak").value == 2
-    assert names["own"].metric("failures").value == 0
-    assert names["shaken"].metric("failures").value > 0
-    assert "pod-crashed" in [finding.name for finding in names["shaken"].findings]

@@ -56,8 +56,11 @@ class Window:
         return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
 
     def _weighted_sum(self, oldest: i64, now: i64) -> float:
+        """Newest first, as in Knative: it is not rounded, so its last bit can decide a pod."""
         kept = 1.0 - self._smoothing
+        weight = self._smoothing * math.pow(kept, float(now - self.last))
         total = 0.0
-        for second in range(oldest, self.last + 1):
-            total = total * kept + self._buckets[second % self.seconds]
-        return total * self._smoothing * math.pow(kept, float(now - self.last))
+        for age in range(self.last - oldest + 1):
+            total += self._buckets[(self.last - age) % self.seconds] * weight
+            weight *= kept
+        return total
