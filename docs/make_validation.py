@@ -35,8 +35,9 @@ loopback, with everything known but the costs. They test the mechanisms, and say
 
 {totals}
 
-"Interval held" counts the recorded figures inside their 90% predicted interval. `other` is dials, errors and
-open-loop rates; its worst errors are on figures close to zero.
+"Interval held" counts the recorded figures inside their 90% predicted interval. An interval covers the errors
+that the fit saw, so it is too narrow where a cluster does something new past the fitted load or under another
+tool. `other` is dials, errors and open-loop rates; its worst errors are on figures close to zero.
 
 ![The error of each predicted figure](img/validation-errors.svg)
 
@@ -63,7 +64,8 @@ sim validate fission-rfc-0014 --json
 | `unexplained` | the record does not hold what caused it |
 
 A figure outside its tolerance is a known miss if the study gives a likely cause. Any other miss makes
-`sim validate` exit with 1, and fails the tests. Over all classes, {verdicts}.
+`sim validate` exit with 1, and fails the tests.
+Over all classes, {verdicts}.
 The files in [calibration/studies](../calibration/studies) state what each study assumes.
 [Calibration](calibration.md#scoring-your-own-model) shows how to score your own measurements.
 
@@ -75,6 +77,9 @@ EXTRAS = {
 ![Rate against clients](img/validation-hey.svg)
 
 ![Tail latency against rate](img/validation-vegeta.svg)
+
+This study's predictions were not wholly blind. They were first scored on runs cut to 10 or 20 s, whose p99 one
+long pause could double. The runs now have their recorded 2 minutes; the split and tolerances are unchanged.
 
 The gain from 1,683 to 1,959 requests a second, credited at the time to `MaxIdleConnsPerHost`, does not follow
 from Go's pool, and no term is fitted to it. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml)

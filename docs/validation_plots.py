@@ -87,7 +87,7 @@ def closed_loop(result):
 
 
 def open_loop(result):
-    figure = new_figure("The same model under vegeta, which it was not fitted to")
+    figure = new_figure("Tail latency under vegeta, predicted from hey")
     axes = figure.subplots()
     legend = []
     for name, colour in zip(("p95", "p99"), COLOURS, strict=False):

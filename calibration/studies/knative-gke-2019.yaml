@@ -170,4 +170,4 @@ measurements:
       misses:
         rps: >-
           the cap bounds idle connections, and 120 clients hardly ever leave 100 idle. The gain is one rerun
-          after a redeployment. sim run knative-2019-idle-cap shows what would have to be true
+          after a redeployment

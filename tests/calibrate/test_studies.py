@@ -1,0 +1,65 @@
+"""The bundled studies, their models and their page."""
+
+from pathlib import Path
+
+import pytest
+
+from sim.calibrate.fitting import fit
+from sim.calibrate.releases import borrowed_costs, value_in_model, with_value
+from sim.calibrate.studies import find_studies
+from sim.calibrate.validation import new_misses, totals, validate
+from sim.loader import bundled_files, load, warnings_of
+from sim.report.text import markdown
+from sim.runner.fitted import as_number
+
+FILES = [file for study in find_studies([]) for file in study.files]
+PAGE = Path(__file__).parents[2] / "docs/validation.md"
+NO_WORSE_THAN = {
+    "kind and GKE": {"throughput": 0.11, "p95": 0.2, "p99": 0.8, "proxy CPU": 0.08},
+    "own recordings": {"throughput": 0.02, "median latency": 0.03, "p99": 0.03, "proxy CPU": 0.05},
+}
+"""A known miss passes at any size, so the median errors are held near those that are published."""
+
+
+def test_no_recorded_figure_is_a_new_miss(runner):
+    results = validate(find_studies([]), runner)
+    assert [
+        (each.figure.label, each.figure.metric, each.compared.error) for each in new_misses(results)
+    ] == []
+    found = totals(results)
+    for group, limits in NO_WORSE_THAN.items():
+        assert [name for name, limit in limits.items() if found[group][name].median_error > limit] == []
+    loopback = found["own recordings"]["all"]
+    assert loopback.held >= 0.85 * loopback.intervals > 0
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_a_study_runs_on_its_own_fit_and_its_misses_are_published(file):
+    (experiment,) = find_studies([file.stem])[0].experiments()
+    assert [warning for warning in warnings_of(experiment) if "overrides" in warning] == []
+    for key in experiment.fit:
+        assert experiment.calibration.values[key].source == f"fitted to {file.stem}"
+    reasons = {reason for each in experiment.measurements for reason in each.score.misses.values()}
+    assert [each for each in reasons if markdown(each) not in PAGE.read_text("utf-8")] == [], (
+        "run `make docs`"
+    )
+
+
+def test_a_bundled_model_is_what_its_study_gives(runner):
+    (file,) = find_studies(["go-proxy-plain"])[0].files
+    again = fit(load(file), runner, advise=False).values["proxy.cpu.perRequest"].value
+    written = value_in_model("go-proxy-plain", "proxy.cpu.perRequest")
+    assert as_number(again, "duration") == pytest.approx(as_number(written, "duration"), rel=0.02)
+
+
+def test_each_release_has_the_costs_of_the_model_that_it_names():
+    for path, key, model in borrowed_costs():
+        assert value_in_model(path.stem, key) == value_in_model(model, key), "run `make models`"
+    fitted = {value_in_model(model, key) for _, key, model in borrowed_costs() if key.endswith("perRequest")}
+    releases = bundled_files("models").keys() - {file.stem for file in FILES}
+    assert {value_in_model(name, "proxy.cpu.perRequest") for name in releases} == fitted
+
+
+def test_passing_a_cost_on_keeps_the_files_comments():
+    text = "proxy:  # why\n  cpu: {cores: 2, perRequest: 1ms}  # and why\n"
+    assert with_value(text, "proxy.cpu.perRequest", "250us") == text.replace("1ms", "250us")
