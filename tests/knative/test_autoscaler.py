@@ -151,12 +151,15 @@ def test_a_scale_event_lasts_on_a_fixed_revision_and_is_undone_on_a_scaled_one(r
         {"target-burst-capacity": 6, "min-scale": 1},
         {"target-burst-capacity": -1, "scale-down-delay": "15s", "activation-scale": 2},
         {"metric": "rps", "target": 5, "metric-aggregation-algorithm": "weighted-exponential"},
+        {"initial-scale": 9, "min-scale": 2, "containerConcurrency": 9},
+        {"scale-down-delay": "3s", "min-scale": 3, "activation-scale": 4, "max-scale-down-rate": 5},
     ],
 )
 def test_skipping_ticks_that_repeat_a_decision_changes_nothing(run, monkeypatch, keys):
     rates = [[f"{45 * step}s", rate] for step, rate in enumerate([3, 40, 0, 0, 0.1, 0, 25, 8, 0])]
     arguments = {"containerConcurrency": 4, "window": "20s", **keys}, {"trace": {"points": rates}}
-    skipping = run(*arguments, {"count": 2, "serviceTime": "500ms"})
+    function = {"count": 2, "pods": 0, "startTime": "4s", "serviceTime": "500ms"}  # ready just at a tick
+    skipping = run(*arguments, function)
     monkeypatch.setattr(Autoscaler, "_next_change", lambda self, scaled, demand: self._env.now)
-    assert run(*arguments, {"count": 2, "serviceTime": "500ms"}).timeline == skipping.timeline
+    assert run(*arguments, function).timeline == skipping.timeline
     assert len(set(skipping.timeline["desired_pods"])) > 3

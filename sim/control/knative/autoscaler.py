@@ -60,6 +60,7 @@ class Autoscaler:
         scaled = self._scaled[demand.index] = _Scaled(self._world, deployment)
         fleet = deployment.fleet
         fleet.watchers.append(lambda: scaled.scaler.see_ready(self._env.now, len(fleet.ready)))
+        fleet.watchers.append(demand.call_for_decision)  # a tick at this very instant must see the change
         self._apply(scaled, demand)
 
     def conclude(self) -> None:
@@ -130,7 +131,7 @@ class Autoscaler:
             return now
         if rules.is_fixed or not demand.has_data:
             return scaled.scaler.waits_until
-        if decision.panic_time == now or (decision.delayed and decision.desired > rules.min_scale):
+        if decision.panic_time == now or (decision.delayed and decision.desired > 0):
             return now
         calm_at = math.inf if decision.panic_time is None else decision.panic_time + rules.stable_window
         return min(calm_at, scaled.scaler.waits_until)
