@@ -70,6 +70,11 @@ def compare(
         notes.append(f"A is from routersim {a.routersim} and B from {b.routersim}, which may differ too.")
     if any(point.pairs < 2 for point in points):
         notes.append("Noise cannot be judged with fewer than two replications on each side.")
+    unjudged = (
+        each.metric for point in points for each in point.metrics.values() if None in (each.a, each.b)
+    )
+    for metric in sorted({bar.threshold.metric for bar in bars}.intersection(unjudged)):
+        notes.append(f"A side has no data for {metric}, so its bar fails; check the name and the platform.")
     warnings = [
         f"{side}: {text}"
         for pair in pairs

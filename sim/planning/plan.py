@@ -142,8 +142,8 @@ def _out_of_reach(bench: Bench, closest: Candidate) -> Iterator[str]:
                 and verdict.threshold in failing[0].breaches
             ):
                 yield (
-                    f"{verdict.threshold} fails even at a twentieth of the load, with {verdict.value:,.1f} ms: "
-                    "the work itself takes too long, and more capacity will not help."
+                    f"{verdict.threshold} fails even at a twentieth of the load, with {verdict.value:,.1f} "
+                    "ms: the work itself takes too long, and more capacity will not help."
                 )
 
 

@@ -1,0 +1,139 @@
+import math
+
+import pytest
+from planning.queues import FREE_PROXY, SERVICE, ask, erlang_b, mean_ms, mmc, rate_at_which
+
+from sim.planning.capacity import capacity
+from sim.planning.trials import GROWING
+
+MEAN_UNDER_40 = ["mean_ms < 40"]
+FOUR_SERVERS = rate_at_which(mean_ms, 40, 4)
+
+
+def within_3_percent(value):
+    return pytest.approx(value, rel=0.03)
+
+
+@pytest.mark.parametrize(("servers", "bound", "start"), [(1, 100, 5), (4, 40, 2000), (32, 25, 1000)])
+def test_mmc_capacity_is_erlang_cs_from_any_start(servers, bound, start):
+    load = {"rate": start, "duration": "20s", "warmup": "2s"}
+    found = ask(capacity, mmc(servers, load=load, thresholds=[f"mean_ms < {bound}"]))
+    rate = found.capacity
+    assert rate.value == within_3_percent(rate_at_which(mean_ms, bound, servers))
+    assert 0.95 * rate.value < rate.low < rate.value < rate.high < 1.05 * rate.value
+    assert found.headroom == pytest.approx(rate.value / start - 1)
+    assert (found.bottleneck, found.binding) == ("pod-workers", [f"mean_ms < {bound}"])
+
+
+def test_a_bound_on_the_tail_of_mm1_is_met_at_the_closed_form():
+    found = ask(capacity, mmc(1, thresholds=["p99_ms < 300"]))
+    assert found.capacity.value == within_3_percent(1 / SERVICE - math.log(100) / 0.3)
+
+
+def test_a_bound_on_losses_is_met_at_erlang_bs_rate():
+    found = ask(capacity, mmc(10, function={"queue": 0}, thresholds=["error_ratio < 1%"]))
+    expected = rate_at_which(lambda servers, rate: erlang_b(servers, rate * SERVICE), 0.01, 10)
+    assert found.capacity.value == within_3_percent(expected)
+
+
+@pytest.mark.parametrize("thresholds", [[], ["p99_ms < 600000"]])
+def test_a_rate_at_which_queues_keep_growing_does_not_hold(thresholds):
+    found = ask(capacity, mmc(thresholds=thresholds))
+    assert 194 < found.capacity.value <= 200
+    assert found.binding == [GROWING]
+    assert all(verdict.holds for trial in found.trials for verdict in trial.thresholds)
+
+
+def test_refusing_quickly_does_not_hold_a_bound_on_latency():
+    found = ask(capacity, mmc(function={"queue": 0}, thresholds=["p99_ms < 200"], replications=1))
+    assert found.binding == ["error_ratio <= 1%"]
+    assert found.capacity.value < 50
+    assert found.capacity.low is None
+
+
+def test_the_next_limit_is_the_one_that_binds_once_the_first_is_gone():
+    proxy = FREE_PROXY | {"cpu": {"perRequest": "10ms", "perDial": "0s"}}
+    found = ask(capacity, mmc(proxy=proxy, thresholds=["p99_ms < 1000"], replications=1))
+    assert (found.bottleneck, found.next.bottleneck) == ("proxy-cpu", "pod-workers")
+    assert 90 < found.capacity.value < 100
+    assert found.next.capacity == pytest.approx(200, rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("load", "own_rate"),
+    [
+        ({"clients": 2, "duration": "20s"}, 100),
+        ({"rate": 1, "stages": [{"duration": "9s", "target": 120}, {"duration": "9s", "target": 0}]}, 120),
+        ({"trace": "trace.csv"}, 130),
+        ({"burst": 50}, None),
+        ([{"name": "a", "rate": 30, "duration": "20s"}, {"name": "b", "rate": 60, "duration": "20s"}], 90),
+    ],
+    ids=["closed", "staged", "trace", "burst", "several"],
+)
+def test_any_load_gives_the_open_loop_capacity(load, own_rate, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trace.csv").write_text("time,rate\n0,10\n10,130\n20,20\n")
+    found = ask(capacity, mmc(load=load, thresholds=MEAN_UNDER_40, replications=1))
+    assert found.capacity.value == within_3_percent(FOUR_SERVERS)
+    assert found.own_rate == (own_rate and pytest.approx(own_rate, rel=0.05))
+
+
+def test_an_unmeasured_load_stays_and_takes_its_share():
+    load = [
+        {"name": "mine", "rate": 30, "duration": "20s"},
+        {"name": "theirs", "rate": 60, "duration": "20s", "measured": False},
+    ]
+    found = ask(capacity, mmc(load=load, thresholds=MEAN_UNDER_40, replications=1))
+    assert found.capacity.value + 60 == within_3_percent(FOUR_SERVERS)
+
+
+def test_a_sweep_gets_a_search_for_each_set_up_and_the_lowest_is_the_answer():
+    sweep = {"function.workers": [4, 2], "load.rate": [10, 50]}
+    found = ask(capacity, mmc(sweep=sweep, thresholds=MEAN_UNDER_40, replications=1))
+    expected = [within_3_percent(rate_at_which(mean_ms, 40, servers)) for servers in (4, 2)]
+    assert [point.capacity.value for point in found.points] == expected
+    assert (found.settings, found.own_rate) == ({"function.workers": 2}, 50)
+    assert found.capacity == found.points[1].capacity
+
+
+@pytest.mark.parametrize(("floor", "expected"), [(150, FOUR_SERVERS), (190, 0)])
+def test_a_floor_on_goodput_is_judged_at_the_capacity(floor, expected):
+    found = ask(capacity, mmc(thresholds=[*MEAN_UNDER_40, f"goodput > {floor}"], replications=1))
+    assert found.capacity.value == within_3_percent(expected)
+
+
+def test_a_system_without_limits_is_not_given_one():
+    found = ask(capacity, mmc(None, thresholds=["p99_ms < 200"], replications=1))
+    assert (found.bounded, found.bottleneck, found.capacity.high) == (False, "none", None)
+
+
+def test_a_calibrated_models_errors_widen_the_bounds(tmp_path):
+    model = tmp_path / "model.yaml"
+    model.write_text(
+        "model: go-proxy\n"
+        "proxy: {cpu: {perRequest: 5ms, perDial: 0s}}\n"
+        "calibration:\n"
+        "  values: {proxy.cpu.perRequest: {origin: fitted, value: 5ms}}\n"
+        "  draws: {proxy.cpu.perRequest: [4.5ms, 5.5ms, 4.8ms, 5.2ms]}\n"
+        "  residuals: {throughput: 0.02, tail: 0.05}\n"
+    )
+    question = {"model": str(model), "load": {"rate": 100, "duration": "20s"}, "replications": 2}
+    rate = ask(capacity, question | {"thresholds": ["p99_ms < 500"]}).capacity
+    assert 150 < rate.predicted_low < 1 / 0.0055 < rate.low
+    assert rate.high < rate.predicted_high < 240
+
+
+@pytest.mark.parametrize(
+    ("model", "platform", "limit"),
+    [
+        ("knative-1.23", {"knative": {"containerConcurrency": 4, "min-scale": 1, "max-scale": 1}}, None),
+        ("fission-main", {"fission": {"executor": "newdeploy", "minScale": 1, "maxScale": 1}}, 4),
+    ],
+)
+def test_a_platform_in_front_of_mmc_costs_it_little(model, platform, limit):
+    function = {"pods": 1, "workers": limit, "serviceTime": {"exponential": "20ms"}, **platform}
+    load = {"rate": 100, "duration": "100s", "warmup": "5s"}
+    question = {"model": model, "function": function, "load": load, "replications": 2}
+    found = ask(capacity, question | {"thresholds": MEAN_UNDER_40})
+    assert 0.85 * FOUR_SERVERS < found.capacity.value < 1.03 * FOUR_SERVERS
+    assert found.bottleneck == ("pod-workers" if limit else "pod-concurrency")

@@ -1,0 +1,194 @@
+from itertools import product
+
+import pytest
+from planning.queues import FREE_PROXY, Counting, ask, mean_ms, mmc
+
+import sim
+from sim.loader import apply, from_mapping
+from sim.planning.plan import plan
+from sim.planning.selection import SMALL_GRID
+from sim.planning.trials import GROWING
+
+PODS = {"vary": {"function.pods": [1, 2, 3, 4, 5, 6]}}
+
+
+def on_the_proxy(rate, bound, vary, **more):
+    """Each replica is an M/M/cores queue of 50 requests a second a core."""
+    cpu = {"perRequest": {"exponential": "20ms"}, "perDial": "0s", "inboundShare": 1}
+    return mmc(
+        None,
+        function={"serviceTime": "0s"},
+        proxy=FREE_PROXY | {"cpu": cpu, "spread": "random"},
+        load={"rate": rate, "duration": "60s", "warmup": "5s"},
+        thresholds=[f"mean_ms < {bound}"],
+        plan={"vary": vary, **more},
+    )
+
+
+@pytest.mark.parametrize(("rate", "bound"), [(130, 45), (90, 32)])
+def test_the_replica_count_is_the_closed_forms(rate, bound):
+    counts = list(range(1, 9))
+    enough = [count for count in counts if mean_ms(1, rate / count) < bound]
+    found = ask(plan, on_the_proxy(rate, bound, {"proxy.replicas": counts}))
+    assert found.best.settings == {"proxy.replicas": enough[0]}
+    assert [option.settings["proxy.replicas"] for option in found.options] == enough
+
+
+def test_the_number_of_servers_is_erlang_cs_in_whatever_order_they_are_listed():
+    counts = [8, 3, 7, 4, 6, 5]
+    found = ask(plan, on_the_proxy(210, 28, {"proxy.cpu.cores": counts}))
+    assert found.best.settings == {"proxy.cpu.cores": min(c for c in counts if mean_ms(c, 210) < 28)}
+
+
+@pytest.mark.parametrize("pods", [[1, 2, 3], [1, 2, 3, 4, 5, 6, 7, 8]], ids=["in full", "dropping early"])
+def test_the_plan_equals_exhaustive_search(pods):
+    vary = {"function.pods": pods, "proxy.replicas": [1, 2, 3], "proxy.cpu.limit": ["400m", "1000m"]}
+    question = mmc(
+        2,
+        function={"cpu": {"request": "300m"}},
+        proxy=FREE_PROXY | {"cpu": {"perRequest": "4ms"}},
+        load={"rate": 160, "duration": "10s", "warmup": "1s"},
+        thresholds=["p99_ms < 170", "error_ratio < 1%"],
+    )
+    costs = {}
+    for values in product(*vary.values()):
+        if sim.run(apply(from_mapping(question), dict(zip(vary, values, strict=True))), jobs=1).holds:
+            costs[values] = 0.3 * values[0] + values[1] * int(values[2][:-1]) / 1000
+    runner = Counting()
+    found = ask(plan, question | {"plan": {"vary": vary}}, runner)
+    assert 0 < len(costs) < found.candidates
+    assert tuple(found.best.settings.values()) == min(costs, key=costs.get)
+    ranked = [option.cost for option in found.options]
+    assert ranked == pytest.approx(sorted(costs.values())[: len(ranked)])
+    if found.candidates > SMALL_GRID:
+        assert len(runner.runs) < 0.75 * 3 * found.candidates
+        assert "dropped" in {option.status for option in found.others}
+    else:
+        assert len(ranked) == len(costs)
+
+
+def test_a_winner_that_was_lucky_gives_way_on_fresh_seeds():
+    question = mmc(load={"rate": 160, "duration": "5s"}, replications=1, plan=PODS)
+    for seed in range(20):
+        [point] = sim.run(from_mapping(question | {"seed": seed, "replications": 2}), jobs=1).points
+        first, fresh = point.replications["mean_ms"]
+        if first < fresh:
+            break
+    found = ask(plan, question | {"seed": seed, "thresholds": [f"mean_ms < {(first + fresh) / 2}"]})
+    assert found.best.settings == {"function.pods": 2}
+    assert [option.status for option in found.others] == ["unconfirmed"]
+
+
+@pytest.mark.parametrize(
+    ("stress", "rate", "lost"),
+    [({"loadFactor": 2}, 120, 0), ({"replicasLost": 1}, 60, 1), ({"set": {"load.rate": 155}}, 155, 0)],
+)
+def test_a_stress_asks_for_as_much_more_as_theory_says(stress, rate, lost):
+    counts = list(range(1, 8))
+    found = ask(plan, on_the_proxy(60, 45, {"proxy.replicas": counts}, stresses=[stress]))
+    needed = lost + min(count for count in counts if mean_ms(1, rate / count) < 45)
+    assert found.best.settings == {"proxy.replicas": needed}
+    assert [each.holds for each in found.others[-1].conditions] == [True, False]
+
+
+def test_a_stress_can_have_thresholds_of_its_own():
+    stress = {"loadFactor": 2, "thresholds": ["mean_ms < 70"]}
+    found = ask(plan, on_the_proxy(60, 45, {"proxy.replicas": [3, 4, 5]}, stresses=[stress]))
+    assert found.best.settings == {"proxy.replicas": 4}
+
+
+def test_every_point_of_a_sweep_must_hold():
+    question = on_the_proxy(10, 45, {"proxy.replicas": [1, 3, 5, 7]}) | {"sweep": {"load.rate": [10, 120]}}
+    assert ask(plan, question).best.settings == {"proxy.replicas": 5}
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        {"rate": 205, "duration": "20s"},
+        {"rate": 10, "stages": [{"duration": "5s", "target": 250}, {"duration": "20s", "target": 250}]},
+    ],
+    ids=["constant", "staged"],
+)
+def test_a_set_up_whose_queue_grows_is_no_plan(load):
+    found = ask(plan, mmc(load=load, plan={"vary": {"function.pods": [1, 2]}}))
+    assert found.best.settings == {"function.pods": 2}
+    assert found.others[0].breaches == [GROWING]
+
+
+def test_if_nothing_holds_the_closest_and_its_limit_are_named():
+    found = ask(plan, on_the_proxy(130, 25, {"proxy.replicas": [4, 6, 5]}))
+    assert (found.best, found.options, found.patches) == (None, [], [])
+    assert (found.closest.settings, found.closest.bottleneck) == ({"proxy.replicas": 6}, "proxy-cpu")
+    assert not any("will not help" in note for note in found.notes)
+
+
+def test_a_bound_below_the_work_itself_is_called_out_of_reach():
+    found = ask(plan, mmc(thresholds=["mean_ms < 15"], plan={"vary": {"function.pods": [1, 2]}}))
+    assert "more capacity will not help" in found.notes[0]
+
+
+@pytest.mark.parametrize(("prices", "winner"), [({"cpu": 1}, 1), ({"cpu": 0.04, "memory": 0.04}, 0)])
+def test_prices_decide_between_cpu_and_memory(prices, winner):
+    shapes = [
+        {"cpu": {"request": 2}, "memory": {"request": "1Gi"}},
+        {"cpu": {"request": 1}, "memory": {"request": "4Gi"}},
+    ]
+    found = ask(plan, mmc(function={"pods": 3}, plan={"vary": {"function": shapes}, "prices": prices}))
+    cores, gib = [(2, 1), (1, 4)][winner]
+    assert found.best.settings == {"function": shapes[winner]}
+    assert found.best.cost == pytest.approx(
+        prices["cpu"] * (1 + 3 * cores) + prices.get("memory", 0) * 3 * gib
+    )
+
+
+def test_cost_follows_pods_over_time():
+    events = [{"at": "15s", "scale": "pods", "to": 5}]
+    question = mmc(function={"cpu": {"request": "500m"}}, load={"rate": 20, "duration": "20s"}, events=events)
+    found = ask(plan, question | {"plan": {"vary": {"function.pods": [1]}}})
+    assert found.best.reserved["pods"].cpu_cores == pytest.approx(0.5 * (1 + 4 * 5 / 20))
+
+
+def test_fissions_warm_pool_is_paid_for():
+    question = {
+        "model": "fission-main",
+        "function": {"cpu": {"request": "250m"}, "fission": {"requestsPerPod": 50}},
+        "load": {"rate": 10, "duration": "40s", "warmup": "20s"},
+        "replications": 1,
+        "plan": {"vary": {"function.fission.poolsize": [6, 2]}},
+    }
+    options = ask(plan, question).options
+    assert [option.reserved["warm pool"].cpu_cores for option in options] == pytest.approx([0.5, 1.5])
+
+
+def test_a_plan_near_a_calibrated_models_knee_names_a_cautious_one(tmp_path):
+    model = tmp_path / "model.yaml"
+    model.write_text(
+        "model: go-proxy\n"
+        "proxy: {cpu: {perRequest: 5ms, perDial: 0s}}\n"
+        "calibration: {residuals: {throughput: 0.1, tail: 0.05}}\n"
+    )
+    question = {
+        "model": str(model),
+        "load": {"rate": 180, "duration": "20s"},
+        "thresholds": ["p99_ms < 400"],
+        "plan": {"vary": {"proxy.replicas": [1, 2, 3]}},
+    }
+    found = ask(plan, question)
+    assert (found.best.settings, found.best.holds_at_bound) == ({"proxy.replicas": 1}, False)
+    assert found.cautious.settings == {"proxy.replicas": 2}
+
+
+def test_the_frontier_leaves_out_what_is_dearer_and_no_quicker():
+    vary = {"function.pods": [3, 4, 6], "function.cpu.request": ["100m", "200m"]}
+    found = ask(plan, mmc(1, thresholds=["mean_ms < 200"], plan={"vary": vary}))
+    assert [tuple(each.settings.values()) for each in found.frontier] == [(n, "100m") for n in (3, 4, 6)]
+
+
+def test_settings_that_do_not_go_together_are_skipped():
+    vary = {"function.knative.min-scale": [3, 1], "function.knative.max-scale": [2]}
+    found = ask(
+        plan, {"model": "knative-1.23", "load": {"rate": 5, "duration": "5s"}, "plan": {"vary": vary}}
+    )
+    assert found.best.settings["function.knative.min-scale"] == 1
+    assert [option.status for option in found.others] == ["invalid"]
