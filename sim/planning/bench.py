@@ -106,7 +106,7 @@ def _trial(experiment: Experiment, found: Sequence[Outcome | InputError]) -> Tri
         return refused(experiment, refusal)
     point = summarize(experiment, {}, outcomes)
     window = sum(each.window_s[1] - each.window_s[0] for each in outcomes) / len(outcomes)
-    is_swamped = growth.is_open(experiment) and growth.is_swamped(point, window)
+    is_swamped = growth.is_swamped(experiment, point, window)
     return Trial(experiment, point, len(outcomes), window, point.metric("rps") if is_swamped else None)
 
 

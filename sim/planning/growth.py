@@ -42,11 +42,6 @@ def constant_rate(experiment: Experiment) -> float:
     return busiest(measured)[0] if measured and all(map(is_constant_rate, measured)) else 0.0
 
 
-def is_open(experiment: Experiment) -> bool:
-    """Whether some measured requests keep coming, however many are waiting."""
-    return any(load.measured and load.kind not in ("clients", "burst") for load in experiment.loads)
-
-
 def is_doubtful(point: Point, window: float) -> bool:
     """Whether requests wait a good part as long as they would at a saturated queue."""
     requests = _value(point, "requests")
@@ -55,13 +50,15 @@ def is_doubtful(point: Point, window: float) -> bool:
     return is_waiting or _value(point, "dropped") > _PILING_UP * requests
 
 
-def is_swamped(point: Point, window: float) -> bool:
-    """Whether the queue grew so plainly that no probe is needed."""
+def is_swamped(experiment: Experiment, point: Point, window: float) -> bool:
+    """Whether the queue grew so plainly that no probe is needed. Stages or a trace must end in a backlog."""
+    if all(load.kind in ("clients", "burst") for load in experiment.loads if load.measured):
+        return False
     requests = _value(point, "requests")
     left_over = requests - _value(point, "rps") * window
     grew = left_over > max(0.03 * requests, 6 * math.sqrt(requests))
     waited = sum(part for limit, part in point.pressure.items() if limit != "timeout") > 0.5
-    return grew and waited and not point.steady
+    return grew and waited and not (point.steady and constant_rate(experiment))
 
 
 def probes(experiment: Experiment, rough: bool) -> list[Run]:

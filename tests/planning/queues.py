@@ -23,6 +23,16 @@ def mmc(servers=4, *, function=None, **sections):
     } | sections
 
 
+QUICK = mmc(
+    function={"queue": 0},
+    load={"rate": 180, "duration": "3s"},
+    thresholds=["error_ratio < 20%", "requests > 0"],
+    replications=2,
+    plan={"vary": {"function.pods": [1, 2, 3]}},
+)
+"""With no queue to probe, and a bound on `requests` that keeps the runs at their length."""
+
+
 def ask(search, sections, runner=None):
     return search(runner or Runner(1), from_mapping(sections))
 

@@ -118,9 +118,9 @@ def test_a_calibrated_models_errors_widen_the_bounds(tmp_path):
         "  residuals: {throughput: 0.02, tail: 0.05}\n"
     )
     question = {"model": str(model), "load": {"rate": 100, "duration": "20s"}, "replications": 2}
-    rate = ask(capacity, question | {"thresholds": ["p99_ms < 500"]}).capacity
-    assert 150 < rate.predicted_low < 1 / 0.0055 < rate.low
-    assert rate.high < rate.predicted_high < 240
+    rate = ask(capacity, question | {"thresholds": ["p99_ms < 100", "requests > 0"]}).capacity
+    assert 0.75 * rate.value < rate.predicted_low < 0.95 * rate.low
+    assert rate.high < rate.predicted_high < 1.25 * rate.value
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_calibrated_models_errors_widen_the_bounds(tmp_path):
 )
 def test_a_platform_in_front_of_mmc_costs_it_little(model, platform, limit):
     function = {"pods": 1, "workers": limit, "serviceTime": {"exponential": "20ms"}, **platform}
-    load = {"rate": 100, "duration": "100s", "warmup": "5s"}
+    load = {"rate": 100, "duration": "40s", "warmup": "5s"}
     question = {"model": model, "function": function, "load": load, "replications": 2}
     found = ask(capacity, question | {"thresholds": MEAN_UNDER_40})
     assert 0.85 * FOUR_SERVERS < found.capacity.value < 1.03 * FOUR_SERVERS

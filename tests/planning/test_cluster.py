@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from planning.queues import mmc
+from planning.queues import QUICK, mmc
 
 from sim import run
 from sim.cli.workers import open_runner
@@ -22,14 +22,10 @@ distributed = pytest.importorskip("distributed")
 ROOT = Path(__file__).parents[2]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 SWEEP = mmc(load={"rate": 150, "duration": "60s"}, sweep={"function.workers": list(range(4, 16))})
-QUESTION = mmc(
-    load={"rate": 180, "duration": "3s"},
-    thresholds=["p99_ms < 130", "requests > 0"],
-    replications=2,
-    plan={"vary": {"function.pods": [1, 2, 3]}},
-    fit={"function.serviceTime": ["5ms", "50ms"]},
-    measurements=[{"set": {"load.clients": 2}, "values": {"goodput": 80, "mean_ms": 25}}],
-)
+QUESTION = QUICK | {
+    "fit": {"function.serviceTime": ["5ms", "50ms"]},
+    "measurements": [{"set": {"load.clients": 2}, "values": {"goodput": 80, "mean_ms": 25}}],
+}
 
 
 @contextmanager

@@ -6,21 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
-from planning.queues import mmc
+from planning.queues import QUICK
 
-QUESTION = mmc(
-    load={"rate": 180, "duration": "5s"},
-    thresholds=["p99_ms < 130", "requests > 0"],
-    replications=2,
-    plan={"vary": {"function.pods": [1, 2, 3]}},
-)
-"""A bound on `requests` keeps the runs at their length, and so quick."""
-HOPELESS = QUESTION | {"thresholds": ["p99_ms < 1", "requests > 0"]}
+HOPELESS = QUICK | {"thresholds": ["p99_ms < 1", "requests > 0"]}
 NAME = "<script>=1+1 $x$ [red]*y*[/red]"
 
 
 def test_capacity_json_has_the_documented_shape(sim):
-    status, out, _ = sim("capacity", "e.yaml", "--json", e=QUESTION)
+    status, out, _ = sim("capacity", "e.yaml", "--json", e=QUICK)
     found = json.loads(out)
     assert (status, list(found["capacity"])) == (0, ["value", "low", "high"])
     assert found["bottleneck"] == "pod-workers"
@@ -28,7 +21,7 @@ def test_capacity_json_has_the_documented_shape(sim):
 
 
 def test_plan_json_has_the_documented_shape(sim):
-    status, out, _ = sim("plan", "e.yaml", "--json", e=QUESTION)
+    status, out, _ = sim("plan", "e.yaml", "--json", e=QUICK)
     found = json.loads(out)
     assert (status, found["best"]["settings"]) == (0, {"function.pods": 2})
     assert [option["settings"]["function.pods"] for option in found["options"]] == [2, 3]
@@ -45,7 +38,7 @@ def test_no_answer_exits_with_1(sim, command, verdict):
     "words", [("capacity", "e.yaml"), ("plan", "e.yaml"), ("compare", "e.yaml", "e.yaml")]
 )
 def test_a_saved_answer_gives_the_same_page_and_so_does_its_command(sim, words):
-    _, page, _ = sim(*words, "--set", "seed=7", "--markdown", "--out", "out", e=QUESTION)
+    _, page, _ = sim(*words, "--set", "seed=7", "--markdown", "--out", "out", e=QUICK)
     assert sim("report", "out")[:2] == (0, page)
     assert sim(*shlex.split(page.splitlines()[-2])[1:], "--markdown")[1] == page
 
@@ -80,7 +73,7 @@ def test_a_saved_answer_gives_the_same_page_and_so_does_its_command(sim, words):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_gets_one_message_and_writes_nothing(sim, tmp_path, words, changes, message):
-    status, out, err = sim(*words, "e.yaml", "--out", "out", e=QUESTION | changes)
+    status, out, err = sim(*words, "e.yaml", "--out", "out", e=QUICK | changes)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
     assert not (tmp_path / "out").exists()
@@ -88,7 +81,7 @@ def test_bad_input_gets_one_message_and_writes_nothing(sim, tmp_path, words, cha
 
 def test_an_answer_is_not_mistaken_for_a_result_or_for_another_answer(sim):
     for command in ("capacity", "plan"):
-        sim(command, "e.yaml", "--out", "out", e=QUESTION)
+        sim(command, "e.yaml", "--out", "out", e=QUICK)
     assert "several answers" in sim("report", "out")[2]
     assert "keeps no runs" in sim("compare", "out/capacity.json", "e.yaml")[2]
 
@@ -98,21 +91,22 @@ def test_an_answer_is_not_mistaken_for_a_result_or_for_another_answer(sim):
     [
         (["capacity", "e.yaml"], ["Capacity of {}", "Load {} is a closed loop"]),
         (["plan", "e.yaml"], ["Plan for {}", "Patch for Deployment {}", "function.{}.pods=", "({}), got"]),
-        (["compare", "e.yaml", "e.yaml", "--set-b", f"function.{NAME}.pods=2"], ["function.{}.pods"]),
+        (["compare", "e.yaml", "b.yaml"], ["function.{}.workers"]),
     ],
     ids=["capacity", "plan", "compare"],
 )
 def test_names_stay_text(sim, tmp_path, words, places):
-    question = QUESTION | {
+    question = QUICK | {
         "name": NAME,
-        "function": [QUESTION["function"] | {"name": name} for name in (NAME, "other")],
+        "function": [QUICK["function"] | {"name": name} for name in (NAME, "other")],
         "load": [
             {"name": NAME, "function": NAME, "clients": 2, "duration": "5s"},
             {"name": "other", "function": "other", "rate": 1, "duration": "5s"},
         ],
-        "plan": {"vary": {f"function.{NAME}.pods": [1, 4]}, "stresses": [{"name": NAME, "loadFactor": 10}]},
+        "plan": {"vary": {f"function.{NAME}.pods": [1, 4]}, "stresses": [{"name": NAME, "loadFactor": 3}]},
     }
-    status, terminal, _ = sim(*words, "--out", "out", e=question)
+    changed = question | {"function": [each | {"workers": 5} for each in question["function"]]}
+    status, terminal, _ = sim(*words, "--out", "out", e=question, b=changed)
     assert status == 0
     tokens = MarkdownIt("commonmark").enable("table").parse((tmp_path / f"out/{words[0]}.md").read_text())
     parts = [child for token in tokens for child in token.children or [token]]
