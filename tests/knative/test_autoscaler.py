@@ -151,8 +151,8 @@ def test_a_scale_event_lasts_on_a_fixed_revision_and_is_undone_on_a_scaled_one(r
         {"target-burst-capacity": 6, "min-scale": 1},
         {"target-burst-capacity": -1, "scale-down-delay": "15s", "activation-scale": 2},
         {"metric": "rps", "target": 5, "metric-aggregation-algorithm": "weighted-exponential"},
-        {"initial-scale": 9, "min-scale": 2, "containerConcurrency": 9},
-        {"scale-down-delay": "3s", "min-scale": 3, "activation-scale": 4, "max-scale-down-rate": 5},
+        {"initial-scale": 9, "min-scale": 2},
+        {"scale-down-delay": "3s", "min-scale": 1, "activation-scale": 2, "max-scale-down-rate": 5},
     ],
 )
 def test_skipping_ticks_that_repeat_a_decision_changes_nothing(run, monkeypatch, keys):
