@@ -76,6 +76,13 @@ def test_the_kubernetes_client_paces_a_burst_that_the_pool_could_serve(release, 
     assert worst_limit(outcome) == "kube-client"
 
 
+@pytest.mark.parametrize(("qps", "is_reported"), [(20, True), (1000, False)])
+def test_a_large_pool_refills_no_faster_than_pods_are_created(qps, is_reported):
+    outcome = run("main", {"burst": 400}, {"cluster.createQps": qps}, poolsize=200)
+    assert ("pod-creation-rate" in findings(outcome)) == is_reported
+    assert outcome.metrics["max_ms"] == pytest.approx(3200 + 1000 * (200 - 30) / qps, rel=0.1)
+
+
 def test_a_full_cluster_stops_the_refill():
     outcome = run("main", {"burst": 8}, {"cluster.maxPods": 5, "function.serviceTime": "1s"})
     assert (outcome.metrics["pods_peak"], errors(outcome)) == (5, {"500 cluster-pods-timeout": 3})

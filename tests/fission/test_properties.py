@@ -66,7 +66,10 @@ OWN = section(
     concurrency=st.integers(3, 6),
     retainPods=st.integers(0, 2),
     onceOnly=st.sampled_from([False, False, True]),
-    provisionedConcurrency=section({"target": st.integers(0, 3)}),
+    # Only in a window, or a provisioner that is starved of API calls never comes to rest.
+    provisionedConcurrency=st.integers(0, 3).map(
+        lambda target: {"windows": [{"start": "0s", "duration": "1m", "target": target}]}
+    ),
     specializationTime=varying(0, 400),
     poolsize=st.integers(1, 3),
     minScale=st.integers(0, 2),
@@ -95,7 +98,7 @@ def assert_nothing_is_left(subject):
         cache, settings = manager.cache, manager.recipe.settings
         assert set(cache.pods) == set(manager.fleet.ready.values())
         assert cache.active == sum(cached.active for cached in cache.pods.values())
-        assert cache.pending == 0 or manager.recipe.pool.ready == 0 or settings.provisioned_concurrency
+        assert cache.pending == 0 or manager.recipe.pool.ready == 0
         if host.executor.is_up:
             assert all(cached.active == cached.lost for cached in cache.pods.values())
         if not settings.once_only:

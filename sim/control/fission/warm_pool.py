@@ -11,6 +11,8 @@ from sim.engine.gauge import Gauge
 from sim.path.stages import CLUSTER_PODS, WARM_POOL
 from sim.schema.fission import Executor
 
+_NOTICEABLE_DELAY = 1.0
+
 
 @dataclass(eq=False)
 class GenericPod:
@@ -101,6 +103,12 @@ class WarmPool:
         self._update_shortage()
         pod, settings = self._place(GenericPod()), self._settings
         created, start_time = self._world.creation_delay(), self._start_time.next()
+        if created > max(start_time, _NOTICEABLE_DELAY):
+            self._world.note(
+                "pod-creation-rate",
+                "warm pods waited longer to be created than to start, so a larger pool does not refill "
+                "faster; see cluster.createQps",
+            )
         self._env.later(created + start_time, self._turn_ready, pod)
         running = created + max(0.0, start_time - settings.readiness_delay)
         self._env.later(running + settings.enqueue_delay, self.offer, pod)
