@@ -23,9 +23,9 @@ PAGE = """\
 
 <!-- Written by docs/make_validation.py. Change that or a study, then run `make docs`. -->
 
-How far the simulator is from every recorded result that we have. Each study's figures were split into those to
-fit and those to predict, and given tolerances, before any fit. `sim validate` prints the tables of this page in
-about a minute of CPU time. The seeds are fixed, so its figures do not depend on the number of cores.
+How far the simulator is from every recorded result that we have. Each study's figures were split into those
+to fit and those to predict, and given tolerances, before any fit. `sim validate` prints the tables of this
+page in about a minute of CPU time. Its seeds are fixed, so the number of cores changes nothing.
 
 ## Totals
 
@@ -78,13 +78,14 @@ EXTRAS = {
 
 ![Tail latency against rate](img/validation-vegeta.svg)
 
-This study's predictions were not wholly blind. They were first scored on runs cut to 10 or 20 s, whose p99 one
-long pause could double. The runs now have their recorded 2 minutes; the split and tolerances are unchanged.
+This study's predictions were not wholly blind. They were first scored on runs cut to 10 or 20 s, whose p99
+one long pause could double. The runs now have their recorded 2 minutes, with the same split and tolerances.
 
 The gain from 1,683 to 1,959 requests a second, credited at the time to `MaxIdleConnsPerHost`, does not follow
-from Go's pool, and no term is fitted to it. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml)
-shows what it would take: stalls that gather the clients into waves, a dial that costs milliseconds of CPU, and
-the probe cache, all at once. The record has none of the three.""",
+from Go's pool, and no term is fitted to it.
+[knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows what it would take: stalls that
+gather the clients into waves, a dial that costs milliseconds of CPU, and the probe cache, all at once.
+The record shows none of the three.""",
 }
 
 

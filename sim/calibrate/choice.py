@@ -57,7 +57,7 @@ def _candidates(experiment: Experiment, figures: Sequence[Figure]) -> Iterator[_
     if len({variant.proxy.transport for variant in variants}) > 1:
         yield "proxy.cpu.perDial", ("10us", "5ms")
     if memory := recorded("memory"):
-        yield "proxy.memory.base", ("0", as_setting(max(min(memory), 1) * 2**20, "memory"))
+        yield "proxy.memory.base", ("0", as_setting(2 * max(min(memory), 1) * 2**20, "memory"))
         if len(set(memory)) > 1:
             yield "proxy.memory.perRequest", ("1Ki", "10Mi")
 

@@ -33,7 +33,7 @@ def _repeats_that_differ(figures: list[Figure]) -> Iterator[str]:
             told.add(setup)
             yield (
                 f"{low.label} was measured more than once under the same settings, with {metric} from "
-                f"{low.recorded:g} to {high.recorded:g}; write what differed under `set`, or drop the faulty run"
+                f"{low.recorded:g} to {high.recorded:g}; put what differed under `set`, or drop a run"
             )
 
 

@@ -35,7 +35,7 @@ def test_no_recorded_figure_is_a_new_miss(runner):
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_a_study_runs_on_its_own_fit_and_its_misses_are_published(file):
-    (experiment,) = find_studies([file.stem])[0].experiments()
+    (experiment,) = find_studies([str(file)])[0].experiments()
     assert [warning for warning in warnings_of(experiment) if "overrides" in warning] == []
     for key in experiment.fit:
         assert experiment.calibration.values[key].source == f"fitted to {file.stem}"
