@@ -120,7 +120,7 @@ def test_a_calibrated_models_errors_widen_the_bounds(tmp_path):
     question = {"model": str(model), "load": {"rate": 100, "duration": "20s"}, "replications": 2}
     rate = ask(capacity, question | {"thresholds": ["p99_ms < 100", "requests > 0"]}).capacity
     assert 0.75 * rate.value < rate.predicted_low < 0.95 * rate.low
-    assert rate.high < rate.predicted_high < 1.25 * rate.value
+    assert rate.high < rate.predicted_high < 1.1 / 0.0045  # the quickest draw saturates there
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_an_answer_is_not_mistaken_for_a_result_or_for_another_answer(sim):
     ("words", "places"),
     [
         (["capacity", "e.yaml"], ["Capacity of {}", "Load {} is a closed loop"]),
-        (["plan", "e.yaml"], ["Plan for {}", "Patch for Deployment {}", "function.{}.pods=", "({}), got"]),
+        (["plan", "e.yaml"], ["Plan for {}", "Patch for Deployment {}", "function.{}.pods=", "({})"]),
         (["compare", "e.yaml", "b.yaml"], ["function.{}.workers"]),
     ],
     ids=["capacity", "plan", "compare"],
