@@ -102,7 +102,7 @@ def test_activation_scale_applies_from_the_first_request(run):
 
 
 def test_initial_scale_is_a_floor_only_until_it_is_reached(run):
-    pods = run({"initial-scale": 4}, ONE_REQUEST, {"pods": 0, "startTime": "20s"}).timeline["pods"]
+    pods = run({"initial-scale": 4}, ONE_REQUEST, {"pods": 0, "startTime": "21s"}).timeline["pods"]
     assert pods[:20] == [4] * 20
     assert (pods[40], pods[-1]) == (1, 0)
 
