@@ -65,6 +65,8 @@ def _bars(
     if not sweep.keys:
         fullest = max(split, key=len)
         ranked = sorted(fullest.items(), key=lambda item: -item[1])[:_MOST_BARS]
+        if name == "stages":
+            ranked = [(part, ms) for part, ms in ranked if ms >= 0.001 * ranked[0][1]]
         figure = new_figure(title, 1.3 + 0.3 * len(ranked))
         axes = figure.subplots()
         sizes = [size for _, size in ranked]

@@ -8,10 +8,11 @@ from sim.report.sweep import Sweep
 from sim.report.tables import FAIL, PASS, Table
 from sim.report.text import MISSING, counted, number, percent, setting, settings_label
 from sim.schema.metrics import BOTTLENECKS
-from sim.schema.result import Point, Result
+from sim.schema.result import Finding, Point, Result
 
 WAITING = "wait: "
 """In front of a stage that is a wait at a limit, and not work."""
+_POINTS_WITH_OWN_FINDINGS = 4
 _UNEVEN = 1.25
 """Shares are worth showing when the largest is this many times the smallest."""
 
@@ -141,13 +142,35 @@ def errors(sweep: Sweep) -> list[Table]:
     return _detail(sweep, "Errors by cause", ["cause", "mean count", "of requests", "when (s)"], rows)
 
 
-def findings(sweep: Sweep) -> list[Table]:
-    def rows(point: Point) -> Iterable[Sequence[str]]:
-        for each in point.findings:
-            told = each.message if each.name.startswith("waiting-") else f"{each.name}: {each.message}"
-            yield [told, _when(each.first_s, each.last_s), number(each.count)]
+def _told(finding: Finding) -> str:
+    names_itself = finding.name.startswith("waiting-") or finding.name.replace("-", " ") in finding.message
+    return finding.message if names_itself else f"{finding.name}: {finding.message}"
 
-    return _detail(sweep, "Findings", ["what happened", "when (s)", "times"], rows, ["what happened"])
+
+def findings(sweep: Sweep) -> list[Table]:
+    """For each of a few points; in a longer sweep, each finding once, with the points that have it."""
+
+    def rows(point: Point) -> Iterable[Sequence[str]]:
+        return [
+            [_told(each), _when(each.first_s, each.last_s), number(each.count)] for each in point.findings
+        ]
+
+    if sum(bool(point.findings) for point in sweep.points) <= _POINTS_WITH_OWN_FINDINGS:
+        return _detail(sweep, "Findings", ["what happened", "when (s)", "times"], rows, ["what happened"])
+    by_name: dict[str, list[tuple[Point, Finding]]] = {}
+    for point in sweep.points:
+        for each in point.findings:
+            by_name.setdefault(each.name, []).append((point, each))
+    grouped = [
+        [
+            _told(found[0][1]),
+            _where(sweep, [point for point, _ in found]),
+            _when(min(each.first_s for _, each in found), max(each.last_s for _, each in found)),
+        ]
+        for found in by_name.values()
+    ]
+    note = "Each is worded as at its first point; result.json has every point's own."
+    return [Table("Findings", ["what happened", "at", "when (s)"], grouped, prose=["at"], note=note)]
 
 
 def shares(sweep: Sweep) -> list[Table]:

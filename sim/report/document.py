@@ -13,6 +13,8 @@ from sim.report.text import markdown, plain
 if TYPE_CHECKING:
     from sim.report.style import Plot
 
+_INSIDE_A_KEY = re.compile(r"(?<=[a-z]\.)(?=[a-z])")
+
 
 @dataclass(frozen=True)
 class Section:
@@ -88,5 +90,6 @@ def to_html(document: Document) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["plain"] = plain
+    environment.filters["split_keys"] = _INSIDE_A_KEY.split
     environment.filters["svg_base64"] = lambda figure: base64.b64encode(render(figure, "svg")).decode()
     return environment.get_template("page.html.j2").render(page=document, marks={PASS: "pass", FAIL: "fail"})

@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 
 from sim.planning.answers import Option, Plan
 from sim.report.style import COLOURS, GREY, Plot, add_legend, new_figure, plain_ticks, plot_style
-from sim.report.text import metric_label, settings_label
+from sim.report.text import metric_label
 
 _LOG_SCALE_PAST = 20
 
@@ -23,7 +23,6 @@ def frontier_plot(answer: Plan) -> Plot:
 
     unfinished = [option for option in answer.others if option.status == "dearer"]
     failing = [option for option in answer.others if option.status != "dearer"]
-    best = settings_label(answer.best.settings) if answer.best else ""
     hollow: dict[str, Any] = {"linestyle": "none", "fillstyle": "none"}
     series: list[tuple[str, list[tuple[float, float]], dict[str, Any]]] = [
         ("frontier", placed(answer.frontier), {"color": GREY, "drawstyle": "steps-post", "linewidth": 1}),
@@ -35,11 +34,7 @@ def frontier_plot(answer: Plan) -> Plot:
             placed([answer.current]),
             {**hollow, "color": "black", "marker": "s", "markersize": 10},
         ),
-        (
-            f"plan: {best}",
-            placed([answer.best]),
-            {**hollow, "color": COLOURS[2], "marker": "*", "markersize": 20},
-        ),
+        ("plan", placed([answer.best]), {**hollow, "color": COLOURS[2], "marker": "*", "markersize": 18}),
     ]
     title = f"Cost and latency: {answer.name}"
     with plot_style():
@@ -51,17 +46,18 @@ def frontier_plot(answer: Plan) -> Plot:
                 entries.append((axes.plot(*zip(*points, strict=True), **style)[0], label))
         if answer.latency_bound is not None:
             entries.append((axes.axhline(answer.latency_bound, color="black", ls="--", lw=1), "threshold"))
-        latencies = [latency for _, points, _ in series for _, latency in points]
-        if latencies and min(latencies) > 0 and max(latencies) > _LOG_SCALE_PAST * min(latencies):
-            axes.set_yscale("log")
-        else:
-            axes.set_ylim(bottom=0)
-        axes.set_xlabel(
-            "reserved, in cores (8 GiB as one)" if answer.cost_unit == "cores" else "cost an hour"
-        )
-        axes.set_ylabel(metric_label(answer.latency_metric))
+        axes.margins(0.08)
+        drawn = [point for _, points, _ in series for point in points]
+        cost = "cost (cores reserved; 8 GiB count as one)" if answer.cost_unit == "cores" else "cost an hour"
+        latency = f"{metric_label(answer.latency_metric).removesuffix(' ms')} latency (ms)"
+        for index, (name, label) in enumerate((("x", cost), ("y", latency))):
+            values = [point[index] for point in drawn]
+            if 0 < _LOG_SCALE_PAST * min(values, default=0) < max(values, default=0):
+                axes.set(**{f"{name}scale": "log", f"{name}label": f"{label}, log scale"})
+            else:
+                axes.set(**{f"{name}label": label, f"{name}lim": (0, None)})
         plain_ticks(axes.xaxis)
         plain_ticks(axes.yaxis)
-        add_legend(figure, sorted(entries, key=lambda entry: entry[1].startswith("plan")))
+        add_legend(figure, entries)
     caption = "Latency with no stress. A set-up under the line can still fail another threshold, or a stress."
     return Plot("frontier", title, figure, caption)

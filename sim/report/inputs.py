@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from pydantic import JsonValue
+
 from sim.report.document import Section
 from sim.report.tables import Table
 from sim.report.text import setting
@@ -16,6 +18,15 @@ _ORIGINS = {
 }
 
 
+def _without_nulls(value: JsonValue) -> JsonValue:
+    """An event lists every action that it is not."""
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return value
+
+
 def inputs_section(inputs: Sequence[Input]) -> Section:
     counts: Counter[str] = Counter(each.origin for each in inputs)
     summary = [
@@ -23,7 +34,10 @@ def inputs_section(inputs: Sequence[Input]) -> Section:
     ]
     ordered = sorted(inputs, key=lambda each: list(_ORIGINS).index(each.origin))
     headers = ["setting", "value", "origin", "source"][: 4 if any(each.source for each in ordered) else 3]
-    rows = [[each.key, setting(each.value), each.origin, each.source][: len(headers)] for each in ordered]
+    rows = [
+        [each.key, setting(_without_nulls(each.value)), each.origin, each.source][: len(headers)]
+        for each in ordered
+    ]
     if not rows:
         return Section("Inputs")
     return Section(

@@ -77,26 +77,29 @@ def _moments(sweep: Sweep) -> Iterator[tuple[str, float]]:
 def _mark_moments(panels: Sequence[Axes], sweep: Sweep, end: float, per: float) -> None:
     """Rule every panel at each moment, and name it in the first wherever there is room."""
     names = dict(reversed([(at, name) for name, at in _moments(sweep) if at < end][:24]))
-    if names:
-        panels[0].set_ylim(top=1.25 * panels[0].get_ylim()[1])
-    free = 0.0
+    free = [0.0, 0.0]  # from when each row of names is empty
     for at, name in sorted(names.items()):
         for axes in panels:
             axes.axvline(at / per, color=GREY, lw=0.7)
         label = shorten(name, 16)
         width = (len(label) + 1) * end / 72
-        if free <= at <= end - width:
-            free = at + width
-            panels[0].annotate(
-                label,
-                (at / per, 1),
-                (2, -1),
-                xycoords=("data", "axes fraction"),
-                textcoords="offset points",
-                size=8,
-                color="#444444",
-                va="top",
-            )
+        is_leftwards = at > end - width
+        start = at - width if is_leftwards else at
+        if (row := next((row for row, since in enumerate(free) if since <= start), None)) is None:
+            continue
+        free[row] = start + width
+        panels[0].annotate(
+            label,
+            (at / per, 1),
+            (-2 if is_leftwards else 2, -1 - 9 * row),
+            xycoords=("data", "axes fraction"),
+            textcoords="offset points",
+            size=8,
+            color="#444444",
+            ha="right" if is_leftwards else "left",
+            va="top",
+        )
+    panels[0].set_ylim(top=(1 + 0.25 * sum(map(bool, free))) * panels[0].get_ylim()[1])
 
 
 def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column], size: int) -> None:
