@@ -109,7 +109,4 @@ class Candidate:
 
 
 def _bottleneck(trial: Trial) -> str:
-    if isinstance(trial.refusal, NoReplicaLeftError):
-        return "proxy-down"
-    has_failures = bool(trial.point.errors) and not trial.holds()
-    return next(iter(trial.suspects), "none") if has_failures else trial.point.bottleneck
+    return "proxy-down" if isinstance(trial.refusal, NoReplicaLeftError) else trial.blamed

@@ -122,9 +122,9 @@ class _Search:
             if trial.refusal and not found.good:
                 raise locate(self._experiment, trial.refusal)
             binding = binding or trial.breaches
-            bottleneck, after = self._limits(trial, failing) if found.good else (trial.point.bottleneck, None)
+            bottleneck, after = self._limits(trial, failing) if found.good else (trial.blamed, None)
         if found.good:
-            self._remark(ladder.at(found.good))
+            self._remark(ladder, found.good, bottleneck)
         own = self._load.own_rate
         return CapacityPoint(
             settings=settings,
@@ -184,8 +184,9 @@ class _Search:
         """The first suspect whose relief lets a higher rate hold, and what binds then."""
         first, above = failing.point.bottleneck, rounded(min(_JUST_ABOVE * rate, self._highest))
         reliefs = list(self._relieved(failing))
-        if not reliefs:
-            return first, None
+        likeliest = next(iter(failing.suspects), first)
+        if not reliefs or not relief(self._experiment, likeliest):  # such as a replica that an event kills
+            return likeliest, None
         unrelieved, *trials = self._piloted([self._experiment, *(each for *_, each in reliefs)], above)
         tried = list(zip(reliefs, trials, strict=True))
         for (suspect, changes, relieved), trial in tried:
@@ -219,7 +220,15 @@ class _Search:
                 continue
             yield suspect, changes, relieved
 
-    def _remark(self, trial: Trial) -> None:
+    def _remark(self, ladder: Ladder, rate: float, bottleneck: str) -> None:
+        trial = ladder.at(rate)
+        if any(other > 1.05 * rate and each.holds() for other, each in ladder.tried.items()):
+            self.warnings.append("some higher rates hold too, so chance may decide; use more replications")
+        if bottleneck in ("cold-start", "warm-pool"):
+            self.notes.append(
+                "The full rate starts at once, so this is the step that can be taken from the pods at the "
+                "start. For the rate that can be kept up, lengthen load.warmup and load.duration."
+            )
         self.warnings += trial.point.warnings if trial.sustained is None else []
         if (length := self._length(trial.experiment)) != max(map(end_of, self._load.loads)):
             is_longer = length > max(map(end_of, self._load.loads))

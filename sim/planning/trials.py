@@ -8,6 +8,7 @@ from typing import Literal
 from sim.planning import growth
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
+from sim.schema.metrics import BOTTLENECKS
 from sim.schema.result import Estimate, Point
 from sim.schema.thresholds import Threshold
 
@@ -116,8 +117,26 @@ class Trial:
         if any(name in text for text in self.breaches[:1] for name in ("error_ratio", "failures")):
             # A few failures breach a threshold, yet weigh little beside the waiting.
             waits, total = self.point.stages_ms, sum(self.point.stages_ms.values()) or 1.0
-            return sorted(pressure, key=lambda name: round(waits.get(name, 0) / total - pressure[name], 4))
+            names = sorted(pressure, key=lambda name: round(waits.get(name, 0) / total - pressure[name], 4))
+            if names[:1] == ["timeout"] and self._failures_mostly_waited:
+                names.insert(2, names.pop(0))
+            return names
         return list(pressure)
+
+    @property
+    def blamed(self) -> str:
+        """The limit to name without a further run."""
+        has_failures = bool(self.point.errors) and not self.holds()
+        return next(iter(self.suspects), "none") if has_failures else self.point.bottleneck
+
+    @property
+    def _failures_mostly_waited(self) -> bool:
+        """If so, a timeout is not simply shorter than the work."""
+        mean, ok, failed = (
+            self.point.metric(name).value or 0.0 for name in ("mean_ms", "ok_mean_ms", "error_ratio")
+        )
+        waiting = sum(ms for stage, ms in self.point.stages_ms.items() if stage in BOTTLENECKS)
+        return 2 * waiting > mean - ok * (1 - failed)
 
 
 def guarded(thresholds: Sequence[str]) -> tuple[tuple[str, ...], str | None]:

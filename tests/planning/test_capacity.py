@@ -102,6 +102,12 @@ def test_a_floor_on_goodput_is_judged_at_the_capacity(floor, expected):
     assert found.capacity.value == within_3_percent(expected)
 
 
+def test_failures_at_a_crash_are_not_blamed_on_a_queue():
+    crash = {"events": [{"at": "5s", "kill": "proxy"}], "thresholds": ["error_ratio < 0.1%"]}
+    proxy = FREE_PROXY | {"replicas": 2}
+    assert ask(capacity, mmc(proxy=proxy, replications=1, **crash)).bottleneck == "proxy-down"
+
+
 def test_a_system_without_limits_is_not_given_one():
     found = ask(capacity, mmc(None, thresholds=["p99_ms < 200"], replications=1))
     assert (found.bounded, found.bottleneck, found.capacity.high) == (False, "none", None)

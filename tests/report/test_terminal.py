@@ -5,6 +5,8 @@ import pytest
 from report.made_up import HOSTILE, estimate, measured, metrics, named, point, printed, result, swept
 from rich.console import Console
 
+from sim.report import diagnosis
+from sim.report.sweep import Sweep
 from sim.report.terminal import print_result
 from sim.report.text import interval, plain
 from sim.schema.metrics import BOTTLENECKS
@@ -41,6 +43,13 @@ def test_an_overload_says_what_broke_when_and_what_helps():
     assert "oom: a replica was killed 12.2 to 40 2" in out
     assert "Warning: too few samples" in out
     assert out.endswith("p99_ms < 30 FAIL 2,303 Breached: p99_ms < 30.")
+
+
+def test_a_finding_of_a_long_sweep_is_told_once():
+    finding = Finding(name="oom", message="a replica was killed", first_s=3, last_s=9, count=1)
+    points = [point({"load.rate": rate}, findings=[finding] * (rate > 1)) for rate in range(1, 7)]
+    [table] = diagnosis.findings(Sweep(result(points)))
+    assert table.rows == [["oom: a replica was killed", "load.rate=2, 3, 4, 5, 6", "3 to 9"]]
 
 
 def test_optional_tables_appear_with_their_data():
