@@ -4,9 +4,12 @@ from pathlib import Path
 
 import sim
 from sim.files import write_together
+from sim.planning.plan import plan
+from sim.report.frontier import frontier_plot
 from sim.report.plots import result_plots
 from sim.report.style import render
 from sim.report.sweep import Sweep
+from sim.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -25,6 +28,9 @@ def main() -> None:
         figures = {plot.name: plot.figure for plot in result_plots(Sweep(result))}
         for name in names:
             images[f"{Path(experiment).name}-{name}.svg"] = render(figures[name], "svg")
+    with Runner() as runner:
+        planned = plan(runner, sim.load(ROOT / "experiments" / "plan-fission.yaml"))
+    images["plan-fission-frontier.svg"] = render(frontier_plot(planned).figure, "svg")
     write_together(ROOT / "docs" / "img", images)
     for name, image in images.items():
         print(f"docs/img/{name}: {len(image) / 1000:.0f} kB")
