@@ -38,7 +38,7 @@ calibration:
     proxy.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 562.8us, low: 439.9us, high: 679.9us}
     proxy.replicas: {origin: measured, source: "stated in fission-gke-2020-a"}
     proxy.spread: {origin: default, source: fission-1.27.yaml}
-    proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-a"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
     proxy.memory.base: {origin: default, source: "taken from the model fission-kind-0014"}
     proxy.memory.perFunction: {origin: default, source: fission-1.25.yaml}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
@@ -69,10 +69,10 @@ calibration:
     fission.router.refusalDropsAddress: {origin: default, source: fission-1.10.yaml}
     fission.router.errorStatus: {origin: default, source: fission-1.10.yaml}
     function.sidecar.cpu.request: {origin: default, source: fission-1.10.yaml}
-    network.clientRtt: {origin: default, source: "assumed in fission-gke-2020-a"}
-    network.podRtt: {origin: default, source: "assumed in fission-gke-2020-a"}
-    proxy.cpu.cores: {origin: default, source: "assumed in fission-gke-2020-a"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-gke-2020-a"}
+    network.clientRtt: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
+    network.podRtt: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
+    proxy.cpu.cores: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
     function.cpu.cores: {origin: measured, source: "stated in fission-gke-2020-a"}
     function.cpu.request: {origin: measured, source: "stated in fission-gke-2020-a"}
     function.cpu.limit: {origin: measured, source: "stated in fission-gke-2020-a"}

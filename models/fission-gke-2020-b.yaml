@@ -34,7 +34,7 @@ calibration:
     proxy.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-b", value: 761.7us, low: 589.3us, high: 935.8us}
     proxy.replicas: {origin: measured, source: "stated in fission-gke-2020-b"}
     proxy.spread: {origin: default, source: fission-1.27.yaml}
-    proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-b"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
     proxy.memory.base: {origin: default, source: "taken from the model fission-kind-0014"}
     proxy.memory.perFunction: {origin: default, source: fission-1.25.yaml}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
@@ -65,11 +65,11 @@ calibration:
     fission.router.refusalDropsAddress: {origin: default, source: fission-1.10.yaml}
     fission.router.errorStatus: {origin: default, source: fission-1.10.yaml}
     function.sidecar.cpu.request: {origin: default, source: fission-1.10.yaml}
-    network.clientRtt: {origin: default, source: "assumed in fission-gke-2020-b"}
-    network.podRtt: {origin: default, source: "assumed in fission-gke-2020-b"}
-    proxy.cpu.cores: {origin: default, source: "assumed in fission-gke-2020-b"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-gke-2020-b"}
-    function.serviceTime: {origin: default, source: "assumed in fission-gke-2020-b"}
+    network.clientRtt: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
+    network.podRtt: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
+    proxy.cpu.cores: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
+    function.serviceTime: {origin: default, source: "assumed in fission-gke-2020-b.yaml"}
     function.cpu.cores: {origin: measured, source: "stated in fission-gke-2020-b"}
     function.cpu.request: {origin: measured, source: "stated in fission-gke-2020-b"}
     function.cpu.limit: {origin: measured, source: "stated in fission-gke-2020-b"}

@@ -31,7 +31,7 @@ calibration:
     function.cpu.perRequest.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002-three-routers", value: 863.5us, low: 778.3us, high: 923.2us}
     function.cpu.perRequest.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002-three-routers", value: 1.538, low: 1.16, high: 1.991}
     function.fission.specializationTime.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 110.3ms, low: 101ms, high: 119.2ms}
-    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02831 to 0.2476 fits"}
+    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02835 to 0.2476 fits"}
     proxy.replicas: {origin: measured, source: "stated in fission-kind-0002-three-routers"}
     proxy.spread: {origin: measured, source: "stated in fission-kind-0002-three-routers"}
     proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
@@ -60,15 +60,15 @@ calibration:
     fission.executor.firstPoll: {origin: default, source: fission-1.27.yaml}
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
-    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002"}
-    network.podRtt: {origin: default, source: "assumed in fission-kind-0002"}
+    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
+    network.podRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.host: {origin: measured, source: "stated in fission-kind-0002"}
     function.pods: {origin: measured, source: "stated in fission-kind-0002-three-routers"}
-    function.startTime: {origin: default, source: "assumed in fission-kind-0002"}
+    function.startTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002-three-routers"}
     function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}

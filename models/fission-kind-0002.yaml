@@ -38,7 +38,7 @@ calibration:
     function.cpu.perRequest.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 2.001ms, low: 1.795ms, high: 2.169ms}
     function.cpu.perRequest.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 1.35, low: 1.072, high: 1.524}
     function.fission.specializationTime.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 110.3ms, low: 101ms, high: 119.2ms}
-    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02831 to 0.2476 fits"}
+    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02835 to 0.2476 fits"}
     proxy.replicas: {origin: default, source: fission-1.27.yaml}
     proxy.spread: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
@@ -68,14 +68,14 @@ calibration:
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002"}
-    network.podRtt: {origin: default, source: "assumed in fission-kind-0002"}
+    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
+    network.podRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.host: {origin: measured, source: "stated in fission-kind-0002"}
-    function.pods: {origin: default, source: "assumed in fission-kind-0002"}
-    function.startTime: {origin: default, source: "assumed in fission-kind-0002"}
+    function.pods: {origin: default, source: "assumed in fission-kind-0002.yaml"}
+    function.startTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}

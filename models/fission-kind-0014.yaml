@@ -21,11 +21,11 @@ calibration:
   range: {rps: [3420.0, 3890.0], in_flight: [20.0, 20.0]}  # the lightest and heaviest load of the fit
   residuals: {throughput: 0.032}  # unexplained error: 0.05 is about 5%
   values:
-    proxy.cpu.perDial: {origin: fitted, source: "fitted to fission-kind-0014", value: 292.3us, low: 119.8us, high: 378.6us, note: "the data cannot pin it down: anything from 119.7us to 378.6us fits"}
+    proxy.cpu.perDial: {origin: fitted, source: "fitted to fission-kind-0014", value: 292.3us, low: 119.8us, high: 378.6us, note: "the data cannot pin it down: anything from 119.8us to 378.6us fits"}
     function.cpu.perRequest.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 2.001ms, low: 1.795ms, high: 2.169ms}
     function.cpu.perRequest.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 1.35, low: 1.072, high: 1.524}
     function.fission.specializationTime.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 110.3ms, low: 101ms, high: 119.2ms}
-    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02831 to 0.2476 fits"}
+    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02835 to 0.2476 fits"}
     proxy.replicas: {origin: default, source: fission-1.27.yaml}
     proxy.spread: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
@@ -53,15 +53,15 @@ calibration:
     fission.executor.firstPoll: {origin: default, source: fission-1.27.yaml}
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
-    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002"}
-    network.podRtt: {origin: default, source: "assumed in fission-kind-0002"}
+    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
+    network.podRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.host: {origin: measured, source: "stated in fission-kind-0002"}
-    function.pods: {origin: default, source: "assumed in fission-kind-0002"}
-    function.startTime: {origin: default, source: "assumed in fission-kind-0002"}
+    function.pods: {origin: default, source: "assumed in fission-kind-0002.yaml"}
+    function.startTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002"}
     function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}

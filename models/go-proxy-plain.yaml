@@ -4,21 +4,21 @@ description: "The same Go reverse proxy with no added work"
 model: go-proxy-loopback
 proxy:
   cpu:
-    perRequest: 121.5us
-    perDial: 78.3us
+    perRequest: 121.4us
+    perDial: 78.55us
     cores: 1
-    idle: 15.28m
+    idle: 15.3m
   transport:
     dialTime: 50us
 calibration:
   range: {rps: [700.0, 700.0], in_flight: [28.6, 28.6]}  # the lightest and heaviest load of the fit
   residuals: {cpu: 0.082}  # unexplained error: 0.05 is about 5%
   values:
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to go-proxy-plain", value: 121.5us, low: 99.04us, high: 134.4us}
-    proxy.cpu.perDial: {origin: fitted, source: "fitted to go-proxy-loopback", value: 78.3us, low: 46.66us, high: 104.9us, note: "the data cannot pin it down: anything from 46.65us to 104.9us fits"}
-    proxy.cpu.idle: {origin: fitted, source: "fitted to go-proxy-loopback", value: 15.28m, low: 11.67m, high: 18.68m}
-    network.clientRtt: {origin: fitted, source: "fitted to go-proxy-loopback", value: 10us, low: 10us, high: 48.39us, note: "the data cannot pin it down: anything from 10.78us to 48.4us fits; it sits on its lower bound, 10us; widen the bound, or look for a setting that is wrong"}
-    network.podRtt: {origin: default, source: "assumed in go-proxy-loopback"}
+    proxy.cpu.perRequest: {origin: fitted, source: "fitted to go-proxy-plain", value: 121.4us, low: 98.95us, high: 134.3us}
+    proxy.cpu.perDial: {origin: fitted, source: "fitted to go-proxy-loopback", value: 78.55us, low: 45.95us, high: 104.3us, note: "the data cannot pin it down: anything from 45.95us to 104.3us fits"}
+    proxy.cpu.idle: {origin: fitted, source: "fitted to go-proxy-loopback", value: 15.3m, low: 11.8m, high: 18.91m}
+    network.clientRtt: {origin: fitted, source: "fitted to go-proxy-loopback", value: 10us, low: 10us, high: 53.02us, note: "the data cannot pin it down: anything from 10us to 53.02us fits; it sits on its lower bound, 10us; widen the bound, or look for a setting that is wrong"}
+    network.podRtt: {origin: default, source: "assumed in go-proxy-loopback.yaml"}
     proxy.cpu.cores: {origin: measured, source: "stated in go-proxy-loopback"}
     proxy.transport.maxIdleConns: {origin: measured, source: "stated in go-proxy-loopback"}
     proxy.transport.maxIdleConnsPerHost: {origin: measured, source: "stated in go-proxy-loopback"}
@@ -28,7 +28,7 @@ calibration:
     function.overhead: {origin: measured, source: "stated in go-proxy-loopback"}
     proxy.replicas: {origin: default, source: go-proxy-loopback.yaml}
   draws:
-    proxy.cpu.perRequest: [112.1us, 132.5us, 109.3us, 131.1us, 108.9us, 131us, 109.1us, 131.1us, 108.7us, 130.8us, 109.1us, 131us, 109.1us, 131.3us, 109.2us, 131us, 108.3us, 130.5us, 109.3us, 131.4us, 108.2us, 130.3us, 109.3us, 131.4us]
-    proxy.cpu.perDial: [44.49us, 57.19us, 74.15us, 100.6us, 85.94us, 66.06us, 97.6us, 45.6us, 87.23us, 82.17us, 92.71us, 81.76us, 49.09us, 60.79us, 96.62us, 94.38us, 74.54us, 41.99us, 79.67us, 76.58us, 94.15us, 89.27us, 59.65us, 77.78us]
-    proxy.cpu.idle: [13.52m, 12.87m, 13.1m, 15.28m, 18.25m, 17.44m, 14.43m, 11.83m, 14.78m, 12.81m, 15.4m, 18.62m, 12.83m, 16.39m, 14.97m, 18.62m, 13.05m, 14.12m, 16.9m, 12.47m, 18.96m, 14.55m, 15.62m, 15.24m]
-    network.clientRtt: [12.3us, 45.35us, 10.42us, 19.64us, 34.39us, 11.14us, 11.21us, 24.78us, 45.82us, 12.72us, 20.84us, 12.13us, 10.71us, 44.78us, 32.1us, 12.56us, 24.98us, 19.37us, 47.6us, 10.65us, 15.38us, 23.24us, 18.09us, 28.99us]
+    proxy.cpu.perRequest: [127.7us, 107.3us, 130.3us, 109us, 130.9us, 109us, 131us, 109.1us, 130.9us, 109.1us, 131.2us, 109.2us, 130.7us, 108.6us, 130.7us, 109.2us, 131.2us, 109.3us, 130.6us, 108.6us, 130.6us, 109.3us, 131.3us, 109.3us]
+    proxy.cpu.perDial: [105.2us, 75.69us, 57.31us, 45.95us, 87.38us, 87us, 85.94us, 92.27us, 47.76us, 81.46us, 96.55us, 67.92us, 104us, 54.68us, 64.35us, 74.94us, 78.5us, 58.1us, 62.9us, 117us, 71.23us, 83.09us, 65.62us, 76.43us]
+    proxy.cpu.idle: [16.19m, 12.33m, 14.81m, 13.73m, 17.31m, 18.44m, 12.73m, 14.82m, 13.62m, 12.26m, 17.02m, 16.26m, 18.54m, 16.3m, 11.6m, 14.77m, 16.75m, 16.36m, 11.87m, 16.59m, 14.05m, 17.69m, 16.06m, 14.21m]
+    network.clientRtt: [14.21us, 43.99us, 15.72us, 28.41us, 52.44us, 11.72us, 11.13us, 11.99us, 10.08us, 33.72us, 28.01us, 55.98us, 13.07us, 10.25us, 14.47us, 33.42us, 43.32us, 10.15us, 22.37us, 10.03us, 31.04us, 40.23us, 12us, 24.06us]

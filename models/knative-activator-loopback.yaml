@@ -32,12 +32,12 @@ calibration:
   residuals: {latency: 0.0094, tail: 0.016, throughput: 0.017}  # unexplained error: 0.05 is about 5%
   values:
     network.clientRtt: {origin: fitted, source: "fitted to knative-activator-loopback", value: 491.3us, low: 12.38us, high: 1.486ms, note: "the data cannot pin it down: anything from 12.38us to 1.486ms fits"}
-    network.podRtt: {origin: fitted, source: "fitted to knative-activator-loopback", value: 384.2us, low: 16.66us, high: 619us, note: "the data cannot pin it down: anything from 16.65us to 619.1us fits"}
+    network.podRtt: {origin: fitted, source: "fitted to knative-activator-loopback", value: 384.2us, low: 16.66us, high: 619us, note: "the data cannot pin it down: anything from 16.66us to 619us fits"}
     proxy.cpu.cores: {origin: default, source: knative-1.23.yaml}
     proxy.cpu.request: {origin: default, source: knative-1.23.yaml}
     proxy.cpu.limit: {origin: default, source: knative-1.23.yaml}
-    proxy.cpu.perRequest: {origin: default, source: "assumed in knative-activator-loopback"}
-    proxy.cpu.perDial: {origin: default, source: "assumed in knative-activator-loopback"}
+    proxy.cpu.perRequest: {origin: default, source: "assumed in knative-activator-loopback.yaml"}
+    proxy.cpu.perDial: {origin: default, source: "assumed in knative-activator-loopback.yaml"}
     proxy.memory.request: {origin: default, source: knative-1.23.yaml}
     proxy.memory.limit: {origin: default, source: knative-1.23.yaml}
     proxy.memory.base: {origin: default, source: knative-1.23.yaml}
@@ -49,12 +49,12 @@ calibration:
     proxy.termination.drain: {origin: default, source: knative-1.23.yaml}
     function.sidecar.cpu.cores: {origin: default, source: knative-1.23.yaml}
     function.sidecar.cpu.request: {origin: default, source: knative-1.23.yaml}
-    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-activator-loopback"}
+    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-activator-loopback.yaml"}
     function.termination.quietPeriod: {origin: default, source: knative-1.23.yaml}
     function.termination.drain: {origin: default, source: knative-1.23.yaml}
     knative.target-burst-capacity: {origin: measured, source: "stated in knative-activator-loopback"}
     knative.activator-capacity: {origin: measured, source: "stated in knative-activator-loopback"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in knative-activator-loopback"}
+    proxy.transport.dialTime: {origin: default, source: "assumed in knative-activator-loopback.yaml"}
     function.overhead: {origin: measured, source: "stated in knative-activator-loopback"}
     proxy.replicas: {origin: default}
     function.serviceTime: {origin: default}
