@@ -30,11 +30,11 @@ class Scalability:
     def through(cls, clients: Array, rates: Array) -> "Scalability":
         """By least squares on the rates, with no coefficient below zero."""
         scale = np.array([np.max(rates / clients), 1 / clients.max(), 1 / clients.max() ** 2])
-        found = least_squares(
-            lambda x: (cls(*(x * scale)).rate(clients) - rates) / rates.max(),
-            [1, 0.1, 0.1],
-            bounds=(0, np.inf),
-        )
+
+        def errors(scaled: Array) -> Array:
+            return np.asarray((cls(*(scaled * scale)).rate(clients) - rates) / rates.max())
+
+        found = least_squares(errors, [1, 0.1, 0.1], bounds=(0, np.inf))
         return cls(*(found.x * scale).tolist())
 
 
@@ -52,7 +52,7 @@ def baselines(figures: Sequence[Figure]) -> dict[int, Scalability]:
         if clients := clients_of(figure):
             others = {key: value for key, value in figure.measurement.set.items() if key != CLIENTS}
             curves[json.dumps([figure.metric, others], sort_keys=True)][index] = clients
-    found = {}
+    found: dict[int, Scalability] = {}
     for curve in curves.values():
         fitted = [(x, figures[i].recorded) for i, x in curve.items() if figures[i].measurement.use == "fit"]
         if len({clients for clients, _ in fitted}) >= _FEWEST_POINTS:
