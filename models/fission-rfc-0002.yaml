@@ -6,3 +6,5 @@ fission:
     endpointSliceCache:
       mode: "on"                 # RFC-0002's "gates on"; the chart's default was still off
       quarantineTTL: 0s          # none until 291d37b7
+  executor:
+    adoptExistingResources: true # RFC-0002's restart of the executor had an adopt pass

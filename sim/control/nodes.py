@@ -10,10 +10,6 @@ class Nodes:
         self._pending: dict[object, Callable[[], None]] = {}
         self._on_full = on_full
 
-    @property
-    def has_pending(self) -> bool:
-        return bool(self._pending)
-
     def claim(self, claimant: object, on_granted: Callable[[], None]) -> None:
         """Calls `on_granted` when the claimant has a place: at once, or in its turn."""
         if self.room >= 1:

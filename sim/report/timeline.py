@@ -31,7 +31,6 @@ _PANELS = {
         "desired_pods": "desired",
         "pods_warm": "warm pool",
         "pods_specializing": "specializing",
-        "pods_serving": "serving",
         "proxy_replicas": "proxy replicas",
     },
     "CPU (cores)": {"proxy_cpu_cores": "proxy CPU"},

@@ -90,6 +90,7 @@ def test_fissions_manifests_become_settings_and_the_rest_is_listed(init):
     assert (deployed.executor, deployed.max_scale, deployed.target_cpu_percent) == ("newdeploy", 6, 60)
     assert (experiment.proxy.cpu.limit, experiment.proxy.transport.max_idle_conns_per_host) == (1.5, 64)
     assert experiment.fission.router.round_trip.timeout == 0.08
+    assert experiment.fission.executor.kube_client.qps == 50
     unused = text.partition("Left unused:")[2]
     assert "router.displayAccessLog: not simulated" in unused
     assert "Function api.v2: concurrency, environment: only poolmgr" in unused

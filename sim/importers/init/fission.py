@@ -45,6 +45,8 @@ _ELSEWHERE = {
     "router.roundTrip.disableKeepAlive": "proxy.transport.disableKeepAlives",
     "router.gracefulShutdownTimeout": "proxy.termination.drain",
     "router.preStopSleep": "proxy.termination.preStop",
+    "kubernetesClientQPS": "fission.executor.kubeClient.qps",
+    "kubernetesClientBurst": "fission.executor.kubeClient.burst",
     "executor.poolmgr.objectReaperInterval": "fission.executor.objectReaperInterval",
 }
 _BARE_SECONDS = ("preStopSleep", "objectReaperInterval")

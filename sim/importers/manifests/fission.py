@@ -16,6 +16,7 @@ _FUNCTION = (
     "resources",
 )
 _CHART_SECTIONS = ("router", "executor")
+_CHART_VALUES = ("imageTag", "kubernetesClientQPS", "kubernetesClientBurst")
 _ENFORCEMENT = "fission.io/concurrency-enforcement"
 
 
@@ -36,7 +37,7 @@ def read(document: Object) -> Iterator[Manifest]:
         yield _checked(Manifest("fission", kind, name, settings), spec)
     elif kind is None and any(object_at(document, section) for section in _CHART_SECTIONS):
         settings = {section: found for section in _CHART_SECTIONS if (found := object_at(document, section))}
-        yield Manifest("fission", "HelmValues", None, settings | picked(document, "imageTag"))
+        yield Manifest("fission", "HelmValues", None, settings | picked(document, *_CHART_VALUES))
 
 
 def _checked(manifest: Manifest, spec: Object) -> Manifest:

@@ -21,6 +21,7 @@ kind: Environment
 metadata: {name: node}
 spec: {version: 3, poolsize: 5}
 ---
+kubernetesClientQPS: 50
 router:
   replicas: 2
   displayAccessLog: true
