@@ -56,6 +56,10 @@ SYSTEMS = {
     },
 }
 """Each plan has 200 candidates."""
+SYSTEMS["fission-calibrated"] = SYSTEMS["fission"] | {
+    "model": "fission-kind-0002",
+    "proxy": PROXY | {"replicas": 1},
+}
 
 
 def timed(command, file):

@@ -1,21 +1,19 @@
 """How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
 
 import math
-from collections.abc import Sequence
 from statistics import NormalDist
 
 from sim.planning.bench import Bench
 from sim.planning.crossing import Crossing, Ladder, Pace
-from sim.planning.trials import GROWING, Side
+from sim.planning.trials import GROWING
 from sim.runner.residuals import SCALES
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 
-# For the low end and the high one. Only the low one is acted on, and overloaded runs are slow.
-_OF_NOISE = 2 * [Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)]
-_OF_THE_MODEL = [Pace(1.1, at_a_cliff=1.05, on_a_slope=1.12), Pace(1.1, at_a_cliff=1.11, on_a_slope=1.22)]
+_OF_NOISE = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
+_OF_THE_MODEL = Pace(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
+_CLOSE_ENOUGH_TO_MIRROR = 0.9
 _Z90 = NormalDist().inv_cdf(0.95)
-_SIDES: tuple[Side, Side] = ("unfavourable", "favourable")
 
 
 def knee_error(experiment: Experiment) -> float:
@@ -27,13 +25,15 @@ def knee_error(experiment: Experiment) -> float:
     return _Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
 
 
-def _ends(ladder: Ladder, found: Crossing, paces: Sequence[Pace]) -> tuple[float, float | None]:
-    """Where the unfavourable, and the favourable, end of each interval crosses its threshold."""
-    low, high = (
-        ladder.crossing(found.good or 0.0, pace, side) for pace, side in zip(paces, _SIDES, strict=True)
-    )
+def _low_end(ladder: Ladder, found: Crossing, pace: Pace) -> float:
+    """Where the unfavourable end of some metric's interval crosses its threshold."""
+    return min(ladder.crossing(found.good or 0.0, pace, "unfavourable").rate, found.rate)
+
+
+def _high_end(ladder: Ladder, found: Crossing, pace: Pace) -> float | None:
+    high = ladder.crossing(found.good or 0.0, pace, "favourable")
     upper = high.bad if high.bad is None or high.rate == high.good else high.rate
-    return min(low.rate, found.rate), upper and max(upper, found.rate)
+    return upper and max(upper, found.rate)
 
 
 def with_noise(ladder: Ladder, found: Crossing, replications: int) -> Estimate:
@@ -41,7 +41,9 @@ def with_noise(ladder: Ladder, found: Crossing, replications: int) -> Estimate:
         return Estimate(value=0.0, low=0.0, high=0.0)
     if not found.bad:
         return Estimate(value=found.rate, low=found.rate)
-    low, high = _ends(ladder, found, _OF_NOISE) if replications > 1 else (None, None)
+    if replications == 1:
+        return Estimate(value=found.rate)
+    low, high = _low_end(ladder, found, _OF_NOISE), _high_end(ladder, found, _OF_NOISE)
     return Estimate(value=found.rate, low=low, high=high)
 
 
@@ -52,9 +54,13 @@ def with_model_error(
     if not (experiment.calibration and found.good and found.bad):
         return rate, []
     predicted = ladder.through(lambda trial: bench.predicted([trial])[0])
-    low, high = _ends(predicted, found, _OF_THE_MODEL)
-    shift = knee_error(experiment)
-    has_shifted = GROWING in predicted.at(found.bad).breaches
+    low, shift = _low_end(predicted, found, _OF_THE_MODEL), knee_error(experiment)
+    high: float | None
+    if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
+        high, has_shifted = found.rate**2 / low, False
+    else:
+        high = _high_end(predicted, found, _OF_THE_MODEL)
+        has_shifted = GROWING in predicted.at(found.bad).breaches
 
     def widened(end: float, sign: int, by: float) -> float:
         moved = found.rate * math.exp(sign * math.hypot(math.log(end / found.rate), by)) if end else 0.0
