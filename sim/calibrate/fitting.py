@@ -12,7 +12,7 @@ from sim.calibrate.figures import Figures, worth_fitting
 from sim.calibrate.objective import MISSING, Objective, Pace
 from sim.calibrate.parameters import Array, Bounds, space_of
 from sim.calibrate.posterior import posterior, representative
-from sim.calibrate.refinement import Effort, Refined, refine
+from sim.calibrate.refinement import Effort, Refined, below_any_knee, refine
 from sim.calibrate.search import search
 from sim.loader import apply, locate, origin
 from sim.runner import Progress, Runner
@@ -52,7 +52,8 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     rough = search(objective)
     _check_simulated(objective, rough.values)
     refined = refine(objective, rough, effort)
-    draws = posterior(objective, refined, effort)
+    widest = below_any_knee(objective, refined, effort)
+    draws = posterior(objective, widest, effort)
 
     source = f"fitted to {experiment.name}"
     low, high = np.quantile(draws, [0.05, 0.95], axis=0, method="nearest")
@@ -73,7 +74,7 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     calibration = _calibration(objective, refined, draws, values, fitted)
     warnings = [f"{key}: {entry.note}" for key, entry in values.items() if entry.note]
     warnings += [*contradictions(experiment, figures), *doubts.misfits(figures.all, refined)]
-    advice = next_test(objective, refined, draws) if advise else None
+    advice = next_test(objective, widest, draws) if advise else None
     fitted = fitted.model_copy(update={"calibration": calibration})
     return Fit(fitted, values, chosen, warnings + _lost_keys(experiment, chosen), advice, pace.done)
 

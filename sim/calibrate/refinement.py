@@ -5,7 +5,7 @@ that trade against each other lie on a straight line there, and on a curve in lo
 along the axes of the uncertainty itself, over a distance at which their effect stands clear of the noise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -53,8 +53,7 @@ def refine(objective: Objective, rough: Rough, effort: Effort) -> Refined:
     values, slopes = rough.values, rough.slopes * ~space.whole
 
     def assess() -> Discrepancy:
-        errors = objective.errors([values], effort.centre)[0]
-        return Discrepancy(objective.figures.all, errors, slopes * space.scale(values))
+        return _assess(objective, values, slopes, effort)
 
     settled = False
     for _ in range(_ROUNDS):
@@ -85,6 +84,40 @@ def refine(objective: Objective, rough: Rough, effort: Effort) -> Refined:
     discrepancy = assess()
     neighbours = _neighbours(objective, values, slopes, discrepancy, effort.probe)
     return Refined(values, slopes, discrepancy, neighbours, settled)
+
+
+def below_any_knee(objective: Objective, refined: Refined, effort: Effort) -> Refined:
+    """The slopes at half of a value, if that half fits about as well; otherwise `refined` itself.
+
+    Noise in light tests can pass for the start of a knee. The slopes there are steep, and would claim to
+    know a cost that the data only bounds from above.
+    """
+    space, discrepancy = objective.space, refined.discrepancy
+    here = objective.errors([refined.values], effort.probe)[0]
+    for index in np.flatnonzero(~space.whole & (refined.values > 2 * space.low)):
+        half, others = refined.values.copy(), refined.slopes.copy()
+        half[index] /= 2
+        others[:, index] = 0
+        foretold = discrepancy.mean - refined.slopes[:, index] * half[index]
+        least = _solve(space, refined.values, others, discrepancy.mean, discrepancy)[1]
+        if _solve(space, half, others, foretold, discrepancy)[1] < least + _EXCLUDED:
+            continue  # the slopes allow it already
+        for replications in (1, effort.probe):  # one run rules out nearly all
+            changes = objective.errors([space.snap(half)], replications)[0] - here[:replications]
+            values, misfit = _solve(space, half, others, discrepancy.mean + changes.mean(axis=0), discrepancy)
+            if misfit > least + _EXCLUDED * (1 if replications > 1 else 4):
+                break
+        else:
+            values[index] = space.snap(half)[index]
+            there = _assess(objective, values, others, effort)
+            slopes = _measure(objective, values, _axes(space, values, others, there), there, effort.probe)
+            return replace(refined, values=values, slopes=slopes, discrepancy=there)
+    return refined
+
+
+def _assess(objective: Objective, values: Array, slopes: Array, effort: Effort) -> Discrepancy:
+    errors = objective.errors([values], effort.centre)[0]
+    return Discrepancy(objective.figures.all, errors, slopes * objective.space.scale(values))
 
 
 def _axes(space: Space, values: Array, slopes: Array, discrepancy: Discrepancy) -> Array:

@@ -91,6 +91,18 @@ def test_a_cost_that_light_loads_hide_is_in_doubt_and_the_advice_reveals_it(meas
     assert low < 0.001 < high < low + (was_high - was_low) / 3
 
 
+def test_a_little_noise_in_light_tests_does_not_pass_for_a_knee(measured, fitted):
+    system = SYSTEM | {"proxy": {"cpu": {"perRequest": "1.4ms"}}, "function": SPREAD["function"]}
+    truth = {MEAN: "60ms", SIGMA: 0.3, CPU: "200us", "load.duration": "20s"}
+    measurements = measured(system, truth, clients(4, 10, 40), METRICS)
+    busiest = measurements[-1]["values"]
+    busiest |= {"rps": busiest["rps"] / 1.03, "p50_ms": busiest["p50_ms"] * 1.03}
+    fit = fitted(system, measurements, {MEAN: ["5ms", "200ms"], SIGMA: [0.05, 1.5], CPU: ["20us", "5ms"]})
+    low, _, high = numbers(fit, CPU)
+    assert low < 200e-6 < high
+    assert warned(fit, f"{CPU}: the data cannot")
+
+
 @pytest.mark.parametrize(
     ("bounds", "note"), [(["1ms", "20ms"], "upper bound, 20ms"), (["45ms", "1s"], "lower bound, 45ms")]
 )
