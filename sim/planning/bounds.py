@@ -54,7 +54,7 @@ def with_model_error(
     if not (experiment.calibration and found.good and found.bad):
         return rate, []
     predicted = ladder.through(lambda trial: bench.predicted([trial])[0])
-    low, shift = _low_end(predicted, found, _OF_THE_MODEL), knee_error(experiment)
+    low, shift = _low_end(predicted.up_to(found.bad), found, _OF_THE_MODEL), knee_error(experiment)
     high: float | None
     if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
         high, has_shifted = found.rate**2 / low, False

@@ -51,6 +51,10 @@ class Ladder:
         """The same trials, each passed through `refine` when it is needed."""
         return Ladder(lambda rate: refine(self.at(rate)), self._lowest, self._highest)
 
+    def up_to(self, highest: float) -> "Ladder":
+        """The same trials, and none above this rate."""
+        return Ladder(self.at, self._lowest, highest)
+
     def crossing(self, start: float, pace: Pace, side: Side = "mean") -> Crossing:
         """The one nearest to `start`."""
         good, bad = self._bracket(self._allowed(start), pace.step, side)
