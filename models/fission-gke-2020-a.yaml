@@ -32,10 +32,10 @@ calibration:
   range: {rps: [1210.0, 1320.0], in_flight: [917.0, 1000.0]}  # the lightest and heaviest load of the fit
   residuals: {latency: 0.049, cpu: 0.081}  # unexplained error: 0.05 is about 5%
   values:
-    function.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 762.4ms, low: 680.8ms, high: 817.1ms}
-    function.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 0.6704, low: 0.5046, high: 0.8039}
-    function.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 1.224ms, low: 1.019ms, high: 1.421ms}
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 562.8us, low: 439.9us, high: 679.9us}
+    function.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 762.4ms, low: 591.1ms, high: 853.2ms}
+    function.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 0.6704, low: 0.1497, high: 1.17, note: "the data cannot pin it down: anything from 0.1497 to 1.17 fits"}
+    function.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 1.224ms, low: 927.5us, high: 1.413ms}
+    proxy.cpu.perRequest: {origin: fitted, source: "fitted to fission-gke-2020-a", value: 562.8us, low: 384.7us, high: 689.8us}
     proxy.replicas: {origin: measured, source: "stated in fission-gke-2020-a"}
     proxy.spread: {origin: default, source: fission-1.27.yaml}
     proxy.cpu.perDial: {origin: default, source: "assumed in fission-gke-2020-a.yaml"}
@@ -81,7 +81,7 @@ calibration:
     function.fission.maxScale: {origin: measured, source: "stated in fission-gke-2020-a"}
     function.fission.targetCPUPercent: {origin: measured, source: "stated in fission-gke-2020-a"}
   draws:
-    function.serviceTime.lognormal.mean: [768.8ms, 746ms, 734.7ms, 778.9ms, 675.3ms, 802.5ms, 773.9ms, 725.6ms, 818.6ms, 765.2ms, 670.2ms, 743.2ms, 756.1ms, 777.4ms, 821.3ms, 783ms, 743.6ms, 742.9ms, 654.5ms, 772.8ms, 780.2ms, 800.2ms, 750.6ms, 753.4ms]
-    function.serviceTime.lognormal.sigma: [0.6563, 0.6566, 0.6629, 0.8205, 0.643, 0.6481, 0.6535, 0.5124, 0.7335, 0.5663, 0.5491, 0.7336, 0.6778, 0.8274, 0.5757, 0.7224, 0.6881, 0.679, 0.517, 0.5525, 0.6261, 0.6915, 0.7887, 0.6214]
-    function.cpu.perRequest: [1.147ms, 1.264ms, 1.343ms, 1.258ms, 1.071ms, 1.049ms, 1.269ms, 1.232ms, 1.44ms, 1.074ms, 1.266ms, 1.055ms, 1.301ms, 1.35ms, 1.232ms, 1.039ms, 1.244ms, 1.416ms, 1.108ms, 1.183ms, 1.362ms, 1.088ms, 1.33ms, 1.132ms]
-    proxy.cpu.perRequest: [560.6us, 484.4us, 638.2us, 575.8us, 470.6us, 590.6us, 451.5us, 565.8us, 700.7us, 572.9us, 553.7us, 515.5us, 445.6us, 639.3us, 640.4us, 479us, 648.4us, 511.5us, 520.7us, 514.9us, 662.9us, 595.8us, 559.2us, 405.4us]
+    function.serviceTime.lognormal.mean: [781.3ms, 669.1ms, 706.2ms, 675.3ms, 794.3ms, 821.3ms, 591.1ms, 750.8ms, 688.6ms, 867ms, 656.2ms, 735.1ms, 677.2ms, 693.6ms, 883.3ms, 775ms, 687.2ms, 723.3ms, 645.9ms, 684.8ms, 873.7ms, 689.5ms, 718.8ms, 800.1ms]
+    function.serviceTime.lognormal.sigma: [0.6899, 0.4748, 0.9406, 0.2678, 0.5242, 0.8716, 0.3761, 1.282, 0.3889, 0.7882, 0.4401, 0.5893, 0.9134, 0.1202, 0.9432, 0.6963, 0.4654, 1.147, 0.4017, 0.3461, 1.008, 0.9296, 0.3626, 0.5808]
+    function.cpu.perRequest: [1.223ms, 1.07ms, 1.106ms, 1.21ms, 963.3us, 1.451ms, 1.089ms, 1.204ms, 1.265ms, 1.176ms, 891.7us, 1.302ms, 1.248ms, 1.196ms, 1.274ms, 993.3us, 852.6us, 1.214ms, 1.178ms, 1.285ms, 1.368ms, 1.193ms, 1.279ms, 984.2us]
+    proxy.cpu.perRequest: [563.1us, 429.4us, 567.6us, 588.5us, 493.3us, 571.6us, 362.8us, 578.3us, 677.7us, 574.1us, 413.8us, 479.7us, 602.1us, 570us, 642.7us, 397.9us, 513.5us, 556.1us, 391us, 654.2us, 634.3us, 562.7us, 484.9us, 505.2us]

@@ -53,6 +53,7 @@ calibration:
     fission.executor.firstPoll: {origin: default, source: fission-1.27.yaml}
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
+    fission.executor.adoptExistingResources: {origin: default, source: fission-rfc-0002.yaml}
     network.clientRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     network.podRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
     hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
