@@ -22,9 +22,9 @@ MECHANISMS = {
 
 
 def main():
-    plain = from_mapping(model.as_settings(150))
+    plain = from_mapping(model.as_settings(60))
     runs = {name: partial(requests_of, apply(plain, changes)) for name, changes in MECHANISMS.items()}
-    rates = best_rates(runs, rounds=7)
+    rates = best_rates(runs, rounds=25)
     for name, rate in rates.items():
         print(f"{name:<24}{rates['none'] / rate - 1:>+8.1%}")
 

@@ -10,6 +10,7 @@ from timing import best_rates, requests_of
 
 from sim.loader import from_mapping
 
+ROUNDS = 3
 PLATFORMS = {
     "go-proxy": lambda pods: {},
     "fission-main": lambda pods: {
@@ -46,10 +47,11 @@ def set_up(model, load, functions=1, pods=20, replicas=3, **function):
 def cases(model, times):
     steady = {"rate": 5000, "duration": "400s"}
     day = [[f"{minute}m", 20 + 10 * (minute % 7)] for minute in range(144 * times)]
+    tenants = steady | {"tenants": {"spread": "zipf"}}
+    autoscaled = {f"{1000 * times:,} autoscaled": set_up(model, tenants, 1000 * times, 1, knative={})}
     return {
-        f"{1000 * times:,} functions": set_up(
-            model, steady | {"tenants": {"spread": "zipf"}}, 1000 * times, 1
-        ),
+        f"{1000 * times:,} functions": set_up(model, tenants, 1000 * times, 1),
+        **(autoscaled if model.startswith("knative") else {}),
         f"{200 * times:,} pods": set_up(model, steady, pods=200 * times),
         f"{3 * times} replicas": set_up(model, steady, replicas=3 * times),
         f"{3000 * times:,} clients": set_up(
@@ -72,7 +74,8 @@ def main(models):
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for model in models:
             for usual, (name, large) in zip(cases(model, 1).values(), cases(model, 10).items(), strict=True):
-                (cost, memory), (large_cost, large_memory) = pool.map(measure, (usual, large))
+                rounds = list(pool.map(measure, (usual, large) * ROUNDS))
+                (cost, memory), (large_cost, large_memory) = min(rounds[::2]), min(rounds[1::2])
                 print(
                     f"{model:<14}{name:<20}{cost:>8.2f}{large_cost:>8.2f}{large_cost / cost:>7.2f}"
                     f"{memory:>8.0f}{large_memory:>8.0f}",
