@@ -74,6 +74,10 @@ class _Origins:
                 source = str(entry.get("source") or _label(file))
         function = self._named.get(steps[:2])  # there can be thousands to search through
         value = value_in(function, steps[2:]) if function else value_at(self._experiment, steps)
+        if steps == ("events",):  # most of an event's defaults belong to other actions
+            value = [
+                event.model_dump(mode="json", exclude_defaults=True) for event in self._experiment.events
+            ]
         return Input(key=dotted(steps), value=_brief(value), origin=origin, source=source)
 
 
