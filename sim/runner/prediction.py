@@ -19,6 +19,7 @@ from sim.schema.result import Estimate, Point
 
 _Z90 = NormalDist().inv_cdf(0.95)
 _FEWEST_DRAWS, _MOST_DRAWS = 4, 12
+_PAST_THE_LOWEST = math.log(1.5)
 _ABOVE, _BELOW = 1.1, 0.5
 _LOADS = {"rps": "requests a second", "in_flight": "requests in flight"}
 
@@ -132,6 +133,7 @@ class Predictor:
         # Near a knee the runs scatter upwards only; a side that none of them reached stays narrow.
         steps = [0.0, *noise, *spread]
         down, up = (min(simulated, max(3 * reach, 0.1)) for reach in (-min(steps), max(steps)))
+        down = min(down, _PAST_THE_LOWEST - min(steps))  # one overloaded draw says nothing of the low side
         low = math.exp(centre - math.hypot(down, residual)) - floor
         high = math.exp(centre + math.hypot(up, residual)) - floor
         ceiling = 1.0 if metric.endswith("_ratio") else self._ceilings.get(metric, math.inf)
