@@ -80,6 +80,7 @@ EXTRAS = {
 
 This study's predictions were not wholly blind. They were first scored on runs cut to 10 or 20 s, whose p99
 one long pause could double. The runs now have their recorded 2 minutes, with the same split and tolerances.
+The in-cluster fit is so loose that its intervals could hardly fail to hold.
 
 The gain from 1,683 to 1,959 requests a second, credited at the time to `MaxIdleConnsPerHost`, does not follow
 from Go's pool, and no term is fitted to it.
