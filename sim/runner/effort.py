@@ -6,7 +6,7 @@ from sim import compiled
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
 
-_REQUESTS_PER_SECOND = {"compiled": 700_000, "interpreted": 70_000}
+_REQUESTS_PER_SECOND = {"compiled": 700_000, "interpreted": 20_000}
 _SECONDS_TO_SET_UP = 0.003
 _SECONDS_PER_SIMULATED_SECOND = 5e-5
 _CYCLE_IF_UNKNOWN = 1e-3

@@ -4,21 +4,21 @@ description: "Calibrated on the measurements of my"
 model: go-proxy
 proxy:
   cpu:
-    perRequest: 834.2us
-    perDial: 78.3us
+    perRequest: 834us
+    perDial: 78.55us
   transport:
     maxIdleConns: 1000
     maxIdleConnsPerHost: 100
 function:
   pods: 4
-  serviceTime: {lognormal: {mean: 20.75ms, sigma: 0.3977}}
+  serviceTime: {lognormal: {mean: 20.75ms, sigma: 0.3982}}
 calibration:
   range: {rps: [231.0, 1200.0], in_flight: [5.0, 60.0]}  # the lightest and heaviest load of the fit
-  residuals: {throughput: 0.0094, latency: 0.0093, tail: 0.042}  # unexplained error: 0.05 is about 5%
+  residuals: {throughput: 0.0093, latency: 0.0092, tail: 0.042}  # unexplained error: 0.05 is about 5%
   values:
-    function.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to my", value: 20.75ms, low: 20.56ms, high: 20.95ms}
-    function.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to my", value: 0.3977, low: 0.3704, high: 0.4183}
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to my", value: 834.2us, low: 824.8us, high: 841.6us}
+    function.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to my", value: 20.75ms, low: 20.55ms, high: 20.95ms}
+    function.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to my", value: 0.3982, low: 0.3699, high: 0.4179}
+    proxy.cpu.perRequest: {origin: fitted, source: "fitted to my", value: 834us, low: 825.1us, high: 841.5us}
     proxy.cpu.perDial: {origin: default, source: "taken from the model go-proxy-plain"}
     proxy.transport.maxIdleConns: {origin: default, source: "assumed in my.yaml"}
     proxy.transport.maxIdleConnsPerHost: {origin: default, source: "assumed in my.yaml"}
@@ -28,6 +28,6 @@ calibration:
     proxy.replicas: {origin: default}
     proxy.cpu.cores: {origin: default}
   draws:
-    function.serviceTime.lognormal.mean: [20.82ms, 20.74ms, 20.58ms, 20.87ms, 20.82ms, 20.83ms, 20.53ms, 20.79ms, 20.76ms, 20.92ms, 20.58ms, 20.71ms, 20.89ms, 20.89ms, 20.65ms, 20.57ms, 20.8ms, 20.9ms, 20.85ms, 20.66ms, 20.57ms, 20.89ms, 20.88ms, 20.63ms]
-    function.serviceTime.lognormal.sigma: [0.393, 0.4096, 0.3811, 0.38, 0.3883, 0.418, 0.3916, 0.3928, 0.4181, 0.3865, 0.3855, 0.3832, 0.412, 0.3782, 0.4014, 0.3801, 0.4096, 0.3823, 0.4149, 0.3808, 0.4002, 0.3781, 0.4144, 0.3887]
-    proxy.cpu.perRequest: [830.4us, 835.2us, 832us, 839.2us, 823.3us, 832.8us, 832.3us, 840.5us, 831.3us, 828.2us, 827.3us, 838.5us, 834.3us, 829.3us, 824.8us, 837us, 838.6us, 835.5us, 829.3us, 825us, 838.4us, 837.7us, 830.7us, 825.2us]
+    function.serviceTime.lognormal.mean: [20.72ms, 20.8ms, 20.66ms, 20.97ms, 20.68ms, 20.75ms, 20.57ms, 20.74ms, 20.91ms, 20.82ms, 20.63ms, 20.58ms, 20.82ms, 20.96ms, 20.77ms, 20.64ms, 20.68ms, 20.89ms, 20.62ms, 20.82ms, 20.84ms, 20.54ms, 20.74ms, 20.83ms]
+    function.serviceTime.lognormal.sigma: [0.388, 0.4109, 0.3883, 0.3891, 0.3873, 0.419, 0.3872, 0.377, 0.3884, 0.4179, 0.3939, 0.3906, 0.3673, 0.4031, 0.4004, 0.4032, 0.3699, 0.393, 0.3953, 0.413, 0.3774, 0.3869, 0.3806, 0.4144]
+    proxy.cpu.perRequest: [835.4us, 832.8us, 825.1us, 832.4us, 839.8us, 835.2us, 828.5us, 838.6us, 827.6us, 834.8us, 824.3us, 838.1us, 833.4us, 835.3us, 823us, 834.4us, 830.1us, 838.6us, 837.8us, 828.1us, 827.6us, 827.3us, 840.2us, 836us]
