@@ -52,7 +52,7 @@ def _candidates(experiment: Experiment, figures: Sequence[Figure]) -> Iterator[_
     yield "proxy.cpu.perRequest", _durations(1e-5, max(5e-3, 3 * experiment.proxy.cpu.per_request.mean))
     if len(set(cores := recorded("cpu"))) > 2:
         cpus = [variant.proxy.cpu for variant in variants]
-        most = min(*cores, *(0.5 * min(cpu.cores, cpu.limit or cpu.cores) for cpu in cpus))
+        most = min(*cores, *(0.5 * cpu.usable_cores for cpu in cpus))
         yield "proxy.cpu.idle", (0, as_setting(max(most, 1e-4), "cpu"))
     if len({variant.proxy.transport for variant in variants}) > 1:
         yield "proxy.cpu.perDial", ("10us", "5ms")

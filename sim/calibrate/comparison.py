@@ -7,7 +7,7 @@ from statistics import fmean
 from sim.calibrate.figures import Figure, Figures
 from sim.loader import apply
 from sim.runner import Progress, Run, Runner
-from sim.runner.prediction import Predictor, drawn_variants
+from sim.runner.prediction import Predictor, drawn_variants, is_calibrated
 from sim.schema.calibration import Measurement
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -71,12 +71,11 @@ def compare(
             rounds.setdefault((is_drawn, n), {})[setup] = outcome
     own, drawn = ([rounds[key] for key in sorted(rounds) if key[0] == kind] for kind in (0, 1))
     own_values, drawn_values = ([figures.simulated(each) for each in group] for group in (own, drawn))
-    is_calibrated = calibration is not None and bool(calibration.draws or calibration.residuals)
     found = []
     for index, figure in enumerate(figures.all):
         values = [value for row in own_values if (value := row[index]) is not None]
         interval, extrapolates = None, False
-        if values and is_calibrated and bounded(figure.measurement):
+        if values and is_calibrated(experiment) and bounded(figure.measurement):
             outcomes = [each[figure.setup] for each in own if figure.setup in each]
             predictor = Predictor(variants[figure.setup], outcomes)
             varied = [row[index] for row in drawn_values]

@@ -105,6 +105,6 @@ def _note_dial_cpu(platform: Platform) -> None:
     cpu, replicas = platform.world.experiment.proxy.cpu, platform.proxies.census
     used = replicas.total("proxy_cpu")
     on_dials = replicas.total("dials") * cpu.per_dial.mean
-    if used > 0.7 * replicas.size.area() * min(cpu.cores, cpu.limit or cpu.cores) and on_dials > 0.25 * used:
+    if used > 0.7 * replicas.size.area() * cpu.usable_cores and on_dials > 0.25 * used:
         message = f"dials took {min(1, on_dials / used):.0%} of a busy proxy's CPU; reuse more connections"
         platform.world.note("dial-cpu", message, since=0.0)

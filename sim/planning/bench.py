@@ -6,7 +6,7 @@ from dataclasses import replace
 from sim.planning import growth
 from sim.planning.trials import Side, Trial
 from sim.runner import Progress, Run, Runner, summarize
-from sim.runner.prediction import drawn_variants, with_predictions
+from sim.runner.prediction import drawn_variants, is_calibrated, with_predictions
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
@@ -75,11 +75,6 @@ class Bench:
             self._alive[id(new[index].experiment)] = new[index].experiment
         self._done += len(new)
         return [[self._kept[key(run)] for run in group] for group in groups]
-
-
-def is_calibrated(experiment: Experiment) -> bool:
-    calibration = experiment.calibration
-    return calibration is not None and bool(calibration.draws or calibration.residuals)
 
 
 def _as_uncertain(sustained: Estimate | None, goodput: Estimate) -> Estimate | None:

@@ -1,11 +1,11 @@
 """How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
 
 import math
-from statistics import NormalDist
 
 from sim.planning.bench import Bench
 from sim.planning.crossing import Crossing, Ladder, Pace
 from sim.planning.trials import GROWING
+from sim.runner.intervals import Z90
 from sim.runner.residuals import SCALES
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
@@ -13,7 +13,6 @@ from sim.schema.result import Estimate
 _OF_NOISE = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
 _OF_THE_MODEL = Pace(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
 _CLOSE_ENOUGH_TO_MIRROR = 0.9
-_Z90 = NormalDist().inv_cdf(0.95)
 
 
 def knee_error(experiment: Experiment) -> float:
@@ -22,7 +21,7 @@ def knee_error(experiment: Experiment) -> float:
     It is the model's error in throughput, which no interval on latency shows.
     """
     residuals = experiment.calibration.residuals if experiment.calibration else {}
-    return _Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
+    return Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
 
 
 def _low_end(ladder: Ladder, found: Crossing, pace: Pace) -> float:

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from sim.loader import apply, locate, sweep_points
 from sim.planning.answers import Capacity, CapacityPoint, NextLimit, TriedRate
-from sim.planning.bench import Bench, is_calibrated
+from sim.planning.bench import Bench
 from sim.planning.bounds import with_model_error, with_noise
 from sim.planning.crossing import Crossing, Ladder, Pace, rounded
 from sim.planning.heading import heading, main_metrics, require_load
@@ -17,6 +17,7 @@ from sim.planning.relief import Changes, relief
 from sim.planning.traffic import end_of, resized, work_seconds
 from sim.planning.trials import Trial, guarded
 from sim.runner import Progress, Runner
+from sim.runner.prediction import is_calibrated
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment

@@ -106,7 +106,7 @@ def usable_cores(experiment: Experiment) -> tuple[float, float]:
     """What a replica and a pod of each function can use: within their limits, and by threads."""
     cpus: list[Cpu] = [experiment.proxy.cpu]
     cpus += [cpu for function in experiment.functions for cpu in (function.cpu, function.sidecar.cpu)]
-    return sum(min(cpu.cores, cpu.limit or cpu.cores) for cpu in cpus), sum(cpu.cores for cpu in cpus)
+    return sum(cpu.usable_cores for cpu in cpus), sum(cpu.cores for cpu in cpus)
 
 
 def remarks(trial: Trial) -> Iterator[str]:

@@ -6,11 +6,12 @@ Nothing here looks at the clock or at the number of workers, so the same file al
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.planning.bench import Bench, is_calibrated
+from sim.planning.bench import Bench
 from sim.planning.bounds import knee_error
 from sim.planning.candidates import Candidate
 from sim.planning.traffic import is_fixed_size, multiplied
 from sim.planning.trials import Trial
+from sim.runner.prediction import is_calibrated
 from sim.schema.experiment import Experiment
 from sim.schema.thresholds import Threshold
 

@@ -97,11 +97,10 @@ class Trial:
     @property
     def rate_that_fills_the_proxy(self) -> float:
         """If its CPU rose in proportion to the rate."""
-        cpu = self.experiment.proxy.cpu
         replicas, used = (
             self.point.metric(name).value for name in ("proxy_replicas_peak", "proxy_cpu_cores")
         )
-        cores = (replicas or 0.0) * min(cpu.cores, cpu.limit or math.inf)
+        cores = (replicas or 0.0) * self.experiment.proxy.cpu.usable_cores
         return growth.constant_rate(self.experiment) * cores / used if used else math.inf
 
     @property

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterable
 from functools import cache
+from statistics import NormalDist
 
 from sim.schema.result import Estimate
 
 _CONFIDENCE = 0.9
+Z90 = NormalDist().inv_cdf(0.95)
+"""Standard deviations in half of a 90% interval."""
 
 
 def _central_mass(angle: float, degrees: int) -> float:

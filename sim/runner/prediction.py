@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from statistics import NormalDist, fmean
+from statistics import fmean
 
 from pydantic import JsonValue
 
 from sim.loader import setting
 from sim.runner.fitted import as_number, unit_of, with_values
-from sim.runner.intervals import t_factor
+from sim.runner.intervals import Z90, t_factor
 from sim.runner.residuals import SCALES, family_of, widening
 from sim.schema.calibration import Calibration, Family
 from sim.schema.errors import InputError
@@ -17,11 +17,15 @@ from sim.schema.experiment import Experiment
 from sim.schema.outcome import Metrics, Outcome
 from sim.schema.result import Estimate, Point
 
-_Z90 = NormalDist().inv_cdf(0.95)
 _FEWEST_DRAWS, _MOST_DRAWS = 4, 12
 _PAST_THE_LOWEST = math.log(1.5)
 _ABOVE, _BELOW = 1.1, 0.5
 _LOADS = {"rps": "requests a second", "in_flight": "requests in flight"}
+
+
+def is_calibrated(experiment: Experiment) -> bool:
+    calibration = experiment.calibration
+    return calibration is not None and bool(calibration.draws or calibration.residuals)
 
 
 def drawn_variants(experiment: Experiment) -> list[Experiment]:
@@ -127,7 +131,7 @@ class Predictor:
             in_all = (in_all * len(spread) + by_chance * (len(own) - 1)) / max(freedom, 1)
         simulated = t_factor(freedom) * math.sqrt(in_all) if freedom else 0.0
         residual = self._calibration.residuals.get(family, scale.unmeasured)
-        residual *= _Z90 * (1 if family == "offered" else self._widening) * (math.sqrt(2) if ratio else 1)
+        residual *= Z90 * (1 if family == "offered" else self._widening) * (math.sqrt(2) if ratio else 1)
         if max(simulated, residual) < 1e-9:  # logarithms would leave rounding error on an exact count
             return fmean(own), fmean(own)
         # Near a knee the runs scatter upwards only; a side that none of them reached stays narrow.
@@ -143,7 +147,7 @@ class Predictor:
 def _cpu_ceilings(experiment: Experiment) -> dict[str, float]:
     """However uncertain its costs, a proxy cannot use more cores than it has."""
     proxy = experiment.proxy
-    cores = min(proxy.cpu.cores, proxy.cpu.limit or math.inf)
+    cores = proxy.cpu.usable_cores
     is_fixed = proxy.hpa is None and not experiment.events
     return {
         "proxy_cpu_peak_cores": cores,
@@ -162,8 +166,7 @@ def with_predictions(
 
     `drawn` are the outcomes of its `drawn_variants`. On a model that no fit wrote, nothing changes.
     """
-    calibration = experiment.calibration
-    if calibration is None or not (calibration.draws or calibration.residuals):
+    if not is_calibrated(experiment):
         return point
     predictor = Predictor(experiment, outcomes)
 

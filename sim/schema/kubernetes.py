@@ -23,11 +23,15 @@ class Cpu(Settings):
     idle: Cores = 0.0
     """CPU that is used with no load at all, and so is lost to requests."""
 
+    @property
+    def usable_cores(self) -> float:
+        return min(self.cores, self.limit or self.cores)
+
     @model_validator(mode="after")
     def _leaves_room_for_work(self) -> Self:
         if self.limit is not None and self.limit < 0.001:
             raise SettingError("limit", "write at least 1m, or null for no limit")
-        if self.idle > 0.99 * min(self.cores, self.limit or self.cores):
+        if self.idle > 0.99 * self.usable_cores:
             raise SettingError(
                 "idle", "this leaves no CPU for requests; write less than the cores and the limit"
             )

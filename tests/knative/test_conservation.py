@@ -1,16 +1,9 @@
 """Every request ends exactly once and no slot leaks, whatever the revision and the faults."""
 
+from core.test_conservation import ms, section
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import assert_conserved, experiment
-
-
-def ms(low, high):
-    return st.integers(low, high).map(lambda count: f"{count}ms")
-
-
-def section(required=None, **optional):
-    return st.fixed_dictionaries(required or {}, optional=optional)
 
 
 def one_of(*choices):

@@ -69,9 +69,7 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
     if peak and (len(levels) > 1 or peak > _FAST_RPS):
         proxy = draft.system.parsed().proxy
         # No replica can spend longer than this on a request and still reach the measured rate.
-        longest = _clamped(
-            proxy.replicas * min(proxy.cpu.cores, proxy.cpu.limit or math.inf) / peak, 2e-6, 0.01
-        )
+        longest = _clamped(proxy.replicas * proxy.cpu.usable_cores / peak, 2e-6, 0.01)
         fit["proxy.cpu.perRequest"] = [
             duration_text(min(2e-5, longest / 20), 2),
             duration_text(2 * longest, 2),
