@@ -1,4 +1,4 @@
-"""Chooses between the compiled request path and its Python source.
+"""Chooses between the compiled modules and their Python source.
 
 A checkout can hold extension modules built from older source. They are used only while the
 fingerprint written at build time matches; otherwise the source runs, with the same results.
@@ -13,12 +13,15 @@ from pathlib import Path
 
 STAMP = "compiled-sources.txt"
 _PACKAGE = Path(__file__).absolute().parent
+# Knative's control plane is among them because it works for each of what may be thousands of revisions.
+_FOLDERS = ("engine", "path", "control/knative")
+_ALWAYS_INTERPRETED = ("__init__.py", "platform.py")  # a compiled class cannot extend `Platform`
 
 
 def sources() -> list[Path]:
     """The files that mypyc compiles."""
-    found = [path for layer in ("engine", "path") for path in (_PACKAGE / layer).rglob("*.py")]
-    return sorted(path for path in found if path.name != "__init__.py")
+    found = [path for folder in _FOLDERS for path in (_PACKAGE / folder).rglob("*.py")]
+    return sorted(path for path in found if path.name not in _ALWAYS_INTERPRETED)
 
 
 @cache
@@ -45,7 +48,7 @@ def engine_name() -> str:
 
 @cache
 def hide_unusable_extensions() -> None:
-    """Makes imports of the two compiled layers find only source files, if the source must run."""
+    """Makes imports of the compiled folders find only source files, if the source must run."""
     if why_interpreted():
         for folder in {str(path.parent) for path in sources()}:
             sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))

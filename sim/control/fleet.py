@@ -1,6 +1,7 @@
 """A Deployment: pods that start, turn ready, are listed as endpoints, crash, drain and go."""
 
 import math
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -28,7 +29,7 @@ class State(Enum):
     DELETED = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Member(Generic[ServerT]):
     """One pod. Its `server` is the process now running in it, if any."""
 
@@ -85,7 +86,7 @@ class Fleet(Generic[ServerT]):
 
     def scale(self, count: int) -> None:
         """Sets the number of pods wanted. New ones take their start time; surplus ones drain."""
-        self.desired = count
+        self.desired = operator.index(count)  # compiled readers would refuse numpy's integers
         self._reconcile()
 
     def restart(self) -> None:
@@ -180,7 +181,7 @@ class Fleet(Generic[ServerT]):
         return surge
 
     def _new_member(self) -> Member[ServerT]:
-        member = Member[ServerT](next(self._census.indexes))
+        member: Member[ServerT] = Member(next(self._census.indexes))
         self.members[member] = None
         return member
 

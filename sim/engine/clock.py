@@ -6,11 +6,15 @@ from typing import Any, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from sim.engine.calendar import Calendar
 from sim.engine.task import Task
 
 # A key is a sequence number above a slot number, so one comparison breaks ties and finds the task.
+# A task in the calendar has no slot, and keeps its sequence number in that field.
 _SLOTS: Final = 1 << 24
 _STANDSTILL_EVENTS: Final = 500_000
+_CROWD: Final = 4096
+"""With fewer tasks than this, the heap alone is faster."""
 
 
 class StandstillError(Exception):
@@ -19,7 +23,7 @@ class StandstillError(Exception):
 
 @final
 class Clock:
-    """A binary heap of plain numbers, with the tasks in a table beside it."""
+    """A binary heap of plain numbers, with the tasks in a table beside it and a calendar for crowds."""
 
     def __init__(self) -> None:
         self.now = 0.0
@@ -28,12 +32,14 @@ class Clock:
         self._times = vec[float]()
         self._keys = vec[i64]()
         self._size: i64 = 0
-        self._tasks: list[Task] = []
+        self._tasks = vec[Task]()
         self._free = vec[i64]()
         self._free_count: i64 = 0
         self._sequence: i64 = 0
         self._events_now: i64 = 0
         self._cancelled = Task()
+        self._calendar = Calendar()
+        self._in_calendar: i64 = 0
         # While a task fires, the root stays empty: what it schedules next is usually soon, and stays there.
         self._root_is_empty = False
 
@@ -42,24 +48,35 @@ class Clock:
 
     def at(self, time: float, task: Task) -> None:
         """Schedules a task that is not scheduled, for a time that is not past."""
-        if self._free_count == 0:
-            self._grow()
-        self._free_count -= 1
-        slot = self._free[self._free_count]
-        self._tasks[slot] = task
-        task.slot = slot
+        if self._size + self._in_calendar > _CROWD:
+            page = self._calendar.page_for(self, time)
+            if page is not None:
+                self._sequence += _SLOTS
+                self._in_calendar += 1
+                task.slot = self._sequence
+                task.fires_at = time
+                page.add(task)
+                return
+        self.push(time, task)
+
+    def push(self, time: float, task: Task) -> None:
+        """Like `at`, but never by way of the calendar."""
         self._sequence += _SLOTS
-        if self._root_is_empty:
-            self._root_is_empty = False
-            self._sink(time, self._sequence + slot)
-        else:
-            self._rise(time, self._sequence + slot)
+        self._insert(time, self._sequence, task)
+
+    def recall(self, task: Task) -> None:
+        """Moves it to the heap if it is in the calendar. Early does no harm, so a stale page may ask too."""
+        if task.slot >= _SLOTS:
+            self._in_calendar -= 1
+            self._insert(task.fires_at, task.slot, task)
 
     def cancel(self, task: Task) -> None:
         """Does nothing if the task is not scheduled."""
-        if task.slot >= 0:
+        if task.slot >= _SLOTS:
+            self._in_calendar -= 1
+        elif task.slot >= 0:
             self._tasks[task.slot] = self._cancelled
-            task.slot = -1
+        task.slot = -1
 
     def hand_over(self, callback: Callable[[Any], object], argument: object) -> None:
         """Stops after the current event, for the control plane to run `callback(argument)` right away."""
@@ -94,11 +111,24 @@ class Clock:
         if not self._halted:
             self.now = until
 
+    def _insert(self, time: float, sequence: i64, task: Task) -> None:
+        if self._free_count == 0:
+            self._grow()
+        self._free_count -= 1
+        slot = self._free[self._free_count]
+        self._tasks[slot] = task
+        task.slot = slot
+        if self._root_is_empty:
+            self._root_is_empty = False
+            self._sink(time, sequence + slot)
+        else:
+            self._rise(time, sequence + slot)
+
     def _grow(self) -> None:
         self._free = append(self._free, 0)
         self._free[0] = len(self._tasks)
         self._free_count = 1
-        self._tasks.append(self._cancelled)
+        self._tasks = append(self._tasks, self._cancelled)
         self._times = append(self._times, 0.0)
         self._keys = append(self._keys, 0)
 
@@ -109,7 +139,7 @@ class Clock:
         self._size += 1
         while index > 0:
             parent = (index - 1) >> 1
-            if times[parent] <= time:
+            if times[parent] < time or (times[parent] == time and keys[parent] < key):
                 break
             times[index] = times[parent]
             keys[index] = keys[parent]

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
+
+PRELOAD_DEPTHS: Final = 4
+PRELOADED_AT_ONCE: Final = 256
+"""Many more would push each other out of the cache."""
 
 
 class Task:
@@ -12,6 +16,8 @@ class Task:
 
     def __init__(self) -> None:
         self.slot: i64 = -1
+        self.fires_at = 0.0
+        """Set while it is in the clock's calendar."""
         self.due = 0.0
         self.line: Line | None = None
         self.ahead: Task | None = None
@@ -22,6 +28,13 @@ class Task:
 
     def expire(self) -> None:
         """Its time in a `Deadlines` line has run out."""
+
+    def preload(self, depth: i64) -> i64:
+        """Brings what `fire` needs, `depth` references away, into the processor's cache. It changes nothing.
+
+        Reading one field in eight does that. The caller keeps the result, or the compiler drops the reads.
+        """
+        return 0
 
     def leave_line(self) -> None:
         line = self.line

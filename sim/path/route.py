@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mypy_extensions import i64
+
 from sim.path.causes import UPSTREAM_TIMEOUT, Cause
 
 if TYPE_CHECKING:
@@ -14,6 +16,10 @@ if TYPE_CHECKING:
 
 class Ticket:
     """A route's own notes on a request. It stays with the `Request` object, which is reused."""
+
+    def preload(self) -> i64:
+        """As `Task.preload`."""
+        return 0
 
 
 class Route:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from sim.engine.bucket import TokenBucket
@@ -20,6 +21,8 @@ from sim.path.retry import RetryPolicy
 from sim.path.site import Site
 from sim.path.tally import Account, Traffic
 from sim.schema.load import Load
+
+_CHOSEN_AHEAD: Final = 32
 
 
 @final
@@ -40,15 +43,29 @@ class Tenants:
         self.targets = targets
         self._choices = choices
         self._turn: i64 = -1
+        self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
+        self._taken: i64 = _CHOSEN_AHEAD
+        self._preloaded: i64 = 0
 
     def next(self) -> Target:
         choices = self._choices
         if choices is not None:
-            return self.targets[int(choices.next())]
+            if self._taken == _CHOSEN_AHEAD:
+                self._choose_ahead(choices)
+            self._taken += 1
+            return self._coming[self._taken - 1]
         self._turn += 1
         if self._turn == len(self.targets):
             self._turn = 0
         return self.targets[self._turn]
+
+    def _choose_ahead(self, choices: Draws) -> None:
+        """Several at a time, so that the waits for their memory overlap."""
+        self._taken = 0
+        for place in range(i64(_CHOSEN_AHEAD)):
+            self._coming[place] = self.targets[int(choices.next())]
+        for target in self._coming:
+            self._preloaded ^= target.backend.index ^ target.backend.arrivals
 
 
 class Source(Task):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast, final
 
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from sim.engine.task import Line, Task
@@ -30,7 +31,7 @@ class Connection(Task):
 
     def expire(self) -> None:
         """It is the longest idle of all, and so at the bottom of its host's stack."""
-        self.upstream.idle.pop(0)
+        self.upstream.idle, _ = pop(self.upstream.idle, 0)
         self.upstream.close(True)
 
 
@@ -47,7 +48,7 @@ class Upstream:
         self.backend = backend
         self.pod = pod
         self.ports = ports
-        self.idle: list[Connection] = []
+        self.idle = vec[Connection]()
         self.permits: i64 = 0
         """Connections that are being dialled, busy or idle."""
         self.in_flight: i64 = 0
@@ -59,7 +60,7 @@ class Upstream:
     def acquire(self, request: Request) -> None:
         """Sends the request on the connection parked last, or on the first to be dialled or released."""
         while len(self.idle) > 0:
-            connection = self.idle.pop()
+            self.idle, connection = pop(self.idle)
             connection.leave_line()
             if not connection.pod.has_closed(connection):
                 request.send_on(connection)
@@ -111,7 +112,7 @@ class Upstream:
         elif len(self.idle) >= spec.max_idle_per_host and not self._drop_closed_bottom():
             self.close(True)
         else:
-            self.idle.append(connection)
+            self.idle = append(self.idle, connection)
             self.transport.park(connection)
 
     def close(self, closed_first: bool) -> None:
@@ -137,7 +138,7 @@ class Upstream:
     def drop_idle_to(self, pod: Pod) -> None:
         """The pod has closed its end."""
         closed = [connection for connection in self.idle if connection.pod is pod]
-        self.idle = [connection for connection in self.idle if connection.pod is not pod]
+        self.idle = vec[Connection]([connection for connection in self.idle if connection.pod is not pod])
         for connection in closed:
             connection.leave_line()
             self.close(False)
@@ -152,7 +153,7 @@ class Upstream:
         connection = self.idle[0]
         if not connection.pod.has_closed(connection):
             return False
-        self.idle.pop(0)
+        self.idle, _ = pop(self.idle, 0)
         connection.leave_line()
         self.close(False)
         return True

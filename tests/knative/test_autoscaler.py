@@ -1,10 +1,12 @@
 """The autoscaler in the loop: what it measures, and what becomes of its decisions."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.control.knative.autoscaler import Autoscaler
+from sim.control.simulation import Simulation
+from sim.loader import from_mapping
 from sim.path.knative.scraper import sample_size
 from sim.path.knative.window import Window
 
@@ -143,11 +145,34 @@ def test_a_scale_event_lasts_on_a_fixed_revision_and_is_undone_on_a_scaled_one(r
     assert run({}, load, events=events).metrics["pods_final"] == 1
 
 
-@pytest.mark.parametrize(
+def run_with_and_without_skipping(keys, rates, function):
+    def at_every_tick(simulation):
+        while True:
+            for deployment in simulation._platform._deployments:
+                deployment.revision.demand.call_for_decision()
+            yield simulation.env.timeout(0.5)
+
+    points = [[f"{45 * step}s", rate] for step, rate in enumerate(rates)]
+    experiment = from_mapping(
+        {
+            "model": "knative-1.23",
+            "function": {**function, "knative": {"containerConcurrency": 4, "window": "20s", **keys}},
+            "load": {"trace": {"points": points}, "tenants": {"spread": "zipf"}},
+        }
+    )
+    skipping, thorough = Simulation(experiment, timeline=True), Simulation(experiment, timeline=True)
+    thorough.env.process(at_every_tick(thorough))
+    return skipping.run(), thorough.run()
+
+
+each_kind_of_revision = pytest.mark.parametrize(
     "keys",
     [
         {},
+        {"max-scale": 3},
+        {"panic-threshold-percentage": 110},
         {"target-burst-capacity": 0},
+        {"target-burst-capacity": 3},
         {"target-burst-capacity": 6, "min-scale": 1},
         {"target-burst-capacity": -1, "scale-down-delay": "15s", "activation-scale": 2},
         {"metric": "rps", "target": 5, "metric-aggregation-algorithm": "weighted-exponential"},
@@ -155,11 +180,31 @@ def test_a_scale_event_lasts_on_a_fixed_revision_and_is_undone_on_a_scaled_one(r
         {"scale-down-delay": "3s", "min-scale": 1, "activation-scale": 2, "max-scale-down-rate": 5},
     ],
 )
-def test_skipping_ticks_that_repeat_a_decision_changes_nothing(run, monkeypatch, keys):
-    rates = [[f"{45 * step}s", rate] for step, rate in enumerate([3, 40, 0, 0, 0.1, 0, 25, 8, 0])]
-    arguments = {"containerConcurrency": 4, "window": "20s", **keys}, {"trace": {"points": rates}}
+
+
+@each_kind_of_revision
+def test_skipping_ticks_that_repeat_a_decision_changes_nothing(keys):
     function = {"count": 2, "pods": 0, "startTime": "4s", "serviceTime": "500ms"}  # ready just at a tick
-    skipping = run(*arguments, function)
-    monkeypatch.setattr(Autoscaler, "_next_change", lambda self, scaled, demand: self._env.now)
-    assert run(*arguments, function).timeline == skipping.timeline
+    skipping, thorough = run_with_and_without_skipping(keys, [3, 40, 0, 0, 0.1, 0, 25, 8, 0], function)
+    assert skipping == thorough
     assert len(set(skipping.timeline["desired_pods"])) > 3
+
+
+@each_kind_of_revision
+def test_nor_does_skipping_those_of_many_lightly_used_tenants(keys):
+    function = {"count": 20, "pods": 1, "startTime": "2s", "serviceTime": {"exponential": "1s"}}
+    skipping, thorough = run_with_and_without_skipping(keys, [2, 12, 0.5, 30, 1, 0, 4, 0], function)
+    assert skipping == thorough
+    assert len(set(skipping.timeline["desired_pods"])) > 3
+
+
+def test_a_process_may_scale_by_a_numpy_integer():
+    def to_three(simulation):
+        yield simulation.env.timeout(1)
+        simulation.pods().scale(np.int64(3))
+
+    function = {"serviceTime": "10ms", "knative": {"class": "custom"}}
+    experiment = from_mapping(
+        {"model": "knative-1.23", "function": function, "load": {"rate": 5, "duration": "20s"}}
+    )
+    assert Simulation(experiment, processes=[to_three]).run().metrics["pods_final"] == 3

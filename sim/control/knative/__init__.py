@@ -1,1 +1,5 @@
 """Knative's control plane: the autoscaler, the choice of mode, and the discovery of pods."""
+
+from sim.compiled import hide_unusable_extensions
+
+hide_unusable_extensions()

@@ -12,7 +12,8 @@ from sim.control.knative.rules import Rules
 from sim.control.knative.scaler import Scaler
 from sim.control.world import World
 from sim.engine.gauge import Gauge
-from sim.path.knative.demand import Collector, Demand
+from sim.path.knative.collector import Collector
+from sim.path.knative.demand import Demand
 from sim.path.knative.scraper import Scraper
 from sim.path.knative.window import Window
 
@@ -30,6 +31,8 @@ class _Scaled:
         self.scaler = Scaler(deployment.rules, ready)
         self.overshoot = OvershootWatch(world, deployment)
         self.panicking = False
+        self.reminder = 0
+        """The second at which the last decision runs out, if it does. It replaces earlier ones."""
 
 
 class Autoscaler:
@@ -71,7 +74,8 @@ class Autoscaler:
         for second in count(1):
             yield self._env.at(float(second))
             for demand in self._reminders.pop(second, ()):
-                demand.call_for_decision()
+                if self._scaled[demand.index].reminder == second:
+                    demand.call_for_decision()
             for demand in self._collector.collect(second, second % TICK == 0):
                 self._tick(demand)
 
@@ -88,8 +92,10 @@ class Autoscaler:
             )
         self._apply(scaled, demand)
         scaled.overshoot.see(scaled.panicking, demand.panic_average)
+        scaled.reminder = 0
         if (time := self._next_change(scaled, demand)) < math.inf:
-            self._reminders[max(math.ceil(time), int(self._env.now) + 1)].append(demand)
+            scaled.reminder = max(math.ceil(time), int(self._env.now) + 1)
+            self._reminders[scaled.reminder].append(demand)
 
     def _apply(self, scaled: _Scaled, demand: Demand) -> None:
         deployment, decision = scaled.deployment, scaled.decision
@@ -97,17 +103,19 @@ class Autoscaler:
         demand.asleep = decision.desired == 0
         panics_at = math.floor(rules.panic_threshold * max(1, len(fleet.ready)))
         demand.calm_below = float(panics_at if decision.panic_time is None else 0)
-        deployment.may_serve = decision.excess_burst_capacity >= 0
+        may_serve = decision.excess_burst_capacity >= 0
         if rules.custom:
             deployment.see_desired()
         elif not rules.is_fixed:
             self._scale(scaled)
-            deployment.may_serve &= not scaled.scaler.inactive
+            may_serve &= not scaled.scaler.inactive
             if decision.desired > rules.max_scale == fleet.desired > 0:
                 self._world.note(
                     "max-scale", f"the autoscaler wanted more pods than max-scale, {rules.max_scale:,}"
                 )
-        deployment.reroute()
+        if may_serve != deployment.may_serve:
+            deployment.may_serve = may_serve
+            deployment.reroute()
 
     def _scale(self, scaled: _Scaled) -> None:
         deployment, fleet = scaled.deployment, scaled.deployment.fleet
@@ -127,8 +135,8 @@ class Autoscaler:
     def _next_change(self, scaled: _Scaled, demand: Demand) -> float:
         """The first time at which the same load and ready pods could have another result."""
         rules, decision, now = scaled.deployment.rules, scaled.decision, self._env.now
-        if rules.custom:
-            return now
+        if rules.custom or (decision.desired > rules.max_scale > 0 and not rules.is_fixed):
+            return now  # a process may scale it, or the finding on max-scale counts each tick
         if rules.is_fixed or not demand.has_data:
             return scaled.scaler.waits_until
         if decision.panic_time == now or (decision.delayed and decision.desired > 0):

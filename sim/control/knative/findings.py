@@ -29,6 +29,8 @@ class OvershootWatch:
         self._clear_at = math.inf
 
     def see(self, panicking: bool, panic_average: float) -> None:
+        if not (panicking or self._ordered):
+            return
         deployment, now = self._deployment, self._world.env.now
         revision = deployment.revision
         self._latest_need = max(1, math.ceil(panic_average / deployment.rules.target))

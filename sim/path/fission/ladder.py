@@ -42,6 +42,9 @@ class Notes(Ticket):
         self.retries: i64 = 0
         self.was_refused = False
 
+    def preload(self) -> i64:
+        return self.timeouts ^ self.retries
+
 
 def notes_of(request: Request) -> Notes:
     return cast(Notes, request.ticket)

@@ -1,58 +1,23 @@
 """A revision's load as its autoscaler sees it: activators' reports and scraped pods, averaged.
 
-See pkg/activator/handler/concurrency_reporter.go and pkg/autoscaler/metrics/collector.go.
+See pkg/autoscaler/metrics/collector.go.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
-from typing import Any, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from sim.engine.clock import Clock
-from sim.engine.gauge import Gauge
+from sim.path.knative.collector import Collector
+from sim.path.knative.reporter import Reporter
 from sim.path.knative.scraper import Scraper
 from sim.path.knative.window import NEVER, Window
 from sim.path.pod import Pod
 
-
-@final
-class Reporter:
-    """One activator's count of one revision's requests, queued ones included."""
-
-    def __init__(self, demand: Demand) -> None:
-        self.present = Gauge(demand.clock)
-        self.concurrency = 0.0
-        self.arrivals = 0.0
-        self.reporting = False
-        self._demand = demand
-        self._since = 0.0
-        self._area = 0.0
-        self._arrivals: i64 = 0
-        self._advance = 0.0
-
-    def arrive(self) -> None:
-        self.present.up()
-        if not self.reporting:
-            self.reporting = True
-            self._since = self._demand.clock.now
-            self._advance = 1.0
-            self._demand.first_request(self)
-
-    def report(self, now: float) -> None:
-        """Sets `concurrency` and `arrivals`, less the 1 that a first request reported in advance."""
-        area = self.present.area()
-        mean = (area - self._area) / (now - self._since) if now > self._since else float(self.present.level)
-        arrivals = self.present.arrivals - self._arrivals
-        self.concurrency = max(0.0, mean - self._advance)
-        self.arrivals = float(arrivals) - self._advance
-        self.reporting = mean > 0.0 or arrivals > 0
-        self._since = now
-        self._area = area
-        self._arrivals = self.present.arrivals
-        self._advance = 0.0
+# Margins within which no rounding takes an average above the target or down to 0.
+_LIGHT_SHARE_OF_TARGET: Final = 0.99
+_NOTICEABLE_LOAD: Final = 0.01
+_NOTICEABLE_SECONDS: Final = 1000
 
 
 @final
@@ -69,39 +34,48 @@ class Demand:
         panic: Window,
         scraper: Scraper | None,
     ) -> None:
-        self.clock = collector.clock
         self.index = index
-        self.stable_average = 0.0
-        self.panic_average = 0.0
-        self.has_data = False
         self.headroom = 0.0
         """The panic average above which there is no excess burst capacity."""
         self.calm_below = 0.0
         """While the panic average wants fewer pods than this, how many it wants decides nothing."""
+        self._target = target
+        self._heavy_until: i64 = NEVER
+        self._loaded_until: i64 = NEVER
+        self.has_data = False
         self.asleep = False
         """The last decision was 0, so that any load calls for the next at once."""
+        self.woken = False
         self.due = False
         self.watched = False
-        self.bypassing: i64 = 0
-        self._collector = collector
+        self._is_sampled = False
         self._counts_arrivals = counts_arrivals
-        self._target = target
+        self._had_headroom = False
+        self._stable_pods = 0.0
+        self._panic_pods = 0.0
+        self.clock = collector.clock
+        self._collector = collector
+        self._reporters: i64 = 0
+        self._first_requests: i64 = 0
+        self._first_requests_at: i64 = NEVER
+        self._scraped_from: i64 = NEVER
+        self._last_load: i64 = NEVER
         self._stable = stable
         self._panic = panic
         self._scraper = scraper
-        self._reporters: list[Reporter] = []
-        self._last_load: i64 = NEVER
-        self._measuring = False
-        self._scraped_from: i64 = NEVER
-        self._stable_pods = 0.0
-        self._panic_pods = 0.0
-        self._had_headroom = False
+        self.bypassing: i64 = 0
+        self.stable_average = 0.0
+        self.panic_average = 0.0
 
     def record(self, second: i64, value: float) -> None:
         self._stable.record(second, value)
         self._panic.record(second, value)
         if value > 0.0:
             self._last_load = second
+            if self._stable.latest() > _LIGHT_SHARE_OF_TARGET * self._target:
+                self._heavy_until = second + self._stable.seconds
+            if value > _NOTICEABLE_LOAD:
+                self._loaded_until = second + min(self._stable.seconds, _NOTICEABLE_SECONDS)
 
     def read(self, second: i64) -> bool:
         """Sets the averages. False if they differ from the last in nothing that a decision depends on."""
@@ -122,6 +96,18 @@ class Demand:
         self._had_headroom = has_headroom
         return not same
 
+    def stays_at_one_pod(self, second: i64) -> bool:
+        """Whether `read` is sure to return False, as it is for most of many tenants."""
+        is_light = self._heavy_until <= second < self._loaded_until
+        was_light = self._stable_pods == 1.0 and self._panic_pods == 0.0 and self.has_data
+        keeps_mode = self.headroom >= self._target if self._had_headroom else self.headroom < 0.0
+        return is_light and was_light and keeps_mode and self.calm_below > 1.0
+
+    def is_idle(self, second: i64) -> bool:
+        """Whether both averages are 0 and will stay so until the next request."""
+        is_measured = self._reporters > 0 or self._is_sampled
+        return not is_measured and second - self._last_load >= self._stable.seconds
+
     def call_for_decision(self) -> None:
         """At the next tick, whatever the load."""
         self.due = True
@@ -141,54 +127,58 @@ class Demand:
         scraper.ready_since = since
 
     def first_request(self, reporter: Reporter) -> None:
-        self._start_measuring()
-        self._reporters.append(reporter)
-        self.record(int(self.clock.now), 1.0)
+        """It counts as 1 at once, but is entered in the windows only when they are next needed."""
+        self._watch()
+        self._reporters += 1
+        self._collector.listen_to(reporter)
+        self._first_requests += 1
+        self._first_requests_at = self._collector.second
         if self.asleep:
             self.asleep = False
             self.clock.hand_over(self._collector.on_wake, self)
+
+    def hear(self, reporter: Reporter) -> None:
+        self._enter(reporter.arrivals if self._counts_arrivals else reporter.concurrency)
+        self._reporters -= i64(not reporter.reporting)
+        if reporter.concurrency > 0.0 and self.asleep:
+            self.woken = self._collector.is_needed = True
 
     def bypass(self) -> None:
         """A request is on its way to a pod without an activator."""
         self.bypassing += 1
         scraper = self._scraper
         if scraper is not None and len(scraper.sample) == 0:
-            self._start_measuring()
-            scraper.draw_sample(self.clock.now)
+            self._watch()
+            self._draw_sample(scraper)
 
-    def collect(self, second: i64) -> bool:
-        """Records the second that has just ended. True if an activator held a request in it."""
-        if not self._measuring:
-            return False
-        scraper = self._scraper
-        if scraper is not None:
-            scraped = scraper.read_sample()
-            if len(scraper.pods) > 0:
-                self.record(second, scraped)
-            if self.bypassing > 0:
-                scraper.draw_sample(self.clock.now)
-        held = False
-        kept: i64 = 0
-        for reporter in self._reporters:
-            reporter.report(self.clock.now)
-            self.record(second, reporter.arrivals if self._counts_arrivals else reporter.concurrency)
-            held = held or reporter.concurrency > 0.0
-            if reporter.reporting:
-                self._reporters[kept] = reporter
-                kept += 1
-        while len(self._reporters) > kept:
-            self._reporters.pop()
-        self._measuring = kept > 0 or self.bypassing > 0
-        return held
+    def scrape(self) -> None:
+        """Records what pods were sent directly in the second that has just ended."""
+        scraper = self._scraper if self._is_sampled else None
+        if scraper is None:
+            return
+        self._is_sampled = False
+        scraped = scraper.read_sample()
+        if len(scraper.pods) > 0:
+            self._enter(scraped)
+        if self.bypassing > 0:
+            self._draw_sample(scraper)
 
-    def is_idle(self, second: i64) -> bool:
-        """Whether both averages are 0 and will stay so until the next request."""
-        return not self._measuring and second - self._last_load >= self._stable.seconds
+    def preload(self, depth: i64) -> i64:
+        """As `Task.preload`, for `hear`."""
+        if depth == 0:
+            return self._heavy_until ^ self._reporters ^ self._last_load
+        if self._first_requests == 0:
+            return 0
+        return self._stable.preload(depth - 1) ^ self._panic.preload(depth - 1)
 
-    def _start_measuring(self) -> None:
-        self._catch_up()
-        self._measuring = True
-        self._watch()
+    def _draw_sample(self, scraper: Scraper) -> None:
+        self._is_sampled = self._collector.is_needed = True
+        scraper.draw_sample(self.clock.now)
+
+    def _enter(self, value: float) -> None:
+        if value != 0.0 or self._scraped_from == NEVER or self._first_requests > 0:
+            self._catch_up()
+            self.record(self._collector.second, value)
 
     def _watch(self) -> None:
         if not self.watched:
@@ -196,60 +186,17 @@ class Demand:
             self._collector.joined.append(self)
 
     def _catch_up(self) -> None:
-        """Records the zeros that idle pods would have reported while nothing was measured."""
-        second = self._collector.second
+        if self._first_requests > 0:
+            self._record_idle_pods(self._first_requests_at)
+            self.record(self._first_requests_at, float(self._first_requests))
+            self._first_requests = 0
+        self._record_idle_pods(self._collector.second)
+
+    def _record_idle_pods(self, second: i64) -> None:
+        """The zeros that they would have reported up to this second."""
         if self._scraped_from == NEVER or second < self._scraped_from or second <= self._stable.last:
             return
         if self._stable.last < self._scraped_from:
             self.record(self._scraped_from, 0.0)
         self._stable.extend(second)
         self._panic.extend(second)
-
-
-@final
-class Collector:
-    """Measures the revisions that have load. An idle one is left alone until something happens to it."""
-
-    def __init__(self, clock: Clock, on_wake: Callable[[Any], object]) -> None:
-        self.clock = clock
-        self.on_wake = on_wake
-        """Is handed a `Demand` that was asleep and has had a request."""
-        self.joined: list[Demand] = []
-        """Those to be watched from the end of this second."""
-        self.second: i64 = 0
-        self._watched: list[Demand] = []
-
-    def collect(self, second: i64, is_tick: bool) -> list[Demand]:
-        """Ends a second, and returns those whose decision may change now, with their averages set."""
-        self.second = second
-        due: list[Demand] = []
-        watched: list[Demand] = []
-        for demand in self._in_order():
-            woken = demand.collect(second) and demand.asleep
-            if (is_tick or woken) and (demand.read(second) or demand.due or woken):
-                demand.due = False
-                due.append(demand)
-            elif is_tick and demand.is_idle(second):
-                demand.watched = False
-                continue
-            watched.append(demand)
-        self._watched = watched
-        return due
-
-    def _in_order(self) -> list[Demand]:
-        """By index: revisions share random draws and the cluster's rate of creating pods, so order counts."""
-        if len(self.joined) == 0:
-            return self._watched
-        merged: list[Demand] = []
-        place: i64 = 0
-        for newcomer in sorted(self.joined, key=_index_of):
-            while place < len(self._watched) and self._watched[place].index < newcomer.index:
-                merged.append(self._watched[place])
-                place += 1
-            merged.append(newcomer)
-        self.joined = []
-        return merged + self._watched[place:]
-
-
-def _index_of(demand: Demand) -> int:
-    return demand.index

@@ -10,6 +10,8 @@ from sim.path.knative.vacancies import Vacancies
 from sim.path.upstream import Upstream
 
 _MOST_FOR_FIRST_FREE: Final = 3
+_NO_PLACES: Final[dict[Upstream, int]] = {}
+_NO_VACANCIES: Final = Vacancies(0)
 
 
 @final
@@ -21,17 +23,17 @@ class Slice:
     """
 
     def __init__(self, concurrency: i64, uniform: Draws) -> None:
-        self.upstreams: list[Upstream] = []
+        self.upstreams = vec[Upstream]()
         self._limited = concurrency > 0
         self._rotates = concurrency > _MOST_FOR_FIRST_FREE
         self._uniform = uniform
         self._slots = vec[i64]()
-        self._places: dict[Upstream, int] = {}
-        self._vacancies = Vacancies(0)
+        self._places = _NO_PLACES
+        self._vacancies = _NO_VACANCIES
         self._turn: i64 = 0
 
     def replace(self, upstreams: list[Upstream], slots: list[int]) -> None:
-        self.upstreams = upstreams
+        self.upstreams = vec[Upstream](upstreams)
         if not self._limited:
             return
         self._slots = vec[i64](slots)

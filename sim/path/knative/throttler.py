@@ -7,8 +7,8 @@ from mypy_extensions import i64
 
 from sim.engine.task import Line
 from sim.path.causes import DIAL_TIMEOUT, Cause
-from sim.path.knative.demand import Reporter
 from sim.path.knative.policies import Slice
+from sim.path.knative.reporter import Reporter
 from sim.path.knative.revision import Revision
 from sim.path.knative.slicing import UNKNOWN, UNLIMITED, assign, capacity
 from sim.path.replica import Replica
@@ -35,6 +35,9 @@ class Progress(Ticket):
         self.step: i64 = WAITING
         self.place: i64 = 0
         self.dials: i64 = 0
+
+    def preload(self) -> i64:
+        return self.place
 
 
 def progress_of(request: Request) -> Progress:
@@ -116,7 +119,7 @@ class Throttler(Route):
         self._slice.give_back(upstream, progress_of(request).place)
         self.running -= 1
         self.revision.running -= 1
-        if self.line.length > 0:
+        if self.revision.waiting > 0:
             self._let_through(False)
 
     def slots_held(self) -> int:

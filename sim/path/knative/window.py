@@ -44,6 +44,10 @@ class Window:
                 self._buckets[index] = 0.0
         self.last = second
 
+    def latest(self) -> float:
+        """The sum of the latest second, once there has been load."""
+        return self._buckets[self.last % self.seconds]
+
     def average(self, now: i64) -> float:
         if now - self.last >= self.seconds or len(self._buckets) == 0:
             return 0.0
@@ -54,6 +58,12 @@ class Window:
         for expired in range(max(self._first, self.last - self.seconds + 1), oldest):
             total -= self._buckets[expired % self.seconds]
         return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+
+    def preload(self, depth: i64) -> i64:
+        """As `Task.preload`, for `record`."""
+        if depth == 0 or len(self._buckets) == 0:
+            return self.seconds ^ len(self._buckets)
+        return i64(self.latest() > 0.0)
 
     def _weighted_sum(self, oldest: i64, now: i64) -> float:
         """Newest first, as in Knative: it is not rounded, so its last bit can decide a pod."""

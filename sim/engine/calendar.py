@@ -1,0 +1,85 @@
+"""Where a crowded clock keeps its later tasks, so that its heap stays small."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from sim.engine.task import PRELOAD_DEPTHS, PRELOADED_AT_ONCE, Task
+
+if TYPE_CHECKING:
+    from sim.engine.clock import Clock
+
+_PAGES: Final = 4096
+_EVENTS_A_PAGE: Final = 512
+_PAGES_A_SAMPLE: Final = 16
+_SHORTEST_PAGE: Final = 2.0**-24
+_MOST_PRELOADED: Final = 4 * PRELOADED_AT_ONCE
+
+
+@final
+class Page(Task):
+    """Stands in on the heap for the tasks of a short stretch of time, and puts them there when it starts."""
+
+    def __init__(self, clock: Clock, start: float) -> None:
+        super().__init__()
+        self.start = start
+        self._clock = clock
+        self._tasks = vec[Task](capacity=PRELOADED_AT_ONCE)
+        self._preloaded: i64 = 0
+
+    def add(self, task: Task) -> None:
+        self._tasks = append(self._tasks, task)
+
+    def fire(self) -> None:
+        tasks = self._tasks
+        self._tasks = vec[Task]()
+        if len(tasks) <= _MOST_PRELOADED:
+            self._preload_all(tasks)
+        for task in tasks:
+            self._clock.recall(task)
+
+    def _preload_all(self, tasks: vec[Task]) -> None:
+        """In a short loop the waits for memory overlap; as tasks fire, each would wait in full."""
+        for task in tasks:
+            self._preloaded ^= task.slot
+        for depth in range(i64(PRELOAD_DEPTHS)):
+            for task in tasks:
+                self._preloaded ^= task.preload(depth)
+
+
+@final
+class Calendar:
+    """Its pages follow the pace of events, so that each holds a few hundred."""
+
+    def __init__(self) -> None:
+        self._page_seconds = 2.0**-10
+        self._pages = vec[Page | None]([None] * _PAGES)
+        self._sample: i64 = 0
+        self._sampled_since = 0.0
+
+    def page_for(self, clock: Clock, time: float) -> Page | None:
+        """One that starts after now and not after `time`; None if that is too soon or too far off."""
+        self._sample += 1
+        if self._sample == _PAGES_A_SAMPLE * _EVENTS_A_PAGE:
+            self._resize_pages(clock.now)
+        if not self._page_seconds < time - clock.now < self._page_seconds * _PAGES:
+            return None
+        number: i64 = int(time / self._page_seconds)
+        start = float(number) * self._page_seconds
+        page = self._pages[number & (_PAGES - 1)]
+        if page is None or page.start != start:
+            page = Page(clock, start)
+            self._pages[number & (_PAGES - 1)] = page
+            clock.push(start, page)
+        return page
+
+    def _resize_pages(self, now: float) -> None:
+        """To a power of two, so that their starts are exact. Pages of the old size stay on the heap."""
+        seconds = max((now - self._sampled_since) / _PAGES_A_SAMPLE, _SHORTEST_PAGE)
+        self._page_seconds = math.pow(2.0, round(math.log2(seconds)))
+        self._sample = 0
+        self._sampled_since = now

@@ -1,0 +1,97 @@
+"""The autoscaler's round of all revisions, once a second."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from sim.engine.clock import Clock
+from sim.engine.task import PRELOAD_DEPTHS, PRELOADED_AT_ONCE
+from sim.path.knative.reporter import Reporter
+
+if TYPE_CHECKING:
+    from sim.path.knative.demand import Demand
+
+
+@final
+class Collector:
+    """Measures the revisions that have load. An idle one is left alone until something happens to it."""
+
+    def __init__(self, clock: Clock, on_wake: Callable[[Any], object]) -> None:
+        self.clock = clock
+        self.on_wake = on_wake
+        """Is handed a `Demand` that was asleep and has had a request."""
+        self.joined: list[Demand] = []
+        """Those to be watched from the end of this second."""
+        self.second: i64 = 0
+        self.is_needed = False
+        """Whether a revision is being scraped or has been woken, and so cannot wait for the next tick."""
+        self._watched: list[Demand] = []
+        self._reporters = vec[Reporter]()
+        self._preloaded: i64 = 0
+
+    def listen_to(self, reporter: Reporter) -> None:
+        self._reporters = append(self._reporters, reporter)
+
+    def collect(self, second: i64, is_tick: bool) -> list[Demand]:
+        """Ends a second, and returns those whose decision may change now, with their averages set."""
+        self.second = second
+        self._hear_reporters()
+        due: list[Demand] = []
+        if not (is_tick or self.is_needed):
+            return due
+        scrapes, self.is_needed = self.is_needed, False
+        self._take_in_newcomers()
+        watched = self._watched
+        kept: i64 = 0
+        for demand in watched:
+            if scrapes:
+                demand.scrape()
+            is_forced = demand.woken or (is_tick and demand.due)
+            if is_forced or (is_tick and not demand.stays_at_one_pod(second)):
+                if demand.read(second) or is_forced:
+                    demand.due = demand.woken = False
+                    due.append(demand)
+                elif demand.is_idle(second):
+                    demand.watched = False
+                    continue
+            watched[kept] = demand
+            kept += 1
+        del watched[kept:]
+        return due
+
+    def _hear_reporters(self) -> None:
+        reporters = self._reporters
+        self._reporters = vec[Reporter](capacity=len(reporters))
+        for start in range(0, len(reporters), PRELOADED_AT_ONCE):
+            end = min(start + PRELOADED_AT_ONCE, len(reporters))
+            for depth in range(i64(PRELOAD_DEPTHS)):
+                for place in range(start, end):
+                    self._preloaded ^= reporters[place].preload(depth)
+            for place in range(start, end):
+                reporter = reporters[place]
+                reporter.report(self.clock.now)
+                if reporter.reporting:
+                    self.listen_to(reporter)
+
+    def _take_in_newcomers(self) -> None:
+        """By index: revisions share random draws and the cluster's rate of creating pods, so order counts."""
+        watched = self._watched
+        place: i64 = len(watched) - 1
+        watched.extend(self.joined)
+        free: i64 = len(watched) - 1
+        for newcomer in sorted(self.joined, key=_index_of, reverse=True):
+            while place >= 0 and watched[place].index > newcomer.index:
+                watched[free] = watched[place]
+                free -= 1
+                place -= 1
+            watched[free] = newcomer
+            free -= 1
+        self.joined = []
+
+
+def _index_of(demand: Demand) -> int:
+    return demand.index

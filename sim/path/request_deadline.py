@@ -1,0 +1,32 @@
+"""A request's place in a line of timeouts. It is apart from the request, which may wait in another line."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from mypy_extensions import i64
+
+from sim.engine.task import Task
+
+if TYPE_CHECKING:
+    from sim.path.request import Request
+
+
+@final
+class RequestDeadline(Task):
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self.request = request
+
+    def expire(self) -> None:
+        route = self.request.route
+        assert route is not None
+        route.timed_out(self.request)
+
+    def preload(self, depth: i64) -> i64:
+        """Leaving the line writes to both neighbours."""
+        if depth == 0:
+            return i64(self.behind is None)
+        ahead = self.ahead
+        behind = self.behind
+        return i64(ahead is None or ahead.behind is None) ^ i64(behind is None or behind.ahead is None)
