@@ -13,6 +13,8 @@ COMPILED = runpy.run_path("sim/compiled.py")
 DATA_FOLDERS = ("models", "experiments", "calibration")
 C_FLAGS = (
     "-ffp-contract=off",  # fused multiply-add would make compiled results differ from interpreted ones
+    "-Wno-error",  # a newer compiler's warning is no reason to run interpreted
+    "-Wno-misleading-indentation",  # this check takes almost half of gcc's time on the generated file
     *(["-fno-semantic-interposition"] if sys.platform == "linux" else []),  # lets small methods be inlined
 )
 
