@@ -1,14 +1,12 @@
-"""Cost per request and peak memory at the usual size and at ten times that, each run in a new process."""
+"""Cost per request and peak memory at the usual size and at ten times that.
 
-import resource
+Usage: scale.py [MODEL [WORD]], for one model and for the sizes with that word in their name.
+"""
+
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+from statistics import fmean
 
-from timing import best_rates, requests_of
-
-from sim.loader import from_mapping
+from turns import in_turns
 
 ROUNDS = 3
 PLATFORMS = {
@@ -64,24 +62,24 @@ def cases(model, times):
     }
 
 
-def measure(settings):
-    rate = best_rates({"run": partial(requests_of, from_mapping(settings))}, rounds=1)["run"]
-    return 1e6 / rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def compare(model, name, usual, large):
+    results = in_turns((usual, large), ROUNDS)
+    cost, large_cost = (fmean(cost for cost, _ in runs) for runs in results)
+    memory, large_memory = (max(memory for _, memory in runs) for runs in results)
+    print(
+        f"{model:<14}{name:<20}{cost:>8.2f}{large_cost:>8.2f}{large_cost / cost:>7.2f}"
+        f"{memory:>8.0f}{large_memory:>8.0f}",
+        flush=True,
+    )
 
 
-def main(models):
+def main(only_model=None, word=""):
     print(f"{'model':<14}{'at ten times':<20}{'us a request':>16}{'ratio':>7}{'peak MiB':>16}")
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for model in models:
-            for usual, (name, large) in zip(cases(model, 1).values(), cases(model, 10).items(), strict=True):
-                rounds = list(pool.map(measure, (usual, large) * ROUNDS))
-                (cost, memory), (large_cost, large_memory) = min(rounds[::2]), min(rounds[1::2])
-                print(
-                    f"{model:<14}{name:<20}{cost:>8.2f}{large_cost:>8.2f}{large_cost / cost:>7.2f}"
-                    f"{memory:>8.0f}{large_memory:>8.0f}",
-                    flush=True,
-                )
+    for model in [only_model] if only_model else PLATFORMS:
+        for usual, (name, large) in zip(cases(model, 1).values(), cases(model, 10).items(), strict=True):
+            if word in name:
+                compare(model, name, usual, large)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or PLATFORMS)
+    main(*sys.argv[1:])
