@@ -46,7 +46,10 @@ def cases(model, times):
     steady = {"rate": 5000, "duration": "400s"}
     day = [[f"{minute}m", 20 + 10 * (minute % 7)] for minute in range(144 * times)]
     tenants = steady | {"tenants": {"spread": "zipf"}}
-    autoscaled = {f"{1000 * times:,} autoscaled": set_up(model, tenants, 1000 * times, 1, knative={})}
+    autoscaled = {
+        f"{1000 * times:,} {name}": set_up(model, tenants, 1000 * times, 1, knative=keys)
+        for name, keys in (("autoscaled", {}), ("bypassed", {"target-burst-capacity": 0}))
+    }
     return {
         f"{1000 * times:,} functions": set_up(model, tenants, 1000 * times, 1),
         **(autoscaled if model.startswith("knative") else {}),
