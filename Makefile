@@ -42,7 +42,7 @@ clean:
 	@touch $@
 
 .venv/build.stamp: .venv/python.stamp pyproject.toml setup.py constraints.txt $(COMPILED)
-	@echo "Installing routersim and compiling its request path; this takes a few minutes."
+	@echo "Installing routersim and compiling its engine; this takes a few minutes."
 	$(INSTALL) --editable .
 	@touch $@
 

@@ -35,6 +35,8 @@ class OptionalBuild(build_ext):
 
 
 def extensions() -> list[Extension]:
+    if sys.argv[1:2] in (["egg_info"], ["dist_info"]):
+        return []  # pip asks twice for metadata alone, and generating the C takes 20 s
     from mypyc.build import mypycify
 
     sources = [os.path.relpath(path) for path in COMPILED["sources"]()]
