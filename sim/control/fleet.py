@@ -82,7 +82,9 @@ class Fleet(Generic[ServerT]):
             self._nodes.room -= 1
             self._listed[self._run(self.adopt())] = None
         self._publish(list(self._listed))
-        self.scale(count)
+        self.desired = count
+        if len(self.members) != count:
+            self._reconcile()
 
     def scale(self, count: int) -> None:
         """Sets the number of pods wanted. New ones take their start time; surplus ones drain."""

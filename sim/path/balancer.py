@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from sim.engine.deadlines import Deadlines
@@ -35,7 +36,7 @@ class Balancer(Route):
         self._uniform = uniform
         self._dial_timeout = dial_timeout
         self._timeouts = timeouts
-        self._upstreams: list[Upstream] = []
+        self._upstreams = vec[Upstream]()
         self._stale = True
         self._turn: i64 = -1
 
@@ -74,9 +75,9 @@ class Balancer(Route):
         self._stale = False
         transport = self.replica.transport
         if self._policy == _SERVICE:
-            self._upstreams = [transport.to_service(self.backend)]
+            self._upstreams = vec[Upstream]([transport.to_service(self.backend)])
         else:
-            self._upstreams = [transport.to_pod(pod) for pod in self.backend.endpoints]
+            self._upstreams = vec[Upstream]([transport.to_pod(pod) for pod in self.backend.endpoints])
 
     def _least_in_flight(self, count: i64) -> i64:
         """Ties go to the next pod after the last choice, so that idle pods share the work."""

@@ -51,7 +51,7 @@ def decide(
     if rules.scale_down_delay:
         tick = int(now) // TICK
         oldest = tick - math.ceil(rules.scale_down_delay / TICK) + 1
-        delayed = (*((at, held) for at, held in delayed if at >= oldest and held > desired), (tick, desired))
+        delayed = (*[(at, held) for at, held in delayed if at >= oldest and held > desired], (tick, desired))
         desired = delayed[0][1]
     return Decision(desired, excess_burst_capacity(rules, ready, panic_average), panic_time, peak, delayed)
 

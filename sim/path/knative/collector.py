@@ -1,19 +1,15 @@
 """The autoscaler's round of all revisions, once a second."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, final
+from typing import Any, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
 from sim.engine.task import PRELOAD_DEPTHS, PRELOADED_AT_ONCE
+from sim.path.knative.demand import Demand
 from sim.path.knative.reporter import Reporter
-
-if TYPE_CHECKING:
-    from sim.path.knative.demand import Demand
 
 
 @final
@@ -27,29 +23,31 @@ class Collector:
         self.joined: list[Demand] = []
         """Those to be watched from the end of this second."""
         self.second: i64 = 0
-        self.is_needed = False
-        """Whether a revision is being scraped or has been woken, and so cannot wait for the next tick."""
+        self.has_woken = False
         self._watched: list[Demand] = []
         self._reporters = vec[Reporter]()
+        self._sampled = vec[Demand]()
         self._preloaded: i64 = 0
 
     def listen_to(self, reporter: Reporter) -> None:
         self._reporters = append(self._reporters, reporter)
 
+    def scrape_next(self, demand: Demand) -> None:
+        self._sampled = append(self._sampled, demand)
+
     def collect(self, second: i64, is_tick: bool) -> list[Demand]:
         """Ends a second, and returns those whose decision may change now, with their averages set."""
         self.second = second
         self._hear_reporters()
+        self._scrape()
         due: list[Demand] = []
-        if not (is_tick or self.is_needed):
+        if not (is_tick or self.has_woken):
             return due
-        scrapes, self.is_needed = self.is_needed, False
+        self.has_woken = False
         self._take_in_newcomers()
         watched = self._watched
         kept: i64 = 0
         for demand in watched:
-            if scrapes:
-                demand.scrape()
             is_forced = demand.woken or (is_tick and demand.due)
             if is_forced or (is_tick and not demand.stays_at_one_pod(second)):
                 if demand.read(second) or is_forced:
@@ -67,18 +65,28 @@ class Collector:
         reporters = self._reporters
         self._reporters = vec[Reporter](capacity=len(reporters))
         for start in range(0, len(reporters), PRELOADED_AT_ONCE):
-            end = min(start + PRELOADED_AT_ONCE, len(reporters))
+            batch = reporters[start : start + PRELOADED_AT_ONCE]
             for depth in range(i64(PRELOAD_DEPTHS)):
-                for place in range(start, end):
-                    self._preloaded ^= reporters[place].preload(depth)
-            for place in range(start, end):
-                reporter = reporters[place]
+                for reporter in batch:
+                    self._preloaded ^= reporter.preload(depth)
+            for reporter in batch:
                 reporter.report(self.clock.now)
                 if reporter.reporting:
                     self.listen_to(reporter)
 
+    def _scrape(self) -> None:
+        sampled = self._sampled
+        self._sampled = vec[Demand](capacity=len(sampled))
+        for start in range(0, len(sampled), PRELOADED_AT_ONCE):
+            batch = sampled[start : start + PRELOADED_AT_ONCE]
+            for depth in range(i64(PRELOAD_DEPTHS)):
+                for demand in batch:
+                    self._preloaded ^= demand.preload(depth)
+            for demand in batch:
+                demand.scrape()
+
     def _take_in_newcomers(self) -> None:
-        """By index: revisions share random draws and the cluster's rate of creating pods, so order counts."""
+        """By index: revisions share the cluster's rate of creating pods, so order counts."""
         watched = self._watched
         place: i64 = len(watched) - 1
         watched.extend(self.joined)

@@ -3,16 +3,20 @@
 See pkg/autoscaler/metrics/collector.go.
 """
 
+from __future__ import annotations
+
 import math
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from sim.path.knative.collector import Collector
 from sim.path.knative.reporter import Reporter
 from sim.path.knative.scraper import Scraper
 from sim.path.knative.window import NEVER, Window
 from sim.path.pod import Pod
+
+if TYPE_CHECKING:
+    from sim.path.knative.collector import Collector
 
 # Margins within which no rounding takes an average above the target or down to 0.
 _LIGHT_SHARE_OF_TARGET: Final = 0.99
@@ -121,10 +125,9 @@ class Demand:
         self._catch_up()
         if len(pods) == 0:
             self._scraped_from = NEVER
-        elif len(scraper.pods) == 0:
+        elif scraper.pod_count == 0:
             self._scraped_from = self._collector.second + 1
-        scraper.pods = pods
-        scraper.ready_since = since
+        scraper.set_pods(pods, since)
 
     def first_request(self, reporter: Reporter) -> None:
         """It counts as 1 at once, but is entered in the windows only when they are next needed."""
@@ -141,38 +144,41 @@ class Demand:
         self._enter(reporter.arrivals if self._counts_arrivals else reporter.concurrency)
         self._reporters -= i64(not reporter.reporting)
         if reporter.concurrency > 0.0 and self.asleep:
-            self.woken = self._collector.is_needed = True
+            self.woken = self._collector.has_woken = True
 
     def bypass(self) -> None:
         """A request is on its way to a pod without an activator."""
         self.bypassing += 1
         scraper = self._scraper
-        if scraper is not None and len(scraper.sample) == 0:
+        if scraper is not None and not scraper.has_sample:
             self._watch()
             self._draw_sample(scraper)
 
     def scrape(self) -> None:
         """Records what pods were sent directly in the second that has just ended."""
-        scraper = self._scraper if self._is_sampled else None
-        if scraper is None:
-            return
+        scraper = self._scraper
+        assert scraper is not None
         self._is_sampled = False
         scraped = scraper.read_sample()
-        if len(scraper.pods) > 0:
+        if scraper.pod_count > 0:
             self._enter(scraped)
         if self.bypassing > 0:
             self._draw_sample(scraper)
 
     def preload(self, depth: i64) -> i64:
-        """As `Task.preload`, for `hear`."""
+        """As `Task.preload`, for `hear` and `scrape`."""
         if depth == 0:
-            return self._heavy_until ^ self._reporters ^ self._last_load
-        if self._first_requests == 0:
+            return self._heavy_until ^ self._reporters ^ self._last_load ^ self.bypassing
+        if self._first_requests == 0 and not self._is_sampled:
             return 0
-        return self._stable.preload(depth - 1) ^ self._panic.preload(depth - 1)
+        windows = self._stable.preload(depth - 1) ^ self._panic.preload(depth - 1)
+        scraper = self._scraper if self._is_sampled else None
+        return windows if scraper is None else windows ^ scraper.preload(depth - 1)
 
     def _draw_sample(self, scraper: Scraper) -> None:
-        self._is_sampled = self._collector.is_needed = True
+        if not self._is_sampled:
+            self._is_sampled = True
+            self._collector.scrape_next(self)
         scraper.draw_sample(self.clock.now)
 
     def _enter(self, value: float) -> None:

@@ -4,7 +4,10 @@ import math
 from bisect import bisect_left
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from sim.engine.draws import Draws
+from sim.engine.gauge import Gauge
 from sim.path.pod import Pod
 
 _ALWAYS_SCRAPED: Final = 3
@@ -25,43 +28,76 @@ class Scraper:
     """
 
     def __init__(self, counts_arrivals: bool, mature_after: float, uniform: Draws) -> None:
-        self.pods: list[Pod] = []
-        self.ready_since: list[float] = []
-        """One time for each of `pods`, in rising order."""
-        self.sample: list[Pod] = []
+        self.pod_count: i64 = 0
+        self.has_sample = False
         self._counts_arrivals = counts_arrivals
-        self._mature_after = mature_after
-        self._uniform = uniform
-        self._scale = 1.0
         self._before = 0.0
+        self._scale = 1.0
+        self._only: Gauge | None = None
+        """The whole sample, where that is the only pod. Most of many revisions then need no list."""
+        self._is_only_current = False
+        self._uniform = uniform
+        self._sample: list[Pod] = []
+        self._pods: list[Pod] = []
+        self._ready_since: list[float] = []
+        self._mature_after = mature_after
+
+    def set_pods(self, pods: list[Pod], ready_since: list[float]) -> None:
+        """With one time for each, in rising order."""
+        self._pods = pods
+        self._ready_since = ready_since
+        self.pod_count = len(pods)
+        self._is_only_current = False
 
     def draw_sample(self, now: float) -> None:
-        count = len(self.pods)
-        if count == 0:
+        if self.pod_count == 0:
             return
-        size = sample_size(count)
-        mature = bisect_left(self.ready_since, now - self._mature_after)
-        self._draw(0, mature, min(size, mature))
-        self._draw(mature, count, size - len(self.sample))
-        self._scale = float(count) / float(size)
+        if self._is_only_current:
+            self._uniform.next()  # as `_choose` would, so that the shortcut changes no later draw
+        else:
+            self._choose(now)
+        self.has_sample = True
         self._before = self._reading()
 
     def read_sample(self) -> float:
         """The estimate for all pods since `draw_sample`. It uses the sample up."""
-        if len(self.sample) == 0:
+        if not self.has_sample:
             return 0.0
-        estimate = (self._reading() - self._before) * self._scale
-        self.sample = []
-        return estimate
+        self.has_sample = False
+        return (self._reading() - self._before) * self._scale
+
+    def preload(self, depth: i64) -> i64:
+        """As `Task.preload`, for `read_sample`."""
+        if depth == 0:
+            return self.pod_count ^ i64(self._is_only_current)
+        only = self._only
+        return 0 if only is None else only.arrivals
+
+    def _choose(self, now: float) -> None:
+        count = len(self._pods)
+        size = sample_size(count)
+        mature = bisect_left(self._ready_since, now - self._mature_after)
+        self._sample = []
+        self._draw(0, mature, min(size, mature))
+        self._draw(mature, count, size - len(self._sample))
+        self._scale = float(count) / float(size)
+        self._is_only_current = count == 1
+        self._only = self._pods[0].bypassed if count == 1 else None
 
     def _draw(self, start: int, end: int, count: int) -> None:
         """Floyd's algorithm: one draw for each pod taken."""
         for last in range(end - count, end):
-            pod = self.pods[start + self._uniform.below(last - start + 1)]
-            self.sample.append(self.pods[last] if pod in self.sample else pod)
+            pod = self._pods[start + self._uniform.below(last - start + 1)]
+            self._sample.append(self._pods[last] if pod in self._sample else pod)
 
     def _reading(self) -> float:
+        only = self._only
+        if only is not None:
+            return self._read(only)
         total = 0.0
-        for pod in self.sample:
-            total += float(pod.bypassed.arrivals) if self._counts_arrivals else pod.bypassed.area()
+        for pod in self._sample:
+            total += self._read(pod.bypassed)
         return total
+
+    def _read(self, gauge: Gauge) -> float:
+        return float(gauge.arrivals) if self._counts_arrivals else gauge.area()
