@@ -29,7 +29,7 @@ class State(Enum):
     DELETED = auto()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Member(Generic[ServerT]):
     """One pod. Its `server` is the process now running in it, if any."""
 
@@ -82,9 +82,7 @@ class Fleet(Generic[ServerT]):
             self._nodes.room -= 1
             self._listed[self._run(self.adopt())] = None
         self._publish(list(self._listed))
-        self.desired = count
-        if len(self.members) != count:
-            self._reconcile()
+        self.scale(count)
 
     def scale(self, count: int) -> None:
         """Sets the number of pods wanted. New ones take their start time; surplus ones drain."""
