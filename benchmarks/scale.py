@@ -1,9 +1,9 @@
 """Cost per request and peak memory at the usual size and at ten times that.
 
-Usage: scale.py [MODEL [WORD]], for one model and for the sizes with that word in their name.
+Usage: scale.py [MODEL]... [--only WORD], for the sizes with that word in their name.
 """
 
-import sys
+from argparse import ArgumentParser
 from statistics import fmean
 
 from turns import in_turns
@@ -76,13 +76,17 @@ def compare(model, name, usual, large):
     )
 
 
-def main(only_model=None, word=""):
+def main(models, word=""):
     print(f"{'model':<14}{'at ten times':<20}{'us a request':>16}{'ratio':>7}{'peak MiB':>16}")
-    for model in [only_model] if only_model else PLATFORMS:
+    for model in models:
         for usual, (name, large) in zip(cases(model, 1).values(), cases(model, 10).items(), strict=True):
             if word in name:
                 compare(model, name, usual, large)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = ArgumentParser()
+    parser.add_argument("models", nargs="*", default=list(PLATFORMS))
+    parser.add_argument("--only", default="")
+    arguments = parser.parse_args()
+    main(arguments.models, arguments.only)
