@@ -49,5 +49,5 @@ def assert_conserved(subject, settle=400.0):
         assert replica.present == 0
         assert all(route is None or route.slots_held() == 0 for route in replica.routes)
         assert replica.transport.connections == replica.transport.idle.waiting.length
-        assert all(host.permits == len(host.idle) for host in replica.transport.upstreams.values())
+        assert all(host.permits == host.idle_count() for host in replica.transport.upstreams.values())
     return outcome

@@ -127,8 +127,7 @@ class Fleet(Generic[ServerT]):
         if member.state is State.STARTING:
             self._env.later(self.listing_lag, self._list, member, self._run(member))
             self._tell_watchers()
-            if len(self.members) != self.desired or any(other.outdated for other in self.members):
-                self._reconcile()
+            self._reconcile()
 
     def delete(self, member: Member[ServerT], delay: float = 0.0) -> None:
         """Takes the pod out of the endpoints and, after the delay, terminates it. Nothing replaces it."""
@@ -157,6 +156,8 @@ class Fleet(Generic[ServerT]):
         if not self.is_deployment:
             return
         outdated = [member for member in self.members if member.outdated]
+        if not outdated and len(self.members) == self.desired:
+            return
         surge = self._roll(outdated) if outdated else 0
         current = sum(not member.outdated for member in self.members)
         for _ in range(min(self.desired - current, self.desired + surge - len(self.members))):
@@ -237,6 +238,6 @@ class Fleet(Generic[ServerT]):
         if server in self._census.live:
             drained = env.event()
             server.stop_listening(drained.succeed)
-            yield drained | env.at(killed_at)
+            yield (drained | env.at(killed_at)) if server.present > 0 else drained
             self.end_process(server)
         self._nodes.free()

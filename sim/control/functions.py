@@ -1,11 +1,12 @@
 """The experiment's functions, each copy with its own fleet of pods."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from sim.control.census import Census
 from sim.control.fleet import Fleet
-from sim.control.world import World
+from sim.control.world import World, is_used
 from sim.engine.gauge import Gauge
 from sim.path.backend import Backend
 from sim.path.entry import Entry
@@ -45,18 +46,24 @@ class Functions:
         start_time = world.streams.durations(f"function.{settings.name}.startTime", settings.start_time)
         self.sizes[settings.name] = Gauge(world.clock)
         gauges = (self.sizes[settings.name], self.census.size)
+        spawn = self._spawner(settings, spec)
         copies = self.by_name[settings.name] = []
         for index in range(len(self.all), len(self.all) + settings.count):
             backend = Backend(index, entry)
-            spawn = partial(self._spawn, settings, spec, backend)
+            own_spawn = partial(spawn, backend)
             fleet = Fleet(
-                world, settings, start_time, spawn, backend.publish, self.census, world.nodes, gauges
+                world, settings, start_time, own_spawn, backend.publish, self.census, world.nodes, gauges
             )
             copies.append(Deployed(settings, spec, backend, fleet))
         self.all += copies
 
-    def _spawn(self, settings: Function, spec: PodSpec, backend: Backend, index: int) -> Pod:
-        world = self._world
-        cpu = world.cpu_if_used("pods", settings.cpu, settings.host)
-        sidecar_cpu = world.cpu_if_used("sidecar", settings.sidecar.cpu, settings.host)
-        return Pod(world.site, index, backend, spec, cpu, sidecar_cpu)
+    def _spawner(self, settings: Function, spec: PodSpec) -> Callable[[Backend, int], Pod]:
+        world, host, own, sidecar = self._world, settings.host, settings.cpu, settings.sidecar.cpu
+        uses_own, uses_sidecar = is_used(own), is_used(sidecar)
+
+        def spawn(backend: Backend, index: int) -> Pod:
+            cpu = world.cpu("pods", own, host) if uses_own else None
+            sidecar_cpu = world.cpu("sidecar", sidecar, host) if uses_sidecar else None
+            return Pod(world.site, index, backend, spec, cpu, sidecar_cpu)
+
+        return spawn

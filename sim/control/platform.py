@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sim.control.functions import Deployed, Functions
 from sim.control.hpa import run_hpa
-from sim.control.proxies import Proxies
+from sim.control.proxies import Proxies, RouteMaker
 from sim.control.world import World
 from sim.path.backend import Backend
 from sim.path.replica import Replica
@@ -14,9 +14,10 @@ from sim.schema.outcome import Metrics
 
 
 class Platform:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, make_route: RouteMaker | None = None) -> None:
+        """`make_route` stands in for `route`; a compiled one is quicker for thousands of functions."""
         self.world = world
-        self.proxies = Proxies(world, self.route)
+        self.proxies = Proxies(world, make_route or self.route)
         self.functions = Functions(world, self.proxies.entry)
 
     def route(self, replica: Replica, backend: Backend) -> Route:

@@ -27,6 +27,10 @@ _CPU_STAGES = {
 }
 
 
+def is_used(cpu: kubernetes.Cpu) -> bool:
+    return bool(cpu.idle or cpu.per_request.mean)
+
+
 class World:
     def __init__(self, experiment: Experiment, replication: int) -> None:
         self.experiment = experiment
@@ -74,7 +78,7 @@ class World:
         return ScheduledCpu(self.clock, cores, idle, work, wait, throttled, stalled, limit, phase, shared)
 
     def cpu_if_used(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu | None:
-        return self.cpu(kind, settings, host) if settings.idle or settings.per_request.mean else None
+        return self.cpu(kind, settings, host) if is_used(settings) else None
 
     def _build_site(self) -> Site:
         network, ingress = self.experiment.network, self.experiment.ingress

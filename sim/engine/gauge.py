@@ -1,13 +1,10 @@
 """A count that is also summed over time."""
 
-from typing import final
-
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
 
 
-@final
 class Gauge:
     def __init__(self, clock: Clock) -> None:
         self.level: i64 = 0

@@ -36,6 +36,12 @@ class Task:
         """
         return 0
 
+    def preload_neighbours(self) -> i64:
+        """As `preload`, for `leave_line`, which writes to both."""
+        ahead = self.ahead
+        behind = self.behind
+        return i64(ahead is None or ahead.behind is None) ^ i64(behind is None or behind.ahead is None)
+
     def leave_line(self) -> None:
         line = self.line
         if line is not None:

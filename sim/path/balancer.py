@@ -1,6 +1,6 @@
 """Admission in a plain Go reverse proxy: no queue and no limit, only a choice of pod."""
 
-from typing import Final, final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -20,7 +20,6 @@ _SERVICE: Final = 3
 _POLICIES: Final = ("random", "round-robin", "least-in-flight", "service")
 
 
-@final
 class Balancer(Route):
     def __init__(
         self,
@@ -32,12 +31,14 @@ class Balancer(Route):
         timeouts: Deadlines | None = None,
     ) -> None:
         super().__init__(replica, backend)
+        self._stale = True
+        self.only: Upstream | None = None
+        """Spares a function with one pod the read of `_upstreams`."""
         self._policy: i64 = _POLICIES.index(policy)
         self._uniform = uniform
         self._dial_timeout = dial_timeout
         self._timeouts = timeouts
         self._upstreams = vec[Upstream]()
-        self._stale = True
         self._turn: i64 = -1
 
     def endpoints_changed(self) -> None:
@@ -55,8 +56,11 @@ class Balancer(Route):
         elif self._policy == _ROUND_ROBIN:
             self._turn = (self._turn + 1) % count
         else:
-            self._turn = self._least_in_flight(count)
-        upstream = self._upstreams[self._turn]
+            self._turn = self._least_in_flight(count) if count > 1 else 0
+        upstream = self.only
+        if upstream is None:
+            upstream = self._upstreams[self._turn]
+        request.site.preloaded ^= upstream.preload()
         upstream.in_flight += 1
         timeouts = self._timeouts
         if timeouts is not None:
@@ -78,6 +82,7 @@ class Balancer(Route):
             self._upstreams = vec[Upstream]([transport.to_service(self.backend)])
         else:
             self._upstreams = vec[Upstream]([transport.to_pod(pod) for pod in self.backend.endpoints])
+        self.only = self._upstreams[0] if len(self._upstreams) == 1 else None
 
     def _least_in_flight(self, count: i64) -> i64:
         """Ties go to the next pod after the last choice, so that idle pods share the work."""

@@ -1,7 +1,5 @@
 """CPU as a first-come, first-served queue with several cores."""
 
-from typing import final
-
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -9,41 +7,46 @@ from sim.engine.clock import Clock
 from sim.path.job import Job
 
 
-@final
 class Cores:
     """Work is served in order and never interrupted, so its start is known when it arrives."""
 
     def __init__(self, count: i64) -> None:
-        self._free_at = vec[float]([0.0] * count)
+        # The first core is kept apart, since a lightly used CPU needs no other.
+        self._first_free_at = 0.0
         self._booked = 0.0
+        self._others_free_at = vec[float]([0.0] * (count - 1))
 
     def book(self, now: float, work: float) -> float:
         """Returns the time at which the work starts."""
-        core: i64 = 0
-        start = self._free_at[0]
-        other: i64 = 1
-        while start > now and other < len(self._free_at):
-            if self._free_at[other] < start:
+        core: i64 = -1
+        start = self._first_free_at
+        other: i64 = 0
+        while start > now and other < len(self._others_free_at):
+            if self._others_free_at[other] < start:
                 core = other
-                start = self._free_at[other]
+                start = self._others_free_at[other]
             other += 1
         if start < now:
             start = now
-        self._free_at[core] = start + work
+        if core < 0:
+            self._first_free_at = start + work
+        else:
+            self._others_free_at[core] = start + work
         self._booked += work
         return start
 
-    def busy_seconds(self, now: float) -> float:
-        busy = self._booked
-        for free_at in self._free_at:
+    def work_done(self, now: float) -> float:
+        busy = self._booked - max(0.0, self._first_free_at - now)
+        for free_at in self._others_free_at:
             busy -= max(0.0, free_at - now)
         return busy
 
 
-class Cpu:
+class Cpu(Cores):
     """One container's CPU. `idle` cores are always in use, which slows all other work."""
 
     def __init__(self, clock: Clock, cores: i64, idle: float, work_stage: i64, wait_stage: i64) -> None:
+        super().__init__(cores)
         self.clock = clock
         self.work_stage = work_stage
         self.wait_stage = wait_stage
@@ -52,12 +55,11 @@ class Cpu:
         self.stretch = self.idle_stretch
         self._idle = idle
         self._born = clock.now
-        self._cores = Cores(cores)
 
     def run(self, job: Job, cost: float) -> None:
         """Fires the job when `cost` seconds of CPU have been spent on it. It cannot be taken back."""
         work = cost * self.stretch
-        start = self._cores.book(self.clock.now, work)
+        start = self.book(self.clock.now, work)
         job.wait_then_enter(self.wait_stage, start, self.work_stage)
         self.clock.at(start + work, job)
 
@@ -66,7 +68,7 @@ class Cpu:
         return self.busy_seconds() / self.idle_stretch + self._idle * (self.clock.now - self._born)
 
     def busy_seconds(self) -> float:
-        return self._cores.busy_seconds(self.clock.now)
+        return self.work_done(self.clock.now)
 
     def throttled_seconds(self) -> float:
         return 0.0

@@ -24,9 +24,4 @@ class RequestDeadline(Task):
         route.timed_out(self.request)
 
     def preload(self, depth: i64) -> i64:
-        """Leaving the line writes to both neighbours."""
-        if depth == 0:
-            return i64(self.behind is None)
-        ahead = self.ahead
-        behind = self.behind
-        return i64(ahead is None or ahead.behind is None) ^ i64(behind is None or behind.ahead is None)
+        return i64(self.behind is None) if depth == 0 else self.preload_neighbours()

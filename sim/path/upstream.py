@@ -31,8 +31,7 @@ class Connection(Task):
 
     def expire(self) -> None:
         """It is the longest idle of all, and so at the bottom of its host's stack."""
-        self.upstream.idle, _ = pop(self.upstream.idle, 0)
-        self.upstream.close(True)
+        self.upstream.drop_bottom(True)
 
 
 @final
@@ -42,31 +41,48 @@ class Upstream:
     def __init__(
         self, transport: Transport, backend: Backend, pod: Pod | None, ports: PortRange | None
     ) -> None:
+        # What every request reads comes first, to share the processor's cache lines.
+        self.in_flight: i64 = 0
+        """For the route's own use."""
+        self.pod = pod
+        self._top: Connection | None = None
+        """The idle connection parked last, until it is taken. Most of many hosts need no other."""
+        self._waiting: Line | None = None
         self.transport = transport
         self.spec = transport.spec
         self.clock = transport.site.clock
+        self._below = vec[Connection]()
+        """The other idle connections, longest idle first."""
         self.backend = backend
-        self.pod = pod
         self.ports = ports
-        self.idle = vec[Connection]()
         self.permits: i64 = 0
         """Connections that are being dialled, busy or idle."""
-        self.in_flight: i64 = 0
-        """For the route's own use."""
         self._closes: i64 = 0
-        self._waiting = Line()
-        self._unstarted_dials = Line()
+        self._unstarted_dials: Line | None = None
+
+    def idle_count(self) -> i64:
+        return len(self._below) + i64(self._top is not None)
+
+    def preload(self) -> i64:
+        """As `Task.preload`, for `acquire` and the visit that follows."""
+        pod = self.pod
+        top = self._top
+        total = 0 if pod is None else pod.preload()
+        return total if top is None else total ^ i64(top.reused) ^ top.preload_neighbours()
 
     def acquire(self, request: Request) -> None:
         """Sends the request on the connection parked last, or on the first to be dialled or released."""
-        while len(self.idle) > 0:
-            self.idle, connection = pop(self.idle)
+        while self.idle_count() > 0:
+            connection = self._top
+            self._top = None
+            if connection is None:
+                self._below, connection = pop(self._below)
             connection.leave_line()
             if not connection.pod.has_closed(connection):
                 request.send_on(connection)
                 return
             self.close(False)
-        self._waiting.push(request)
+        self._waiting = _joined(self._waiting, request)
         spare = self.transport.spare_dials
         dial = spare.pop() if len(spare) > 0 else Dial(self)
         dial.prepare(self, request)
@@ -75,7 +91,7 @@ class Upstream:
             self._start(dial)
         else:
             request.enter(MAX_CONNS)
-            self._unstarted_dials.push(dial)
+            self._unstarted_dials = _joined(self._unstarted_dials, dial)
 
     def connected(self, pod: Pod, request: Request | None) -> None:
         """A dial has succeeded. `request` is the one that asked for it, if that still waits."""
@@ -98,6 +114,7 @@ class Upstream:
         spec = self.spec
         connection.reused = True
         connection.last_used = self.clock.now
+        waiting = self._waiting
         if not spec.keep_alive:
             ports = self.ports
             self.close(ports is not None and ports.wins_close_race())
@@ -105,14 +122,16 @@ class Upstream:
             self.close(False)
         elif spec.max_idle_per_host < 0 or not self.transport.alive:
             self.close(True)
-        elif self._waiting.length > 0:
-            request = cast(Request, self._waiting.first)
+        elif waiting is not None and waiting.length > 0:
+            request = cast(Request, waiting.first)
             request.leave_queue()
             request.send_on(connection)
-        elif len(self.idle) >= spec.max_idle_per_host and not self._drop_closed_bottom():
+        elif self.idle_count() >= spec.max_idle_per_host and not self._drop_closed_bottom():
             self.close(True)
         else:
-            self.idle = append(self.idle, connection)
+            self._waiting = None  # it is empty, and not worth a read next time
+            self._put_top_below()
+            self._top = connection
             self.transport.park(connection)
 
     def close(self, closed_first: bool) -> None:
@@ -128,8 +147,9 @@ class Upstream:
 
     def free_permit(self) -> None:
         self.permits -= 1
-        if self._unstarted_dials.length > 0:
-            dial = cast(Dial, self._unstarted_dials.pop())
+        unstarted = self._unstarted_dials
+        if unstarted is not None and unstarted.length > 0:
+            dial = cast(Dial, unstarted.pop())
             request = dial.request
             assert request is not None
             request.enter(DIAL)
@@ -137,11 +157,31 @@ class Upstream:
 
     def drop_idle_to(self, pod: Pod) -> None:
         """The pod has closed its end."""
-        closed = [connection for connection in self.idle if connection.pod is pod]
-        self.idle = vec[Connection]([connection for connection in self.idle if connection.pod is not pod])
+        self._put_top_below()
+        idle = self._below
+        closed = [connection for connection in idle if connection.pod is pod]
+        self._below = vec[Connection]([connection for connection in idle if connection.pod is not pod])
         for connection in closed:
             connection.leave_line()
             self.close(False)
+
+    def drop_bottom(self, closed_first: bool) -> None:
+        """Closes the connection that has been idle longest."""
+        self._bottom().leave_line()
+        if len(self._below) > 0:
+            self._below, _ = pop(self._below, 0)
+        else:
+            self._top = None
+        self.close(closed_first)
+
+    def _bottom(self) -> Connection:
+        return self._below[0] if len(self._below) > 0 else cast(Connection, self._top)
+
+    def _put_top_below(self) -> None:
+        top = self._top
+        if top is not None:
+            self._top = None
+            self._below = append(self._below, top)
 
     def _start(self, dial: Dial) -> None:
         self.permits += 1
@@ -150,10 +190,15 @@ class Upstream:
 
     def _drop_closed_bottom(self) -> bool:
         """A pod's own idle timeout is noticed only here and in `acquire`, which saves a timer for each."""
-        connection = self.idle[0]
+        connection = self._bottom()
         if not connection.pod.has_closed(connection):
             return False
-        self.idle, _ = pop(self.idle, 0)
-        connection.leave_line()
-        self.close(False)
+        self.drop_bottom(False)
         return True
+
+
+def _joined(line: Line | None, task: Task) -> Line:
+    if line is None:
+        line = Line()
+    line.push(task)
+    return line

@@ -21,8 +21,8 @@ from sim.path.knative.window import Window
 class _Scaled:
     """What the autoscaler keeps for one revision."""
 
-    def __init__(self, world: World, deployment: Deployment) -> None:
-        ready = len(deployment.fleet.ready)
+    def __init__(self, world: World, deployment: Deployment, demand: Demand) -> None:
+        self.ready = ready = len(deployment.fleet.ready)
         self.deployment = deployment
         self.decision = at_creation(deployment.rules, 0.0, ready)
         if ready <= max(deployment.rules.min_scale, deployment.rules.initial_scale or 0):
@@ -33,6 +33,12 @@ class _Scaled:
         self.panicking = False
         self.reminder = 0
         """The second at which the last decision runs out, if it does. It replaces earlier ones."""
+        self._demand = demand
+
+    def see_ready(self) -> None:
+        self.ready = len(self.deployment.fleet.ready)
+        self.scaler.see_ready(self._demand.clock.now, self.ready)
+        self._demand.call_for_decision()  # a tick at this very instant must see the change
 
 
 class Autoscaler:
@@ -42,6 +48,7 @@ class Autoscaler:
         self.panicking = Gauge(world.clock)
         self._world = world
         self._env = world.env
+        self._clock = world.clock
         self._collector = Collector(world.clock, self._wake)
         self._samples = world.streams.uniform("knative.scraper")
         self._scaled: dict[int, _Scaled] = {}
@@ -51,19 +58,14 @@ class Autoscaler:
         """A new revision's empty record of load."""
         by_rate = rules.metric == "rps"
         scraper = None if rules.burst_capacity == -1 else Scraper(by_rate, rules.stable_window, self._samples)
-        stable, panic = (
-            Window(rules.stable_window, rules.weighted),
-            Window(rules.panic_window, rules.weighted),
-        )
-        return Demand(self._collector, index, by_rate, rules.target, stable, panic, scraper)
+        window = Window(rules.stable_window, rules.weighted, rules.panic_window)
+        return Demand(self._collector, index, by_rate, rules.target, window, scraper)
 
     def manage(self, deployment: Deployment, demand: Demand) -> None:
         if not self._scaled:
             self._env.process(self._run())
-        scaled = self._scaled[demand.index] = _Scaled(self._world, deployment)
-        fleet = deployment.fleet
-        fleet.watchers.append(lambda: scaled.scaler.see_ready(self._env.now, len(fleet.ready)))
-        fleet.watchers.append(demand.call_for_decision)  # a tick at this very instant must see the change
+        scaled = self._scaled[demand.index] = _Scaled(self._world, deployment, demand)
+        deployment.fleet.watchers.append(scaled.see_ready)
         self._apply(scaled, demand)
 
     def conclude(self) -> None:
@@ -80,28 +82,28 @@ class Autoscaler:
                 self._tick(demand)
 
     def _wake(self, demand: Demand) -> None:
-        demand.read(int(self._env.now))
+        demand.read(int(self._clock.now))
         self._tick(demand)
 
     def _tick(self, demand: Demand) -> None:
         scaled = self._scaled[demand.index]
-        rules, ready = scaled.deployment.rules, len(scaled.deployment.fleet.ready)
+        rules, ready = scaled.deployment.rules, scaled.ready
         if demand.has_data:
             scaled.decision = decide(
-                rules, scaled.decision, self._env.now, ready, demand.stable_average, demand.panic_average
+                rules, scaled.decision, self._clock.now, ready, demand.stable_average, demand.panic_average
             )
         self._apply(scaled, demand)
         scaled.overshoot.see(scaled.panicking, demand.panic_average)
         scaled.reminder = 0
         if (time := self._next_change(scaled, demand)) < math.inf:
-            scaled.reminder = max(math.ceil(time), int(self._env.now) + 1)
+            scaled.reminder = max(math.ceil(time), int(self._clock.now) + 1)
             self._reminders[scaled.reminder].append(demand)
 
     def _apply(self, scaled: _Scaled, demand: Demand) -> None:
         deployment, decision = scaled.deployment, scaled.decision
-        rules, fleet = deployment.rules, deployment.fleet
+        rules = deployment.rules
         demand.asleep = decision.desired == 0
-        panics_at = math.floor(rules.panic_threshold * max(1, len(fleet.ready)))
+        panics_at = math.floor(rules.panic_threshold * max(1, scaled.ready))
         demand.calm_below = float(panics_at if decision.panic_time is None else 0)
         may_serve = decision.excess_burst_capacity >= 0
         if rules.custom:
@@ -109,7 +111,7 @@ class Autoscaler:
         elif not rules.is_fixed:
             self._scale(scaled)
             may_serve &= not scaled.scaler.inactive
-            if decision.desired > rules.max_scale == fleet.desired > 0:
+            if decision.desired > rules.max_scale == deployment.fleet.desired > 0:
                 self._world.note(
                     "max-scale", f"the autoscaler wanted more pods than max-scale, {rules.max_scale:,}"
                 )
@@ -118,15 +120,12 @@ class Autoscaler:
             deployment.reroute()
 
     def _scale(self, scaled: _Scaled) -> None:
-        deployment, fleet = scaled.deployment, scaled.deployment.fleet
+        deployment = scaled.deployment
+        current = deployment.fleet.desired
         pods = scaled.scaler.pods_for(
-            self._env.now,
-            scaled.decision.desired,
-            fleet.desired,
-            len(fleet.ready),
-            deployment.routing.proxy_since,
+            self._clock.now, scaled.decision.desired, current, scaled.ready, deployment.routing.proxy_since
         )
-        if pods != fleet.desired:
+        if pods != current:
             deployment.scale(pods)
         if scaled.panicking != (scaled.decision.panic_time is not None):
             scaled.panicking = not scaled.panicking
@@ -134,7 +133,7 @@ class Autoscaler:
 
     def _next_change(self, scaled: _Scaled, demand: Demand) -> float:
         """The first time at which the same load and ready pods could have another result."""
-        rules, decision, now = scaled.deployment.rules, scaled.decision, self._env.now
+        rules, decision, now = scaled.deployment.rules, scaled.decision, self._clock.now
         if rules.custom or (decision.desired > rules.max_scale > 0 and not rules.is_fixed):
             return now  # a process may scale it, or the finding on max-scale counts each tick
         if rules.is_fixed or not demand.has_data:

@@ -1,7 +1,6 @@
 """Knative Serving: activators, queue-proxy and the autoscaler."""
 
 from collections.abc import Mapping
-from functools import cache, partial
 
 from sim.control.functions import Deployed
 from sim.control.knative.autoscaler import Autoscaler
@@ -12,13 +11,10 @@ from sim.control.knative.rules import Rules
 from sim.control.measures import ratio
 from sim.control.platform import Platform
 from sim.control.world import World
-from sim.engine.deadlines import Deadlines
 from sim.engine.gauge import Gauge
 from sim.path.backend import Backend
-from sim.path.knative.ingress import Direct
-from sim.path.knative.probing import PATIENCE, ProbingThrottler
 from sim.path.knative.revision import Activators, Revision
-from sim.path.knative.throttler import Throttler
+from sim.path.knative.routes import Routes
 from sim.path.replica import Replica
 from sim.path.route import Route
 from sim.schema.errors import InputError
@@ -29,13 +25,13 @@ from sim.schema.outcome import Metrics
 
 class KnativePlatform(Platform):
     def __init__(self, world: World) -> None:
-        super().__init__(world)
         experiment = world.experiment
         self._settings = settings = experiment.knative or Knative()
+        ingress_choices = world.streams.uniform("knative.ingress")
+        self._routes = Routes(world.clock, settings.ingress_balancing, ingress_choices)
+        super().__init__(world, self._routes.at_activator)
         self._activators = Activators(settings, world.streams)
         self._autoscaler = Autoscaler(world)
-        self._deadlines = cache(partial(Deadlines, world.clock))
-        self._ingress_choices = world.streams.uniform("knative.ingress")
         self._probe_phases = world.streams.uniform("knative.probe")
         self._desired = Total()
         self._deployments: list[Deployment] = []
@@ -43,17 +39,14 @@ class KnativePlatform(Platform):
         self._gateway = Gateway(
             world,
             self.proxies,
-            direct=self.proxies.bypass(self._direct_route),
+            direct=self.proxies.bypass(self._routes.at_ingress),
             delay=experiment.cluster.endpoint_lag if delay is None else delay,
             choices=world.streams.uniform("knative.subset"),
             proxied=Gauge(world.clock),
         )
 
     def route(self, replica: Replica, backend: Backend) -> Route:
-        revision = self._deployments[backend.index].revision
-        if self._activators.of_2019:
-            return ProbingThrottler(replica, revision, self._deadlines(PATIENCE))
-        return Throttler(replica, revision)
+        return self._routes.at_activator(replica, backend)
 
     def start(self) -> None:
         for settings in self.world.experiment.functions:
@@ -119,8 +112,9 @@ class KnativePlatform(Platform):
         backend = function.backend
         demand = self._autoscaler.measure(backend.index, rules) if rules.needs_autoscaler else None
         revision = Revision(
-            self._activators, backend, rules.concurrency, self._deadlines(rules.timeout), demand
+            self._activators, backend, rules.concurrency, self._routes.deadlines(rules.timeout), demand
         )
+        self._routes.revisions.append(revision)
         deployment = Deployment(
             self._gateway,
             function,
@@ -133,10 +127,6 @@ class KnativePlatform(Platform):
         self._deployments.append(deployment)
         if demand is not None:
             self._autoscaler.manage(deployment, demand)
-
-    def _direct_route(self, stand_in: Replica, backend: Backend) -> Route:
-        revision = self._deployments[backend.index].revision
-        return Direct(stand_in, revision, self._settings.ingress_balancing, self._ingress_choices)
 
     def _see_activators(self) -> None:
         for deployment in self._deployments:

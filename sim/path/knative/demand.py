@@ -34,8 +34,7 @@ class Demand:
         index: i64,
         counts_arrivals: bool,
         target: float,
-        stable: Window,
-        panic: Window,
+        window: Window,
         scraper: Scraper | None,
     ) -> None:
         self.index = index
@@ -64,30 +63,28 @@ class Demand:
         self._first_requests_at: i64 = NEVER
         self._scraped_from: i64 = NEVER
         self._last_load: i64 = NEVER
-        self._stable = stable
-        self._panic = panic
+        self._window = window
         self._scraper = scraper
         self.bypassing: i64 = 0
         self.stable_average = 0.0
         self.panic_average = 0.0
 
     def record(self, second: i64, value: float) -> None:
-        self._stable.record(second, value)
-        self._panic.record(second, value)
+        self._window.record(second, value)
         if value > 0.0:
             self._last_load = second
-            if self._stable.latest() > _LIGHT_SHARE_OF_TARGET * self._target:
-                self._heavy_until = second + self._stable.seconds
+            if self._window.latest() > _LIGHT_SHARE_OF_TARGET * self._target:
+                self._heavy_until = second + self._window.seconds
             if value > _NOTICEABLE_LOAD:
-                self._loaded_until = second + min(self._stable.seconds, _NOTICEABLE_SECONDS)
+                self._loaded_until = second + min(self._window.seconds, _NOTICEABLE_SECONDS)
 
     def read(self, second: i64) -> bool:
         """Sets the averages. False if they differ from the last in nothing that a decision depends on."""
         self._catch_up()
         had_data = self.has_data
-        self.has_data = self._scraper is None or second - self._stable.last <= self._stable.seconds
-        self.stable_average = self._stable.average(second)
-        self.panic_average = self._panic.average(second)
+        self.has_data = self._scraper is None or second - self._window.last <= self._window.seconds
+        self.stable_average = self._window.average(second)
+        self.panic_average = self._window.short_average(second)
         stable_pods = float(math.ceil(self.stable_average / self._target))
         panic_pods = float(math.ceil(self.panic_average / self._target))
         if panic_pods < self.calm_below:
@@ -110,7 +107,7 @@ class Demand:
     def is_idle(self, second: i64) -> bool:
         """Whether both averages are 0 and will stay so until the next request."""
         is_measured = self._reporters > 0 or self._is_sampled
-        return not is_measured and second - self._last_load >= self._stable.seconds
+        return not is_measured and second - self._last_load >= self._window.seconds
 
     def call_for_decision(self) -> None:
         """At the next tick, whatever the load."""
@@ -140,10 +137,11 @@ class Demand:
             self.asleep = False
             self.clock.hand_over(self._collector.on_wake, self)
 
-    def hear(self, reporter: Reporter) -> None:
-        self._enter(reporter.arrivals if self._counts_arrivals else reporter.concurrency)
-        self._reporters -= i64(not reporter.reporting)
-        if reporter.concurrency > 0.0 and self.asleep:
+    def hear(self, concurrency: float, arrivals: float, more_follows: bool) -> None:
+        """One activator's report."""
+        self._enter(arrivals if self._counts_arrivals else concurrency)
+        self._reporters -= i64(not more_follows)
+        if concurrency > 0.0 and self.asleep:
             self.woken = self._collector.has_woken = True
 
     def bypass(self) -> None:
@@ -171,9 +169,14 @@ class Demand:
             return self._heavy_until ^ self._reporters ^ self._last_load ^ self.bypassing
         if self._first_requests == 0 and not self._is_sampled:
             return 0
-        windows = self._stable.preload(depth - 1) ^ self._panic.preload(depth - 1)
+        window = self._window.preload(depth - 1, self._collector.second)
         scraper = self._scraper if self._is_sampled else None
-        return windows if scraper is None else windows ^ scraper.preload(depth - 1)
+        return window if scraper is None else window ^ scraper.preload(depth - 1)
+
+    def preload_scraper(self) -> i64:
+        """As `Task.preload`, for `bypass`."""
+        scraper = self._scraper
+        return self._reporters ^ (0 if scraper is None else scraper.preload(0) ^ scraper.preload(1))
 
     def _draw_sample(self, scraper: Scraper) -> None:
         if not self._is_sampled:
@@ -200,9 +203,8 @@ class Demand:
 
     def _record_idle_pods(self, second: i64) -> None:
         """The zeros that they would have reported up to this second."""
-        if self._scraped_from == NEVER or second < self._scraped_from or second <= self._stable.last:
+        if self._scraped_from == NEVER or second < self._scraped_from or second <= self._window.last:
             return
-        if self._stable.last < self._scraped_from:
+        if self._window.last < self._scraped_from:
             self.record(self._scraped_from, 0.0)
-        self._stable.extend(second)
-        self._panic.extend(second)
+        self._window.extend(second)

@@ -7,35 +7,27 @@ from sim.path.balancer import Balancer
 from sim.path.knative.revision import Revision
 from sim.path.replica import Replica
 from sim.path.request import Request
-from sim.path.route import Route
 
 _CONNECT_TIMEOUT: Final = 5.0
 """Envoy's default."""
 
 
 @final
-class Direct(Route):
+class Direct(Balancer):
     def __init__(self, stand_in: Replica, revision: Revision, policy: str, uniform: Draws) -> None:
-        super().__init__(stand_in, revision.backend)
+        super().__init__(stand_in, revision.backend, policy, uniform, _CONNECT_TIMEOUT, revision.timeouts)
         self._demand = revision.demand
-        self._balancer = Balancer(
-            stand_in, self.backend, policy, uniform, _CONNECT_TIMEOUT, revision.timeouts
-        )
 
     def admit(self, request: Request) -> None:
         demand = self._demand
         if demand is not None:
+            only = self.only
+            request.site.preloaded ^= demand.preload_scraper() ^ (0 if only is None else only.preload())
             demand.bypass()
-        self._balancer.admit(request)
+        super().admit(request)
 
     def release(self, request: Request) -> None:
         demand = self._demand
         if demand is not None:
             demand.bypassing -= 1
-        self._balancer.release(request)
-
-    def endpoints_changed(self) -> None:
-        self._balancer.endpoints_changed()
-
-    def slots_held(self) -> int:
-        return self._balancer.slots_held()
+        super().release(request)

@@ -13,44 +13,45 @@ if TYPE_CHECKING:
 
 
 @final
-class Reporter:
+class Reporter(Gauge):
     """One activator's count of one revision's requests, queued ones included."""
 
     def __init__(self, demand: Demand) -> None:
-        self.present = Gauge(demand.clock)
-        self.concurrency = 0.0
-        self.arrivals = 0.0
+        super().__init__(demand.clock)
         self.reporting = False
+        self._is_first_report = False
         self._demand = demand
-        self._since = 0.0
-        self._area = 0.0
-        self._arrivals: i64 = 0
-        self._advance = 0.0
+        self._reported_at = 0.0
+        self._reported_area = 0.0
+        self._reported_arrivals: i64 = 0
 
     def arrive(self) -> None:
-        self.present.up()
+        self.up()
         if not self.reporting:
             self.reporting = True
-            self._since = self._demand.clock.now
-            self._advance = 1.0
+            self._reported_at = self._clock.now
+            self._is_first_report = True
             self._demand.first_request(self)
 
     def report(self, now: float) -> None:
-        """Sets `concurrency` and `arrivals`, less the 1 that a first request reported in advance."""
-        area = self.present.area()
-        mean = (area - self._area) / (now - self._since) if now > self._since else float(self.present.level)
-        arrivals = self.present.arrivals - self._arrivals
-        self.concurrency = max(0.0, mean - self._advance)
-        self.arrivals = float(arrivals) - self._advance
+        """Tells its `Demand` of the time since the last report, less the 1 that a first request told."""
+        area = self.area()
+        elapsed = now - self._reported_at
+        mean = (area - self._reported_area) / elapsed if elapsed > 0.0 else float(self.level)
+        arrivals = self.arrivals - self._reported_arrivals
+        advance = 1.0 if self._is_first_report else 0.0
         self.reporting = mean > 0.0 or arrivals > 0
-        self._since = now
-        self._area = area
-        self._arrivals = self.present.arrivals
-        self._advance = 0.0
-        self._demand.hear(self)
+        self._reported_at = now
+        self._reported_area = area
+        self._reported_arrivals = self.arrivals
+        self._is_first_report = False
+        self._demand.hear(max(0.0, mean - advance), float(arrivals) - advance, self.reporting)
 
     def preload(self, depth: i64) -> i64:
         """As `Task.preload`, for `report`."""
         if depth == 0:
-            return self._arrivals ^ i64(self.reporting)
-        return self.present.arrivals ^ self._demand.preload(depth - 1)
+            return self.level ^ self._reported_arrivals
+        return self._demand.preload(depth - 1)
+
+    def preload_arrival(self) -> i64:
+        return self.level if self.reporting else self._demand.preload(0)

@@ -15,6 +15,7 @@ from sim.path.replica import Replica
 from sim.path.request import Request
 from sim.path.route import Route, Ticket
 from sim.path.stages import ACTIVATOR_SLICE, COLD_START
+from sim.path.upstream import Upstream
 
 # The dial ladder of knative.dev/pkg/network/transports.go.
 _DIALS: Final = 16
@@ -50,16 +51,18 @@ class Throttler(Route):
     def __init__(self, replica: Replica, revision: Revision) -> None:
         super().__init__(replica, revision.backend)
         self.revision = revision
+        demand = revision.demand
+        self._reporter = None if demand is None else Reporter(demand)
+        self._only: Upstream | None = None
+        """The whole slice, where that is one pod without a limit. Most of many revisions need no more."""
+        self._stale = True
         self.capacity: i64 = 0
         self.running: i64 = 0
         self.line = Line()
         self.most_dials: i64 = _DIALS
-        demand = revision.demand
-        self._reporter = None if demand is None else Reporter(demand)
         self._slice = Slice(revision.concurrency, revision.activators.choices)
         self._index = UNKNOWN
         self._activators = 1
-        self._stale = True
         self._find_own_index()
         revision.throttlers.append(self)
 
@@ -67,6 +70,7 @@ class Throttler(Route):
         revision = self.revision
         if self._stale:
             self._refresh()
+        request.site.preloaded ^= self._preload()
         if request.ticket is None:
             request.ticket = Progress()
         reporter = self._reporter
@@ -111,12 +115,15 @@ class Throttler(Route):
     def release(self, request: Request) -> None:
         reporter = self._reporter
         if reporter is not None:
-            reporter.present.down()
+            reporter.down()
         upstream = request.upstream
         if upstream is None:
             self._count_out_waiter()
             return
-        self._slice.give_back(upstream, progress_of(request).place)
+        if upstream is self._only:
+            upstream.in_flight -= 1
+        else:
+            self._slice.give_back(upstream, progress_of(request).place)
         self.running -= 1
         self.revision.running -= 1
         if self.revision.waiting > 0:
@@ -146,6 +153,13 @@ class Throttler(Route):
         """Its part of pods that all activators use."""
         return capacity(pods, self.revision.concurrency, activators)
 
+    def _preload(self) -> i64:
+        """As `Task.preload`, for `admit`."""
+        only = self._only
+        reporter = self._reporter
+        total = self.revision.admitted ^ (0 if only is None else only.preload())
+        return total if reporter is None else total ^ reporter.preload_arrival()
+
     def _find_own_index(self) -> None:
         """An activator that has left the path keeps the place that it last had."""
         in_path = self.revision.in_path
@@ -159,18 +173,22 @@ class Throttler(Route):
         pods = revision.pods
         transport = self.replica.transport
         if revision.activators.cluster_ip:
-            self._slice.replace([transport.to_service(self.backend)], [UNLIMITED])
+            self._take_slice([transport.to_service(self.backend)], [UNLIMITED])
             self.capacity = self.shared_capacity(len(pods), self._activators)
             return
         shared = revision.activators.shared_slices
         assigned = assign(len(pods), self._activators, self._index, revision.concurrency, shared)
-        self._slice.replace(
+        self._take_slice(
             [transport.to_pod(pods[place]) for place, _ in assigned], [slots for _, slots in assigned]
         )
         if shared:
             self.capacity = self.shared_capacity(len(pods), self._activators)
         else:
             self.capacity = capacity(len(assigned), revision.concurrency)
+
+    def _take_slice(self, upstreams: list[Upstream], slots: list[int]) -> None:
+        self._slice.replace(upstreams, slots)
+        self._only = upstreams[0] if len(upstreams) == 1 and self.revision.concurrency == 0 else None
 
     def _let_through(self, to_new_pods: bool) -> None:
         while self.running < self.capacity and self.line.length > 0:
@@ -190,8 +208,14 @@ class Throttler(Route):
         progress = progress_of(request)
         progress.step = PROXYING
         progress.dials = 0
-        progress.place = self._slice.take()
-        request.upstream = self._slice.upstreams[progress.place]
+        upstream = self._only
+        if upstream is None:
+            progress.place = self._slice.take()
+            upstream = self._slice.upstreams[progress.place]
+            request.site.preloaded ^= upstream.preload()
+        else:
+            upstream.in_flight += 1
+        request.upstream = upstream
         self.proceed(request)
 
     def _send(self, request: Request, dial_timeout: float) -> None:

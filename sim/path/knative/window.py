@@ -13,21 +13,27 @@ _WEIGHT_PRECISION: Final = 0.0001
 
 @final
 class Window:
-    """Sums of reports in buckets of one second. Seconds never go back."""
+    """Sums of reports in buckets of one second. Seconds never go back.
 
-    def __init__(self, seconds: i64, weighted: bool) -> None:
+    The panic window is the last `short_seconds` of the same buckets.
+    """
+
+    def __init__(self, seconds: i64, weighted: bool, short_seconds: i64 = 1) -> None:
         self.seconds = seconds
         self.last: i64 = NEVER
         """The latest second with a report."""
         self._first: i64 = NEVER
-        self._weighted = weighted
-        self._smoothing = max(_LEAST_SMOOTHING, 1.0 - math.pow(_WEIGHT_PRECISION, 1.0 / float(seconds)))
+        self._short_seconds = short_seconds
+        self._short_first: i64 = NEVER
         self._total = 0.0
         self._buckets = vec[float]()  # until there is load, which most of many tenants never see
+        self._weighted = weighted
 
     def record(self, second: i64, value: float) -> None:
         if second - self.last >= self.seconds:
             self._first = second
+        if second - self.last >= self._short_seconds:
+            self._short_first = second
         self.extend(second)
         if value != 0.0:
             if len(self._buckets) == 0:
@@ -53,22 +59,37 @@ class Window:
             return 0.0
         oldest = max(self._first, now - self.seconds + 1)
         if self._weighted:
-            return self._weighted_sum(oldest, now)
+            return self._weighted_sum(self.seconds, oldest, now)
         total = self._total
         for expired in range(max(self._first, self.last - self.seconds + 1), oldest):
             total -= self._buckets[expired % self.seconds]
-        return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+        return self._mean(total, oldest)
 
-    def preload(self, depth: i64) -> i64:
-        """As `Task.preload`, for `record`."""
+    def short_average(self, now: i64) -> float:
+        if now - self.last >= self._short_seconds or len(self._buckets) == 0:
+            return 0.0
+        oldest = max(self._short_first, now - self._short_seconds + 1)
+        if self._weighted:
+            return self._weighted_sum(self._short_seconds, oldest, now)
+        total = 0.0
+        for second in range(oldest, self.last + 1):
+            total += self._buckets[second % self.seconds]
+        return self._mean(total, oldest)
+
+    def preload(self, depth: i64, second: i64) -> i64:
+        """As `Task.preload`, for a `record` in this second."""
         if depth == 0 or len(self._buckets) == 0:
             return self.seconds ^ len(self._buckets)
-        return i64(self.latest() > 0.0)
+        return i64(self.latest() > self._buckets[second % self.seconds])
 
-    def _weighted_sum(self, oldest: i64, now: i64) -> float:
+    def _mean(self, total: float, oldest: i64) -> float:
+        return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+
+    def _weighted_sum(self, seconds: i64, oldest: i64, now: i64) -> float:
         """Newest first, as in Knative: it is not rounded, so its last bit can decide a pod."""
-        kept = 1.0 - self._smoothing
-        weight = self._smoothing * math.pow(kept, float(now - self.last))
+        smoothing = max(_LEAST_SMOOTHING, 1.0 - math.pow(_WEIGHT_PRECISION, 1.0 / float(seconds)))
+        kept = 1.0 - smoothing
+        weight = smoothing * math.pow(kept, float(now - self.last))
         total = 0.0
         for age in range(self.last - oldest + 1):
             total += self._buckets[(self.last - age) % self.seconds] * weight
