@@ -32,7 +32,8 @@ class Task:
     def preload(self, depth: i64) -> i64:
         """Brings what `fire` needs, `depth` references away, into the processor's cache. It changes nothing.
 
-        Reading one field in eight does that. The caller keeps the result, or the compiler drops the reads.
+        Reading one field in eight does that, in the order of `__init__` and with no wider gap. The caller
+        keeps the result, or the compiler drops the reads.
         """
         return 0
 

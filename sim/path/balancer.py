@@ -60,7 +60,7 @@ class Balancer(Route):
         upstream = self.only
         if upstream is None:
             upstream = self._upstreams[self._turn]
-        request.site.preloaded ^= upstream.preload()
+            request.site.preloaded ^= upstream.preload()
         upstream.in_flight += 1
         timeouts = self._timeouts
         if timeouts is not None:

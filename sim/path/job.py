@@ -49,6 +49,10 @@ class Job(Task):
         """Set while a `ScheduledCpu` has it."""
         self._booked_wait: i64 = ELSEWHERE
 
+    def preload_job(self) -> i64:
+        """A subclass's `preload`, for the fields that it inherits."""
+        return i64(self.behind is None) ^ self._booked_wait
+
     def enter(self, stage: i64) -> None:
         now = self.clock.now
         if self.counted:

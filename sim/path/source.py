@@ -43,8 +43,6 @@ class Tenants:
         self.targets = targets
         self._choices = choices
         self._turn: i64 = -1
-        self._choosable = vec[Target](targets)
-        self._chosen = vec[i64]([0] * _CHOSEN_AHEAD)
         self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
         self._taken: i64 = _CHOSEN_AHEAD
         self._preloaded: i64 = 0
@@ -65,9 +63,7 @@ class Tenants:
         """Several at a time, so that the waits for their memory overlap."""
         self._taken = 0
         for place in range(i64(_CHOSEN_AHEAD)):
-            self._chosen[place] = int(choices.next())
-        for place in range(i64(_CHOSEN_AHEAD)):
-            self._coming[place] = self._choosable[self._chosen[place]]
+            self._coming[place] = self.targets[int(choices.next())]
         for target in self._coming:
             self._preloaded ^= target.backend.index ^ target.backend.arrivals
 

@@ -33,6 +33,9 @@ class Connection(Task):
         """It is the longest idle of all, and so at the bottom of its host's stack."""
         self.upstream.drop_bottom(True)
 
+    def preload(self, depth: i64) -> i64:
+        return i64(self.behind is None) ^ i64(self.last_used > 0.0)
+
 
 @final
 class Upstream:
@@ -67,8 +70,8 @@ class Upstream:
         """As `Task.preload`, for `acquire` and the visit that follows."""
         pod = self.pod
         top = self._top
-        total = 0 if pod is None else pod.preload()
-        return total if top is None else total ^ i64(top.reused) ^ top.preload_neighbours()
+        total = len(self._below) ^ (0 if pod is None else pod.preload())
+        return total if top is None else total ^ top.preload(0) ^ top.preload_neighbours()
 
     def acquire(self, request: Request) -> None:
         """Sends the request on the connection parked last, or on the first to be dialled or released."""

@@ -43,7 +43,7 @@ class Notes(Ticket):
         self.was_refused = False
 
     def preload(self) -> i64:
-        return self.timeouts ^ self.retries
+        return i64(self.allotted is None) ^ self.retries
 
 
 def notes_of(request: Request) -> Notes:

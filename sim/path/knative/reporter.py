@@ -50,8 +50,8 @@ class Reporter(Gauge):
     def preload(self, depth: i64) -> i64:
         """As `Task.preload`, for `report`."""
         if depth == 0:
-            return self.level ^ self._reported_arrivals
+            return self.arrivals ^ self._reported_arrivals
         return self._demand.preload(depth - 1)
 
     def preload_arrival(self) -> i64:
-        return self.level if self.reporting else self._demand.preload(0)
+        return self.preload(0) ^ (0 if self.reporting else self.preload(1))

@@ -71,7 +71,7 @@ class Scraper:
         if depth == 0:
             return self.pod_count ^ i64(self._is_only_current)
         only = self._only
-        return 0 if only is None else only.arrivals
+        return 0 if only is None else i64(only.area() > 0.0)
 
     def _choose(self, now: float) -> None:
         count = len(self._pods)

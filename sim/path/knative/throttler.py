@@ -157,7 +157,7 @@ class Throttler(Route):
         """As `Task.preload`, for `admit`."""
         only = self._only
         reporter = self._reporter
-        total = self.revision.admitted ^ (0 if only is None else only.preload())
+        total = self.revision.concurrency ^ self.revision.running ^ (0 if only is None else only.preload())
         return total if reporter is None else total ^ reporter.preload_arrival()
 
     def _find_own_index(self) -> None:
