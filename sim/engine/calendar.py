@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from sim.engine.task import PRELOAD_DEPTHS, PRELOADED_AT_ONCE, Task
+from sim.engine.task import PRELOADED_AT_ONCE, Task
 
 if TYPE_CHECKING:
     from sim.engine.clock import Clock
@@ -20,6 +20,11 @@ _SHORTEST_PAGE: Final = 2.0**-24
 _MOST_PRELOADED: Final = 4 * PRELOADED_AT_ONCE
 
 
+class Preloader:
+    def preload(self, tasks: vec[Task]) -> None:
+        """Brings what they will need into the processor's cache, and changes nothing."""
+
+
 @final
 class Page(Task):
     """Stands in on the heap for the tasks of a short stretch of time, and puts them there when it starts."""
@@ -29,7 +34,6 @@ class Page(Task):
         self.start = start
         self._clock = clock
         self._tasks = vec[Task](capacity=PRELOADED_AT_ONCE)
-        self._preloaded: i64 = 0
 
     def add(self, task: Task) -> None:
         self._tasks = append(self._tasks, task)
@@ -38,17 +42,9 @@ class Page(Task):
         tasks = self._tasks
         self._tasks = vec[Task]()
         if len(tasks) <= _MOST_PRELOADED:
-            self._preload_all(tasks)
+            self._clock.preloader.preload(tasks)
         for task in tasks:
             self._clock.recall(task)
-
-    def _preload_all(self, tasks: vec[Task]) -> None:
-        """In a short loop the waits for memory overlap; as tasks fire, each would wait in full."""
-        for task in tasks:
-            self._preloaded ^= task.slot
-        for depth in range(i64(PRELOAD_DEPTHS)):
-            for task in tasks:
-                self._preloaded ^= task.preload(depth)
 
 
 @final

@@ -6,7 +6,6 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-PRELOAD_DEPTHS: Final = 4
 PRELOADED_AT_ONCE: Final = 256
 """Many more would push each other out of the cache."""
 
@@ -29,16 +28,8 @@ class Task:
     def expire(self) -> None:
         """Its time in a `Deadlines` line has run out."""
 
-    def preload(self, depth: i64) -> i64:
-        """Brings what `fire` needs, `depth` references away, into the processor's cache. It changes nothing.
-
-        Reading one field in eight does that, in the order of `__init__` and with no wider gap. The caller
-        keeps the result, or the compiler drops the reads.
-        """
-        return 0
-
     def preload_neighbours(self) -> i64:
-        """As `preload`, for `leave_line`, which writes to both."""
+        """For `leave_line`, which writes to both."""
         ahead = self.ahead
         behind = self.behind
         return i64(ahead is None or ahead.behind is None) ^ i64(behind is None or behind.ahead is None)

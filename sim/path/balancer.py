@@ -55,8 +55,10 @@ class Balancer(Route):
             self._turn = self._uniform.below(count)
         elif self._policy == _ROUND_ROBIN:
             self._turn = (self._turn + 1) % count
+        elif count > 1:
+            self._turn = self._least_in_flight(count)
         else:
-            self._turn = self._least_in_flight(count) if count > 1 else 0
+            self._turn = 0
         upstream = self.only
         if upstream is None:
             upstream = self._upstreams[self._turn]

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
-from mypy_extensions import i64
-
 from sim.engine.task import Task
 
 if TYPE_CHECKING:
@@ -22,6 +20,3 @@ class RequestDeadline(Task):
         route = self.request.route
         assert route is not None
         route.timed_out(self.request)
-
-    def preload(self, depth: i64) -> i64:
-        return i64(self.behind is None) if depth == 0 else self.preload_neighbours()

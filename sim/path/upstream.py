@@ -33,7 +33,7 @@ class Connection(Task):
         """It is the longest idle of all, and so at the bottom of its host's stack."""
         self.upstream.drop_bottom(True)
 
-    def preload(self, depth: i64) -> i64:
+    def preload(self) -> i64:
         return i64(self.behind is None) ^ i64(self.last_used > 0.0)
 
 
@@ -68,10 +68,12 @@ class Upstream:
 
     def preload(self) -> i64:
         """As `Task.preload`, for `acquire` and the visit that follows."""
-        pod = self.pod
-        top = self._top
-        total = len(self._below) ^ (0 if pod is None else pod.preload())
-        return total if top is None else total ^ top.preload(0) ^ top.preload_neighbours()
+        total: i64 = len(self._below)
+        if self.pod is not None:
+            total ^= self.pod.preload()
+        if self._top is not None:
+            total ^= self._top.preload() ^ self._top.preload_neighbours()
+        return total
 
     def acquire(self, request: Request) -> None:
         """Sends the request on the connection parked last, or on the first to be dialled or released."""

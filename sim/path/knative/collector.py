@@ -7,9 +7,10 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
-from sim.engine.task import PRELOAD_DEPTHS, PRELOADED_AT_ONCE
+from sim.engine.task import PRELOADED_AT_ONCE
 from sim.path.knative.demand import Demand
 from sim.path.knative.reporter import Reporter
+from sim.path.knative.window import Window
 
 
 @final
@@ -66,9 +67,7 @@ class Collector:
         self._reporters = vec[Reporter](capacity=len(reporters))
         for start in range(0, len(reporters), PRELOADED_AT_ONCE):
             batch = reporters[start : start + PRELOADED_AT_ONCE]
-            for depth in range(i64(PRELOAD_DEPTHS)):
-                for reporter in batch:
-                    self._preloaded ^= reporter.preload(depth)
+            self._preload_reporters(batch)
             for reporter in batch:
                 reporter.report(self.clock.now)
                 if reporter.reporting:
@@ -79,11 +78,41 @@ class Collector:
         self._sampled = vec[Demand](capacity=len(sampled))
         for start in range(0, len(sampled), PRELOADED_AT_ONCE):
             batch = sampled[start : start + PRELOADED_AT_ONCE]
-            for depth in range(i64(PRELOAD_DEPTHS)):
-                for demand in batch:
-                    self._preloaded ^= demand.preload(depth)
+            self._preload_sampled(batch)
             for demand in batch:
                 demand.scrape()
+
+    def _preload_reporters(self, reporters: vec[Reporter]) -> None:
+        total: i64 = 0
+        for reporter in reporters:
+            total ^= reporter.preload()
+        for reporter in reporters:
+            total ^= reporter.demand.preload()
+        windows = vec[Window](capacity=len(reporters))
+        for reporter in reporters:
+            if reporter.is_first_report:
+                total ^= reporter.demand.window.preload()
+        for reporter in reporters:
+            if reporter.is_first_report:
+                windows = append(windows, reporter.demand.window)
+        for window in windows:
+            total ^= window.preload_buckets(self.second)
+        self._preloaded = total
+
+    def _preload_sampled(self, demands: vec[Demand]) -> None:
+        total: i64 = 0
+        for demand in demands:
+            total ^= demand.preload()
+        for demand in demands:
+            total ^= demand.window.preload()
+            if demand.scraper is not None:
+                total ^= demand.scraper.preload()
+        for demand in demands:
+            total ^= demand.window.preload_buckets(self.second)
+        for demand in demands:
+            if demand.scraper is not None:
+                total ^= demand.scraper.preload_pod()
+        self._preloaded = total
 
     def _take_in_newcomers(self) -> None:
         """By index: revisions share the cluster's rate of creating pods, so order counts."""

@@ -63,28 +63,28 @@ class Demand:
         self._first_requests_at: i64 = NEVER
         self._scraped_from: i64 = NEVER
         self._last_load: i64 = NEVER
-        self._window = window
-        self._scraper = scraper
+        self.window = window
+        self.scraper = scraper
         self.bypassing: i64 = 0
         self.stable_average = 0.0
         self.panic_average = 0.0
 
     def record(self, second: i64, value: float) -> None:
-        self._window.record(second, value)
+        self.window.record(second, value)
         if value > 0.0:
             self._last_load = second
-            if self._window.latest() > _LIGHT_SHARE_OF_TARGET * self._target:
-                self._heavy_until = second + self._window.seconds
+            if self.window.latest() > _LIGHT_SHARE_OF_TARGET * self._target:
+                self._heavy_until = second + self.window.seconds
             if value > _NOTICEABLE_LOAD:
-                self._loaded_until = second + min(self._window.seconds, _NOTICEABLE_SECONDS)
+                self._loaded_until = second + min(self.window.seconds, _NOTICEABLE_SECONDS)
 
     def read(self, second: i64) -> bool:
         """Sets the averages. False if they differ from the last in nothing that a decision depends on."""
         self._catch_up()
         had_data = self.has_data
-        self.has_data = self._scraper is None or second - self._window.last <= self._window.seconds
-        self.stable_average = self._window.average(second)
-        self.panic_average = self._window.short_average(second)
+        self.has_data = self.scraper is None or second - self.window.last <= self.window.seconds
+        self.stable_average = self.window.average(second)
+        self.panic_average = self.window.short_average(second)
         stable_pods = float(math.ceil(self.stable_average / self._target))
         panic_pods = float(math.ceil(self.panic_average / self._target))
         if panic_pods < self.calm_below:
@@ -107,7 +107,7 @@ class Demand:
     def is_idle(self, second: i64) -> bool:
         """Whether both averages are 0 and will stay so until the next request."""
         is_measured = self._reporters > 0 or self._is_sampled
-        return not is_measured and second - self._last_load >= self._window.seconds
+        return not is_measured and second - self._last_load >= self.window.seconds
 
     def call_for_decision(self) -> None:
         """At the next tick, whatever the load."""
@@ -116,7 +116,7 @@ class Demand:
 
     def set_ready(self, pods: list[Pod], since: list[float]) -> None:
         self.call_for_decision()
-        scraper = self._scraper
+        scraper = self.scraper
         if scraper is None:
             return
         self._catch_up()
@@ -147,14 +147,14 @@ class Demand:
     def bypass(self) -> None:
         """A request is on its way to a pod without an activator."""
         self.bypassing += 1
-        scraper = self._scraper
+        scraper = self.scraper
         if scraper is not None and not scraper.has_sample:
             self._watch()
             self._draw_sample(scraper)
 
     def scrape(self) -> None:
         """Records what pods were sent directly in the second that has just ended."""
-        scraper = self._scraper
+        scraper = self.scraper
         assert scraper is not None
         self._is_sampled = False
         scraped = scraper.read_sample()
@@ -163,20 +163,14 @@ class Demand:
         if self.bypassing > 0:
             self._draw_sample(scraper)
 
-    def preload(self, depth: i64) -> i64:
-        """As `Task.preload`, for `hear` and `scrape`."""
-        if depth == 0:
-            return self._heavy_until ^ self._reporters ^ self._last_load ^ self.bypassing
-        if self._first_requests == 0 and not self._is_sampled:
-            return 0
-        window = self._window.preload(depth - 1, self._collector.second)
-        scraper = self._scraper if self._is_sampled else None
-        return window if scraper is None else window ^ scraper.preload(depth - 1)
+    def preload(self) -> i64:
+        return self._loaded_until ^ self._reporters ^ self.bypassing
 
-    def preload_scraper(self) -> i64:
-        """As `Task.preload`, for `bypass`."""
-        scraper = self._scraper
-        return self._reporters ^ (0 if scraper is None else scraper.preload(0) ^ scraper.preload(1))
+    def preload_bypass(self) -> i64:
+        scraper = self.scraper
+        if scraper is None:
+            return 0
+        return self.preload() ^ scraper.preload() ^ scraper.preload_pod()
 
     def _draw_sample(self, scraper: Scraper) -> None:
         if not self._is_sampled:
@@ -203,8 +197,8 @@ class Demand:
 
     def _record_idle_pods(self, second: i64) -> None:
         """The zeros that they would have reported up to this second."""
-        if self._scraped_from == NEVER or second < self._scraped_from or second <= self._window.last:
+        if self._scraped_from == NEVER or second < self._scraped_from or second <= self.window.last:
             return
-        if self._window.last < self._scraped_from:
+        if self.window.last < self._scraped_from:
             self.record(self._scraped_from, 0.0)
-        self._window.extend(second)
+        self.window.extend(second)

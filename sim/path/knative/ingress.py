@@ -20,9 +20,10 @@ class Direct(Balancer):
 
     def admit(self, request: Request) -> None:
         demand = self._demand
+        if self.only is not None:
+            request.site.preloaded ^= self.only.preload()
         if demand is not None:
-            only = self.only
-            request.site.preloaded ^= demand.preload_scraper() ^ (0 if only is None else only.preload())
+            request.site.preloaded ^= demand.preload_bypass()
             demand.bypass()
         super().admit(request)
 

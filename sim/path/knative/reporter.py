@@ -19,8 +19,8 @@ class Reporter(Gauge):
     def __init__(self, demand: Demand) -> None:
         super().__init__(demand.clock)
         self.reporting = False
-        self._is_first_report = False
-        self._demand = demand
+        self.is_first_report = False
+        self.demand = demand
         self._reported_at = 0.0
         self._reported_area = 0.0
         self._reported_arrivals: i64 = 0
@@ -30,8 +30,8 @@ class Reporter(Gauge):
         if not self.reporting:
             self.reporting = True
             self._reported_at = self._clock.now
-            self._is_first_report = True
-            self._demand.first_request(self)
+            self.is_first_report = True
+            self.demand.first_request(self)
 
     def report(self, now: float) -> None:
         """Tells its `Demand` of the time since the last report, less the 1 that a first request told."""
@@ -39,19 +39,18 @@ class Reporter(Gauge):
         elapsed = now - self._reported_at
         mean = (area - self._reported_area) / elapsed if elapsed > 0.0 else float(self.level)
         arrivals = self.arrivals - self._reported_arrivals
-        advance = 1.0 if self._is_first_report else 0.0
+        advance = 1.0 if self.is_first_report else 0.0
         self.reporting = mean > 0.0 or arrivals > 0
         self._reported_at = now
         self._reported_area = area
         self._reported_arrivals = self.arrivals
-        self._is_first_report = False
-        self._demand.hear(max(0.0, mean - advance), float(arrivals) - advance, self.reporting)
+        self.is_first_report = False
+        self.demand.hear(max(0.0, mean - advance), float(arrivals) - advance, self.reporting)
 
-    def preload(self, depth: i64) -> i64:
-        """As `Task.preload`, for `report`."""
-        if depth == 0:
-            return self.arrivals ^ self._reported_arrivals
-        return self._demand.preload(depth - 1)
+    def preload(self) -> i64:
+        return self.arrivals ^ self._reported_arrivals
 
     def preload_arrival(self) -> i64:
-        return self.preload(0) ^ (0 if self.reporting else self.preload(1))
+        if self.reporting:
+            return self.preload()
+        return self.preload() ^ self.demand.preload()

@@ -66,12 +66,13 @@ class Scraper:
         self.has_sample = False
         return (self._reading() - self._before) * self._scale
 
-    def preload(self, depth: i64) -> i64:
-        """As `Task.preload`, for `read_sample`."""
-        if depth == 0:
-            return self.pod_count ^ i64(self._is_only_current)
-        only = self._only
-        return 0 if only is None else i64(only.area() > 0.0)
+    def preload(self) -> i64:
+        return i64(self._is_only_current)
+
+    def preload_pod(self) -> i64:
+        if self._only is None:
+            return 0
+        return self._only.preload()
 
     def _choose(self, now: float) -> None:
         count = len(self._pods)

@@ -155,10 +155,12 @@ class Throttler(Route):
 
     def _preload(self) -> i64:
         """As `Task.preload`, for `admit`."""
-        only = self._only
-        reporter = self._reporter
-        total = self.revision.concurrency ^ self.revision.running ^ (0 if only is None else only.preload())
-        return total if reporter is None else total ^ reporter.preload_arrival()
+        total = self.revision.concurrency ^ self.revision.running
+        if self._reporter is not None:
+            total ^= self._reporter.preload_arrival()
+        if self._only is not None:
+            total ^= self._only.preload()
+        return total
 
     def _find_own_index(self) -> None:
         """An activator that has left the path keeps the place that it last had."""

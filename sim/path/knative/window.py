@@ -76,11 +76,12 @@ class Window:
             total += self._buckets[second % self.seconds]
         return self._mean(total, oldest)
 
-    def preload(self, depth: i64, second: i64) -> i64:
-        """As `Task.preload`, for a `record` in this second."""
-        if depth == 0 or len(self._buckets) == 0:
-            return self.seconds ^ len(self._buckets)
-        return i64(self.latest() > self._buckets[second % self.seconds])
+    def preload(self) -> i64:
+        return len(self._buckets)
+
+    def preload_buckets(self, second: i64) -> i64:
+        """For a `record` in this second."""
+        return i64(len(self._buckets) > 0 and self._buckets[second % self.seconds] > 0.0)
 
     def _mean(self, total: float, oldest: i64) -> float:
         return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
