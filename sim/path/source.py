@@ -22,7 +22,7 @@ from sim.path.site import Site
 from sim.path.tally import Account, Traffic
 from sim.schema.load import Load
 
-_CHOSEN_AHEAD: Final = 32
+_CHOSEN_AHEAD: Final = 64
 
 
 @final
@@ -43,6 +43,8 @@ class Tenants:
         self.targets = targets
         self._choices = choices
         self._turn: i64 = -1
+        self._choosable = vec[Target](targets)
+        self._chosen = vec[i64]([0] * _CHOSEN_AHEAD)
         self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
         self._taken: i64 = _CHOSEN_AHEAD
         self._preloaded: i64 = 0
@@ -63,7 +65,9 @@ class Tenants:
         """Several at a time, so that the waits for their memory overlap."""
         self._taken = 0
         for place in range(i64(_CHOSEN_AHEAD)):
-            self._coming[place] = self.targets[int(choices.next())]
+            self._chosen[place] = int(choices.next())
+        for place in range(i64(_CHOSEN_AHEAD)):
+            self._coming[place] = self._choosable[self._chosen[place]]
         for target in self._coming:
             self._preloaded ^= target.backend.index ^ target.backend.arrivals
 

@@ -78,7 +78,7 @@ class Routing:
             self._subset.replicas = chosen
         if chosen != self._revision.in_path:
             self._revision.set_in_path(chosen)
-        self._revision.backend.entry = gateway.direct if self._serving else self._subset
+        self._point_clients()
 
     def _rank(self, replica: Replica) -> bytes:
         return blake2b(f"{self._name}/{replica.index}".encode(errors="replace"), digest_size=8).digest()
@@ -86,8 +86,15 @@ class Routing:
     def _follow(self, serve: bool, activators: int) -> None:
         if serve != self._serving:
             self._count_switch(serve)
-        self._serving, self._activators_in_path = serve, activators
-        self.choose_activators()
+        self._serving = serve
+        if activators == self._activators_in_path:
+            self._point_clients()
+        else:
+            self._activators_in_path = activators
+            self.choose_activators()
+
+    def _point_clients(self) -> None:
+        self._revision.backend.entry = self._gateway.direct if self._serving else self._subset
 
     def _count_switch(self, serve: bool) -> None:
         gateway, now = self._gateway, self._gateway.world.env.now

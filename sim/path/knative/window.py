@@ -44,8 +44,12 @@ class Window:
     def extend(self, second: i64) -> None:
         """The same as a report of 0 in every second from the last report to this one."""
         if len(self._buckets) > 0:
-            for passed in range(max(self.last, second - self.seconds) + 1, second + 1):
-                index = passed % self.seconds
+            passed = min(second - self.last, self.seconds)
+            index = (second - passed) % self.seconds
+            for _ in range(passed):
+                index += 1
+                if index == self.seconds:
+                    index = 0
                 self._total -= self._buckets[index]
                 self._buckets[index] = 0.0
         self.last = second
