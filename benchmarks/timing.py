@@ -18,7 +18,7 @@ def best_rates(contenders, rounds=3):
     rates = dict.fromkeys(contenders, 0.0)
     for _ in range(rounds):
         for name, run in contenders.items():
-            started = time.process_time()
+            started = time.thread_time()  # numpy's own threads spin for a while after it is imported
             requests = run()
-            rates[name] = max(rates[name], requests / (time.process_time() - started))
+            rates[name] = max(rates[name], requests / (time.thread_time() - started))
     return rates

@@ -15,6 +15,8 @@ TURN_SECONDS = 0.1
 
 def measure(settings):
     """Microseconds of CPU for a request, set-up included, and the peak memory in MiB."""
+    # The first run imports modules, which would pad both sizes alike and flatter their ratio.
+    requests_of(from_mapping({"model": settings["model"], "load": {"rate": 10, "duration": "1s"}}))
     rate = best_rates({"run": partial(requests_of, from_mapping(settings))}, rounds=1)["run"]
     return 1e6 / rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -15,7 +15,7 @@ from sim.schema.outcome import Metrics
 
 class Platform:
     def __init__(self, world: World, make_route: RouteMaker | None = None) -> None:
-        """`make_route` stands in for `route`; a compiled one is quicker for thousands of functions."""
+        """`make_route` stands in for `route`. A compiled one is quicker for thousands of functions."""
         self.world = world
         self.proxies = Proxies(world, make_route or self.route)
         self.functions = Functions(world, self.proxies.entry)

@@ -50,7 +50,7 @@ class Job(Task):
         self._booked_wait: i64 = ELSEWHERE
 
     def preload_job(self) -> i64:
-        """A subclass's `preload`, for the fields that it inherits."""
+        """Begins a subclass's `preload`, which reads one field in eight to bring it into the cache."""
         return i64(self.behind is None) ^ self._booked_wait
 
     def enter(self, stage: i64) -> None:

@@ -18,7 +18,7 @@ class Ticket:
     """A route's own notes on a request. It stays with the `Request` object, which is reused."""
 
     def preload(self) -> i64:
-        """As `Task.preload`."""
+        """Reads enough of its fields to bring it into the processor's cache."""
         return 0
 
 

@@ -43,7 +43,7 @@ class Tenants:
         self.targets = targets
         self._choices = choices
         self._turn: i64 = -1
-        self._choosable = vec[Target](targets)
+        self._choosable = vec[Target](targets)  # quicker to index than the list
         self._chosen = vec[i64]([0] * _CHOSEN_AHEAD)
         self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
         self._taken: i64 = _CHOSEN_AHEAD

@@ -67,7 +67,7 @@ class Upstream:
         return len(self._below) + i64(self._top is not None)
 
     def preload(self) -> i64:
-        """As `Task.preload`, for `acquire` and the visit that follows."""
+        """For `acquire` and the visit that follows."""
         total: i64 = len(self._below)
         if self.pod is not None:
             total ^= self.pod.preload()

@@ -35,8 +35,11 @@ def test_it_settles_on_load_over_target_from_activators_or_from_pods(run, keys, 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.integers(1, 8), st.lists(st.none() | st.just(0.0) | st.floats(0, 500), max_size=40))
-def test_both_averages_follow_their_definitions_through_any_gaps(length, reports):
-    linear, weighted = Window(length, False), Window(length, True)
+@pytest.mark.parametrize(
+    ("average", "more_seconds"), [("average", 0), ("short_average", 0), ("short_average", 5)]
+)
+def test_both_averages_follow_their_definitions_through_any_gaps(average, more_seconds, length, reports):
+    linear, weighted = (Window(length + more_seconds, is_weighted, length) for is_weighted in (False, True))
     smoothing, buckets, first, last = max(0.2, 1 - 0.0001 ** (1 / length)), {}, 0, -99
     for now, report in enumerate(reports):
         if report is not None:
@@ -45,8 +48,8 @@ def test_both_averages_follow_their_definitions_through_any_gaps(length, reports
             weighted.record(now, report)
         span = [buckets.get(second, 0) for second in range(max(first, now - length + 1), last + 1)]
         terms = [smoothing * (1 - smoothing) ** age * buckets.get(now - age, 0) for age in range(length)]
-        assert linear.average(now) == pytest.approx(sum(span) / max(1, len(span)), abs=1e-6)
-        assert weighted.average(now) == pytest.approx(sum(terms), abs=1e-9)
+        assert getattr(linear, average)(now) == pytest.approx(sum(span) / max(1, len(span)), abs=1e-6)
+        assert getattr(weighted, average)(now) == pytest.approx(sum(terms), abs=1e-9)
 
 
 def test_a_sample_of_many_pods_stands_for_all(run):

@@ -37,6 +37,7 @@ class Demand:
         window: Window,
         scraper: Scraper | None,
     ) -> None:
+        # What every tick reads comes first, to share the processor's cache lines.
         self.index = index
         self.headroom = 0.0
         """The panic average above which there is no excess burst capacity."""

@@ -28,7 +28,9 @@ class Scraper:
     """
 
     def __init__(self, counts_arrivals: bool, mature_after: float, uniform: Draws) -> None:
+        # What every request reads comes first, to share the processor's cache lines.
         self.pod_count: i64 = 0
+        """Spares a read of `_pods`."""
         self.has_sample = False
         self._counts_arrivals = counts_arrivals
         self._before = 0.0

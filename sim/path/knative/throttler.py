@@ -126,7 +126,7 @@ class Throttler(Route):
             self._slice.give_back(upstream, progress_of(request).place)
         self.running -= 1
         self.revision.running -= 1
-        if self.revision.waiting > 0:
+        if self.revision.waiting > 0:  # its own line is less likely to be in the cache
             self._let_through(False)
 
     def slots_held(self) -> int:
@@ -154,7 +154,7 @@ class Throttler(Route):
         return capacity(pods, self.revision.concurrency, activators)
 
     def _preload(self) -> i64:
-        """As `Task.preload`, for `admit`."""
+        """Reads all that `admit` needs at once, so that the waits for memory overlap."""
         total = self.revision.concurrency ^ self.revision.running
         if self._reporter is not None:
             total ^= self._reporter.preload_arrival()
