@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sim.engine.clock import Clock
 
 _PAGES: Final = 4096
-_EVENTS_A_PAGE: Final = 512
+_EVENTS_A_PAGE: Final = 1024
 _PAGES_A_SAMPLE: Final = 16
 _SHORTEST_PAGE: Final = 2.0**-24
 _MOST_PRELOADED: Final = 4 * PRELOADED_AT_ONCE
