@@ -34,6 +34,19 @@ class Endpoint:
         self.first_strike = 0.0
         self.last_use: LastUse | None = None
 
+    def preload(self) -> i64:
+        """For the next request, up to the tap after its answer."""
+        total = self.upstream.preload()
+        if self.last_use is not None:
+            total ^= self.last_use.preload()
+        return total
+
+
+def _rank_of(endpoint: Endpoint) -> i64:
+    if endpoint.quarantined_until > 0.0:
+        return _BARRED
+    return endpoint.in_flight * _POSITIONS + endpoint.position
+
 
 @final
 class Index:
@@ -42,6 +55,9 @@ class Index:
     def __init__(self, spec: RouterSpec, backend: Backend, transport: Transport, limit: i64) -> None:
         self.stale = True
         self.in_flight: i64 = 0
+        self._only: Endpoint | None = None
+        """Where there is just one, as for most of many functions. It is then not ranked."""
+        self._first_release = float("inf")
         self._spec = spec
         self._backend = backend
         self._transport = transport
@@ -52,7 +68,6 @@ class Index:
         self._endpoints: list[Endpoint | None] = []
         """Each is made when it is first chosen."""
         self._quarantined: list[Endpoint] = []
-        self._first_release = float("inf")
 
     def admit(self) -> Endpoint | None:
         """Takes a slot on the least loaded pod that has one and is not quarantined."""
@@ -60,14 +75,17 @@ class Index:
             self._refresh()
         if self._clock.now >= self._first_release:
             self._end_quarantines()
-        if self._size == 0 or self._ranks[1] >= self._full_rank:
-            return None
-        position = self._ranks[1] & (_POSITIONS - 1)
-        endpoint = self._endpoints[position]
+        endpoint = self._only
         if endpoint is None:
-            pod = self._backend.endpoints[position]
-            endpoint = Endpoint(pod, self._transport.to_pod(pod), position)
-            self._endpoints[position] = endpoint
+            if self._size == 0 or self._ranks[1] >= self._full_rank:
+                return None
+            endpoint = self._endpoint_at(self._ranks[1] & (_POSITIONS - 1))
+            if self._size == 1:
+                self._only = endpoint
+        else:
+            self._transport.site.preloaded ^= endpoint.preload()
+            if _rank_of(endpoint) >= self._full_rank:
+                return None
         endpoint.in_flight += 1
         self.in_flight += 1
         self._rank(endpoint)
@@ -109,6 +127,14 @@ class Index:
         self._rank(endpoint)
         spec.counts.add_quarantine()
 
+    def _endpoint_at(self, position: i64) -> Endpoint:
+        endpoint = self._endpoints[position]
+        if endpoint is None:
+            pod = self._backend.endpoints[position]
+            endpoint = Endpoint(pod, self._transport.to_pod(pod), position)
+            self._endpoints[position] = endpoint
+        return endpoint
+
     def _end_quarantines(self) -> None:
         quarantined = self._quarantined
         while len(quarantined) > 0 and quarantined[0].quarantined_until <= self._clock.now:
@@ -118,12 +144,10 @@ class Index:
         self._first_release = quarantined[0].quarantined_until if len(quarantined) > 0 else float("inf")
 
     def _rank(self, endpoint: Endpoint) -> None:
-        if endpoint.position < 0:
+        if endpoint.position < 0 or endpoint is self._only:
             return
         ranks = self._ranks
-        rank: i64 = endpoint.in_flight * _POSITIONS + endpoint.position
-        if endpoint.quarantined_until > 0.0:
-            rank = _BARRED
+        rank = _rank_of(endpoint)
         node = self._size + endpoint.position
         ranks[node] = rank
         while node > 1:
@@ -136,6 +160,7 @@ class Index:
     def _refresh(self) -> None:
         """Any change to the endpoints clears all of the function's quarantines and strikes."""
         self.stale = False
+        self._only = None
         self._quarantined = []
         self._first_release = float("inf")
         known: dict[Pod, Endpoint] = {}
