@@ -40,10 +40,9 @@ class Tenants:
     """Gives targets in turn, or by `choices`, a stream of their indexes."""
 
     def __init__(self, targets: list[Target], choices: Draws | None) -> None:
-        self.targets = targets
+        self.targets = vec[Target](targets)
         self._choices = choices
         self._turn: i64 = -1
-        self._choosable = vec[Target](targets)  # quicker to index than the list
         self._chosen = vec[i64]([0] * _CHOSEN_AHEAD)
         self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
         self._taken: i64 = _CHOSEN_AHEAD
@@ -67,7 +66,7 @@ class Tenants:
         for place in range(i64(_CHOSEN_AHEAD)):
             self._chosen[place] = int(choices.next())
         for place in range(i64(_CHOSEN_AHEAD)):
-            self._coming[place] = self._choosable[self._chosen[place]]
+            self._coming[place] = self.targets[self._chosen[place]]
         for target in self._coming:
             self._preloaded ^= target.backend.index ^ target.backend.arrivals
 

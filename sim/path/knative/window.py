@@ -59,26 +59,10 @@ class Window:
         return self._buckets[self.last % self.seconds]
 
     def average(self, now: i64) -> float:
-        if now - self.last >= self.seconds or len(self._buckets) == 0:
-            return 0.0
-        oldest = max(self._first, now - self.seconds + 1)
-        if self._weighted:
-            return self._weighted_sum(self.seconds, oldest, now)
-        total = self._total
-        for expired in range(max(self._first, self.last - self.seconds + 1), oldest):
-            total -= self._buckets[expired % self.seconds]
-        return self._mean(total, oldest)
+        return self._average(self.seconds, self._first, now)
 
     def short_average(self, now: i64) -> float:
-        if now - self.last >= self._short_seconds or len(self._buckets) == 0:
-            return 0.0
-        oldest = max(self._short_first, now - self._short_seconds + 1)
-        if self._weighted:
-            return self._weighted_sum(self._short_seconds, oldest, now)
-        total = 0.0
-        for second in range(oldest, self.last + 1):
-            total += self._buckets[second % self.seconds]
-        return self._mean(total, oldest)
+        return self._average(self._short_seconds, self._short_first, now)
 
     def preload(self) -> i64:
         return len(self._buckets)
@@ -87,8 +71,27 @@ class Window:
         """For a `record` in this second."""
         return i64(len(self._buckets) > 0 and self._buckets[second % self.seconds] > 0.0)
 
-    def _mean(self, total: float, oldest: i64) -> float:
+    def _average(self, seconds: i64, first: i64, now: i64) -> float:
+        if now - self.last >= seconds or len(self._buckets) == 0:
+            return 0.0
+        oldest = max(first, now - seconds + 1)
+        if self._weighted:
+            return self._weighted_sum(seconds, oldest, now)
+        total = self._sum_from(oldest) if seconds < self.seconds else self._total_from(oldest)
         return float(math.floor(max(0.0, total) / float(self.last - oldest + 1) * 1e6 + 0.5)) / 1e6
+
+    def _sum_from(self, oldest: i64) -> float:
+        total = 0.0
+        for second in range(oldest, self.last + 1):
+            total += self._buckets[second % self.seconds]
+        return total
+
+    def _total_from(self, oldest: i64) -> float:
+        """As `_sum_from`, but quick where few buckets have expired."""
+        total = self._total
+        for expired in range(max(self._first, self.last - self.seconds + 1), oldest):
+            total -= self._buckets[expired % self.seconds]
+        return total
 
     def _weighted_sum(self, seconds: i64, oldest: i64, now: i64) -> float:
         """Newest first, as in Knative: it is not rounded, so its last bit can decide a pod."""
