@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 COMPILED := $(shell find sim/engine sim/path sim/control/knative -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
-.PHONY: demo test check build docs models clean
+.PHONY: demo test check build docs models fingerprints clean
 
 demo: build
 	$(BIN)/sim run experiments/go-proxy-recordings.yaml --out out/demo
@@ -31,6 +31,9 @@ docs: build
 
 models: build
 	$(BIN)/python calibration/make_models.py
+
+fingerprints: build
+	$(BIN)/python tests/fingerprints/fingerprint_cases.py
 
 clean:
 	rm -rf .venv build routersim.egg-info sim/compiled-sources.txt
