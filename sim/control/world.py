@@ -10,7 +10,6 @@ from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path import stages
 from sim.path.cpu import Cores, Cpu
-from sim.path.preloader import JobPreloader
 from sim.path.scheduled_cpu import ScheduledCpu
 from sim.path.site import Site
 from sim.path.tally import Traffic
@@ -37,7 +36,6 @@ class World:
         self.experiment = experiment
         self.env = Environment()
         self.clock = self.env.clock
-        self.clock.preloader = JobPreloader()
         self.streams = Streams(experiment.seed, replication)
         self.traffic = Traffic(self.clock)
         self.findings: dict[str, Noted] = {}

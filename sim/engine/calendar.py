@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from sim.engine.task import PRELOADED_AT_ONCE, Task
+from sim.engine.task import Task
 
 if TYPE_CHECKING:
     from sim.engine.clock import Clock
@@ -17,12 +17,6 @@ _PAGES: Final = 4096
 _EVENTS_A_PAGE: Final = 1024
 _PAGES_A_SAMPLE: Final = 16
 _SHORTEST_PAGE: Final = 2.0**-24
-_MOST_PRELOADED: Final = 4 * PRELOADED_AT_ONCE
-
-
-class Preloader:
-    def preload(self, tasks: vec[Task]) -> None:
-        """Brings what they will need into the processor's cache, and changes nothing."""
 
 
 @final
@@ -33,7 +27,7 @@ class Page(Task):
         super().__init__()
         self.start = start
         self._clock = clock
-        self._tasks = vec[Task](capacity=PRELOADED_AT_ONCE)
+        self._tasks = vec[Task]()
 
     def add(self, task: Task) -> None:
         self._tasks = append(self._tasks, task)
@@ -41,8 +35,6 @@ class Page(Task):
     def fire(self) -> None:
         tasks = self._tasks
         self._tasks = vec[Task]()
-        if len(tasks) <= _MOST_PRELOADED:
-            self._clock.preloader.preload(tasks)
         for task in tasks:
             self._clock.recall(task)
 

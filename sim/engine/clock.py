@@ -6,7 +6,7 @@ from typing import Any, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from sim.engine.calendar import Calendar, Preloader
+from sim.engine.calendar import Calendar
 from sim.engine.task import Task
 
 # A key is a sequence number above a slot number, so one comparison breaks ties and finds the task.
@@ -28,7 +28,6 @@ class Clock:
     def __init__(self) -> None:
         self.now = 0.0
         self.handovers: list[tuple[Callable[[Any], object], object]] = []
-        self.preloader = Preloader()
         self._halted = False
         self._times = vec[float]()
         self._keys = vec[i64]()

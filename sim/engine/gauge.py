@@ -35,9 +35,6 @@ class Gauge:
         self.peak = self.level
         return peak
 
-    def preload(self) -> i64:
-        return i64(self._since > 0.0)
-
     def _settle(self) -> None:
         self._area = self.area()
         self._since = self._clock.now

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
-
-PRELOADED_AT_ONCE: Final = 256
-"""Many more would push each other out of the cache."""
 
 
 class Task:
@@ -27,12 +24,6 @@ class Task:
 
     def expire(self) -> None:
         """Its time in a `Deadlines` line has run out."""
-
-    def preload_neighbours(self) -> i64:
-        """For `leave_line`, which writes to both."""
-        ahead = self.ahead
-        behind = self.behind
-        return i64(ahead is None or ahead.behind is None) ^ i64(behind is None or behind.ahead is None)
 
     def leave_line(self) -> None:
         line = self.line

@@ -32,8 +32,6 @@ class Balancer(Route):
     ) -> None:
         super().__init__(replica, backend)
         self._stale = True
-        self.only: Upstream | None = None
-        """Spares a function with one pod the read of `_upstreams`."""
         self._policy: i64 = _POLICIES.index(policy)
         self._uniform = uniform
         self._dial_timeout = dial_timeout
@@ -59,10 +57,7 @@ class Balancer(Route):
             self._turn = self._least_in_flight(count)
         else:
             self._turn = 0
-        upstream = self.only
-        if upstream is None:
-            upstream = self._upstreams[self._turn]
-            request.site.preloaded ^= upstream.preload()
+        upstream = self._upstreams[self._turn]
         upstream.in_flight += 1
         timeouts = self._timeouts
         if timeouts is not None:
@@ -84,7 +79,6 @@ class Balancer(Route):
             self._upstreams = vec[Upstream]([transport.to_service(self.backend)])
         else:
             self._upstreams = vec[Upstream]([transport.to_pod(pod) for pod in self.backend.endpoints])
-        self.only = self._upstreams[0] if len(self._upstreams) == 1 else None
 
     def _least_in_flight(self, count: i64) -> i64:
         """Ties go to the next pod after the last choice, so that idle pods share the work."""

@@ -49,10 +49,6 @@ class Job(Task):
         """Set while a `ScheduledCpu` has it."""
         self._booked_wait: i64 = ELSEWHERE
 
-    def preload_job(self) -> i64:
-        """Begins a subclass's `preload`, which reads one field in eight to bring it into the cache."""
-        return i64(self.behind is None) ^ self._booked_wait
-
     def enter(self, stage: i64) -> None:
         now = self.clock.now
         if self.counted:

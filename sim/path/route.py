@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mypy_extensions import i64
-
 from sim.path.causes import UPSTREAM_TIMEOUT, Cause
 
 if TYPE_CHECKING:
@@ -16,10 +14,6 @@ if TYPE_CHECKING:
 
 class Ticket:
     """A route's own notes on a request. It stays with the `Request` object, which is reused."""
-
-    def preload(self) -> i64:
-        """Reads enough of its fields to bring it into the processor's cache."""
-        return 0
 
 
 class Route:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Any, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -22,8 +22,6 @@ from sim.path.site import Site
 from sim.path.tally import Account, Traffic
 from sim.schema.load import Load
 
-_CHOSEN_AHEAD: Final = 64
-
 
 @final
 class Target:
@@ -37,38 +35,21 @@ class Target:
 
 @final
 class Tenants:
-    """Gives targets in turn, or by `choices`, a stream of their indexes."""
+    """Chooses each request's target: in turn, or by `choices`, a stream of their indexes."""
 
     def __init__(self, targets: list[Target], choices: Draws | None) -> None:
         self.targets = vec[Target](targets)
         self._choices = choices
         self._turn: i64 = -1
-        self._chosen = vec[i64]([0] * _CHOSEN_AHEAD)
-        self._coming = vec[Target]([targets[0]] * _CHOSEN_AHEAD)
-        self._taken: i64 = _CHOSEN_AHEAD
-        self._preloaded: i64 = 0
 
     def next(self) -> Target:
         choices = self._choices
         if choices is not None:
-            if self._taken == _CHOSEN_AHEAD:
-                self._choose_ahead(choices)
-            self._taken += 1
-            return self._coming[self._taken - 1]
+            return self.targets[int(choices.next())]
         self._turn += 1
         if self._turn == len(self.targets):
             self._turn = 0
         return self.targets[self._turn]
-
-    def _choose_ahead(self, choices: Draws) -> None:
-        """Several at a time, so that the waits for their memory overlap."""
-        self._taken = 0
-        for place in range(i64(_CHOSEN_AHEAD)):
-            self._chosen[place] = int(choices.next())
-        for place in range(i64(_CHOSEN_AHEAD)):
-            self._coming[place] = self.targets[self._chosen[place]]
-        for target in self._coming:
-            self._preloaded ^= target.backend.index ^ target.backend.arrivals
 
 
 class Source(Task):

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from fingerprints.fingerprint_cases import CASES, MACHINE, STORED
 
 RECORDED = json.loads(STORED.read_text())

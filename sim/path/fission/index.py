@@ -34,13 +34,6 @@ class Endpoint:
         self.first_strike = 0.0
         self.last_use: LastUse | None = None
 
-    def preload(self) -> i64:
-        """For the next request, up to the tap after its answer."""
-        total = self.upstream.preload()
-        if self.last_use is not None:
-            total ^= self.last_use.preload()
-        return total
-
 
 def _rank_of(endpoint: Endpoint) -> i64:
     if endpoint.quarantined_until > 0.0:
@@ -55,8 +48,6 @@ class Index:
     def __init__(self, spec: RouterSpec, backend: Backend, transport: Transport, limit: i64) -> None:
         self.stale = True
         self.in_flight: i64 = 0
-        self._only: Endpoint | None = None
-        """Where there is just one, as for most of many functions. It is then not ranked."""
         self._first_release = float("inf")
         self._spec = spec
         self._backend = backend
@@ -75,17 +66,9 @@ class Index:
             self._refresh()
         if self._clock.now >= self._first_release:
             self._end_quarantines()
-        endpoint = self._only
-        if endpoint is None:
-            if self._size == 0 or self._ranks[1] >= self._full_rank:
-                return None
-            endpoint = self._endpoint_at(self._ranks[1] & (_POSITIONS - 1))
-            if self._size == 1:
-                self._only = endpoint
-        else:
-            self._transport.site.preloaded ^= endpoint.preload()
-            if _rank_of(endpoint) >= self._full_rank:
-                return None
+        if self._size == 0 or self._ranks[1] >= self._full_rank:
+            return None
+        endpoint = self._endpoint_at(self._ranks[1] & (_POSITIONS - 1))
         endpoint.in_flight += 1
         self.in_flight += 1
         self._rank(endpoint)
@@ -144,7 +127,7 @@ class Index:
         self._first_release = quarantined[0].quarantined_until if len(quarantined) > 0 else float("inf")
 
     def _rank(self, endpoint: Endpoint) -> None:
-        if endpoint.position < 0 or endpoint is self._only:
+        if endpoint.position < 0:
             return
         ranks = self._ranks
         rank = _rank_of(endpoint)
@@ -160,7 +143,6 @@ class Index:
     def _refresh(self) -> None:
         """Any change to the endpoints clears all of the function's quarantines and strikes."""
         self.stale = False
-        self._only = None
         self._quarantined = []
         self._first_release = float("inf")
         known: dict[Pod, Endpoint] = {}

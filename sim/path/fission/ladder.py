@@ -42,9 +42,6 @@ class Notes(Ticket):
         self.retries: i64 = 0
         self.was_refused = False
 
-    def preload(self) -> i64:
-        return i64(self.allotted is None) ^ self.retries
-
 
 def notes_of(request: Request) -> Notes:
     return cast(Notes, request.ticket)

@@ -3,8 +3,6 @@
 import math
 from typing import Final, final
 
-from mypy_extensions import i64
-
 _TAP_INTERVAL: Final = 5.0
 
 
@@ -24,9 +22,6 @@ class LastUse:
         if now >= self._tap_lands:
             self._known = self.known_at(now)
             self._tap_lands = float(math.floor(now / _TAP_INTERVAL) + 1) * _TAP_INTERVAL
-
-    def preload(self) -> i64:
-        return i64(self._tap_lands > 0.0)
 
     def known_at(self, now: float) -> float:
         return max(self._known, self._tap_lands) if self._tap_lands <= now else self._known

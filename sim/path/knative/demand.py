@@ -37,7 +37,6 @@ class Demand:
         window: Window,
         scraper: Scraper | None,
     ) -> None:
-        # What every tick reads comes first, to share the processor's cache lines.
         self.index = index
         self.headroom = 0.0
         """The panic average above which there is no excess burst capacity."""
@@ -163,15 +162,6 @@ class Demand:
             self._enter(scraped)
         if self.bypassing > 0:
             self._draw_sample(scraper)
-
-    def preload(self) -> i64:
-        return self._loaded_until ^ self._reporters ^ self.bypassing
-
-    def preload_bypass(self) -> i64:
-        scraper = self.scraper
-        if scraper is None:
-            return 0
-        return self.preload() ^ scraper.preload() ^ scraper.preload_pod()
 
     def _draw_sample(self, scraper: Scraper) -> None:
         if not self._is_sampled:

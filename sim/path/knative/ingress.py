@@ -20,10 +20,7 @@ class Direct(Balancer):
 
     def admit(self, request: Request) -> None:
         demand = self._demand
-        if self.only is not None:
-            request.site.preloaded ^= self.only.preload()
         if demand is not None:
-            request.site.preloaded ^= demand.preload_bypass()
             demand.bypass()
         super().admit(request)
 

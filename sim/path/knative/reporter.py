@@ -46,11 +46,3 @@ class Reporter(Gauge):
         self._reported_arrivals = self.arrivals
         self.is_first_report = False
         self.demand.hear(max(0.0, mean - advance), float(arrivals) - advance, self.reporting)
-
-    def preload(self) -> i64:
-        return self.arrivals ^ self._reported_arrivals
-
-    def preload_arrival(self) -> i64:
-        if self.reporting:
-            return self.preload()
-        return self.preload() ^ self.demand.preload()

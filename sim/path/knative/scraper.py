@@ -28,16 +28,11 @@ class Scraper:
     """
 
     def __init__(self, counts_arrivals: bool, mature_after: float, uniform: Draws) -> None:
-        # What every request reads comes first, to share the processor's cache lines.
         self.pod_count: i64 = 0
-        """Spares a read of `_pods`."""
         self.has_sample = False
         self._counts_arrivals = counts_arrivals
         self._before = 0.0
         self._scale = 1.0
-        self._only: Gauge | None = None
-        """The whole sample, where that is the only pod. Most of many revisions then need no list."""
-        self._is_only_current = False
         self._uniform = uniform
         self._sample: list[Pod] = []
         self._pods: list[Pod] = []
@@ -49,15 +44,11 @@ class Scraper:
         self._pods = pods
         self._ready_since = ready_since
         self.pod_count = len(pods)
-        self._is_only_current = False
 
     def draw_sample(self, now: float) -> None:
         if self.pod_count == 0:
             return
-        if self._is_only_current:
-            self._uniform.next()  # as `_choose` would, so that the shortcut changes no later draw
-        else:
-            self._choose(now)
+        self._choose(now)
         self.has_sample = True
         self._before = self._reading()
 
@@ -68,14 +59,6 @@ class Scraper:
         self.has_sample = False
         return (self._reading() - self._before) * self._scale
 
-    def preload(self) -> i64:
-        return i64(self._is_only_current)
-
-    def preload_pod(self) -> i64:
-        if self._only is None:
-            return 0
-        return self._only.preload()
-
     def _choose(self, now: float) -> None:
         count = len(self._pods)
         size = sample_size(count)
@@ -84,8 +67,6 @@ class Scraper:
         self._draw(0, mature, min(size, mature))
         self._draw(mature, count, size - len(self._sample))
         self._scale = float(count) / float(size)
-        self._is_only_current = count == 1
-        self._only = self._pods[0].bypassed if count == 1 else None
 
     def _draw(self, start: int, end: int, count: int) -> None:
         """Floyd's algorithm: one draw for each pod taken."""
@@ -94,9 +75,6 @@ class Scraper:
             self._sample.append(self._pods[last] if pod in self._sample else pod)
 
     def _reading(self) -> float:
-        only = self._only
-        if only is not None:
-            return self._read(only)
         total = 0.0
         for pod in self._sample:
             total += self._read(pod.bypassed)

@@ -15,7 +15,6 @@ from sim.path.replica import Replica
 from sim.path.request import Request
 from sim.path.route import Route, Ticket
 from sim.path.stages import ACTIVATOR_SLICE, COLD_START
-from sim.path.upstream import Upstream
 
 # The dial ladder of knative.dev/pkg/network/transports.go.
 _DIALS: Final = 16
@@ -37,9 +36,6 @@ class Progress(Ticket):
         self.place: i64 = 0
         self.dials: i64 = 0
 
-    def preload(self) -> i64:
-        return self.place
-
 
 def progress_of(request: Request) -> Progress:
     return cast(Progress, request.ticket)
@@ -53,8 +49,6 @@ class Throttler(Route):
         self.revision = revision
         demand = revision.demand
         self._reporter = None if demand is None else Reporter(demand)
-        self._only: Upstream | None = None
-        """The whole slice, where that is one pod without a limit. Most of many revisions need no more."""
         self._stale = True
         self.capacity: i64 = 0
         self.running: i64 = 0
@@ -70,7 +64,6 @@ class Throttler(Route):
         revision = self.revision
         if self._stale:
             self._refresh()
-        request.site.preloaded ^= self._preload()
         if request.ticket is None:
             request.ticket = Progress()
         reporter = self._reporter
@@ -120,14 +113,10 @@ class Throttler(Route):
         if upstream is None:
             self._count_out_waiter()
             return
-        if upstream is self._only:
-            upstream.in_flight -= 1
-        else:
-            self._slice.give_back(upstream, progress_of(request).place)
+        self._slice.give_back(upstream, progress_of(request).place)
         self.running -= 1
         self.revision.running -= 1
-        if self.revision.waiting > 0:  # its own line is less likely to be in the cache
-            self._let_through(False)
+        self._let_through(False)
 
     def slots_held(self) -> int:
         in_pods = sum([upstream.in_flight for upstream in self._slice.upstreams])
@@ -153,15 +142,6 @@ class Throttler(Route):
         """Its part of pods that all activators use."""
         return capacity(pods, self.revision.concurrency, activators)
 
-    def _preload(self) -> i64:
-        """Reads all that `admit` needs at once, so that the waits for memory overlap."""
-        total = self.revision.concurrency ^ self.revision.running
-        if self._reporter is not None:
-            total ^= self._reporter.preload_arrival()
-        if self._only is not None:
-            total ^= self._only.preload()
-        return total
-
     def _find_own_index(self) -> None:
         """An activator that has left the path keeps the place that it last had."""
         in_path = self.revision.in_path
@@ -175,22 +155,18 @@ class Throttler(Route):
         pods = revision.pods
         transport = self.replica.transport
         if revision.activators.cluster_ip:
-            self._take_slice([transport.to_service(self.backend)], [UNLIMITED])
+            self._slice.replace([transport.to_service(self.backend)], [UNLIMITED])
             self.capacity = self.shared_capacity(len(pods), self._activators)
             return
         shared = revision.activators.shared_slices
         assigned = assign(len(pods), self._activators, self._index, revision.concurrency, shared)
-        self._take_slice(
+        self._slice.replace(
             [transport.to_pod(pods[place]) for place, _ in assigned], [slots for _, slots in assigned]
         )
         if shared:
             self.capacity = self.shared_capacity(len(pods), self._activators)
         else:
             self.capacity = capacity(len(assigned), revision.concurrency)
-
-    def _take_slice(self, upstreams: list[Upstream], slots: list[int]) -> None:
-        self._slice.replace(upstreams, slots)
-        self._only = upstreams[0] if len(upstreams) == 1 and self.revision.concurrency == 0 else None
 
     def _let_through(self, to_new_pods: bool) -> None:
         while self.running < self.capacity and self.line.length > 0:
@@ -210,14 +186,8 @@ class Throttler(Route):
         progress = progress_of(request)
         progress.step = PROXYING
         progress.dials = 0
-        upstream = self._only
-        if upstream is None:
-            progress.place = self._slice.take()
-            upstream = self._slice.upstreams[progress.place]
-            request.site.preloaded ^= upstream.preload()
-        else:
-            upstream.in_flight += 1
-        request.upstream = upstream
+        progress.place = self._slice.take()
+        request.upstream = self._slice.upstreams[progress.place]
         self.proceed(request)
 
     def _send(self, request: Request, dial_timeout: float) -> None:

@@ -64,13 +64,6 @@ class Window:
     def short_average(self, now: i64) -> float:
         return self._average(self._short_seconds, self._short_first, now)
 
-    def preload(self) -> i64:
-        return len(self._buckets)
-
-    def preload_buckets(self, second: i64) -> i64:
-        """For a `record` in this second."""
-        return i64(len(self._buckets) > 0 and self._buckets[second % self.seconds] > 0.0)
-
     def _average(self, seconds: i64, first: i64, now: i64) -> float:
         if now - self.last >= seconds or len(self._buckets) == 0:
             return 0.0
