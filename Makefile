@@ -5,7 +5,7 @@ PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 p
 	$$p -c '$(IS_RECENT)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-COMPILED := $(shell find sim/engine sim/path sim/control/knative -name '*.py')
+COMPILED := $(shell find sim/engine sim/path sim/platforms -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
 .PHONY: demo test check build docs models fingerprints clean

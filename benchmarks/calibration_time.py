@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from sim.control.simulate import simulate
 from sim.loader import apply, from_mapping
+from sim.simulation import simulate
 
 MEAN, SIGMA = "function.serviceTime.lognormal.mean", "function.serviceTime.lognormal.sigma"
 TRUTH = {MEAN: "40ms", SIGMA: 0.3, "proxy.cpu.perRequest": "700us"}

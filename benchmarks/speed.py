@@ -8,8 +8,8 @@ import other_simulators
 import reference_model as model
 from timing import best_rates
 
-from sim.control.simulate import simulate
 from sim.loader import apply, from_mapping
+from sim.simulation import simulate
 
 SECONDS = 400
 OTHERS = {"simpy": 15, "salabim": 5, "ciw": 5}

@@ -3,7 +3,7 @@
 import time
 
 from sim.compiled import why_interpreted
-from sim.control.simulate import simulate
+from sim.simulation import simulate
 
 
 def requests_of(experiment):

@@ -2,12 +2,13 @@
 
 import sys
 
+from releases import borrowed_costs, value_in_model, with_value
+
 from sim.bundled import bundled
-from sim.calibrate.fitting import fit
-from sim.calibrate.model_file import model_text
-from sim.calibrate.releases import borrowed_costs, value_in_model, with_value
-from sim.calibrate.studies import find_studies
 from sim.files import write_atomically
+from sim.fitting.solver.fitting import fit
+from sim.fitting.solver.model_file import model_text
+from sim.fitting.validate.studies import find_studies
 from sim.loader import load
 from sim.runner import Runner
 

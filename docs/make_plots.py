@@ -4,11 +4,11 @@ from pathlib import Path
 
 import sim
 from sim.files import write_together
-from sim.planning.plan import plan
-from sim.report.frontier import frontier_plot
-from sim.report.plots import result_plots
-from sim.report.style import render
-from sim.report.sweep import Sweep
+from sim.planning.plan.search import plan
+from sim.report.plots.frontier import frontier_plot
+from sim.report.plots.style import render
+from sim.report.plots.sweep_plots import result_plots
+from sim.report.series.sweep import Sweep
 from sim.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent

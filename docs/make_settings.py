@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.files import write_atomically
-from sim.loader.json_schema import defaults
-from sim.loader.shapes import NAMED, ROOT, Shape
+from sim.loader.keys.json_schema import defaults
+from sim.loader.keys.shapes import NAMED, ROOT, Shape
 from sim.schema.experiment import Experiment
 
 PAGE = Path(__file__).with_name("settings.md")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import validation_plots as plots
 
-from sim.calibrate.studies import find_studies
-from sim.calibrate.validation import totals, validate
 from sim.files import write_atomically, write_together
-from sim.report.calibration import values_table
-from sim.report.style import plot_style, render
-from sim.report.tables import Table, markdown_table
-from sim.report.text import markdown
-from sim.report.validation import baseline_table, figures_table, known_misses, totals_table
+from sim.fitting.validate.studies import find_studies
+from sim.fitting.validate.validation import totals, validate
+from sim.report.format.tables import Table, markdown_table
+from sim.report.format.text import markdown
+from sim.report.pages.calibration import values_table
+from sim.report.pages.validation import baseline_table, figures_table, known_misses, totals_table
+from sim.report.plots.style import plot_style, render
 from sim.runner import Runner
 
 DOCS = Path(__file__).resolve().parent

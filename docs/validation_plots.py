@@ -3,8 +3,8 @@
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from sim.calibrate.validation import QUANTITIES
-from sim.report.style import COLOURS, GREY, add_legend, new_figure, plain_ticks
+from sim.fitting.validate.validation import QUANTITIES
+from sim.report.plots.style import COLOURS, GREY, add_legend, new_figure, plain_ticks
 
 SMALLEST_ERROR = 0.1
 """In percent. Smaller ones are drawn here, since a logarithmic axis has no zero."""

@@ -15,18 +15,18 @@ from sim.version import VERSION as __version__
 __all__ = ["Experiment", "InputError", "Result", "Simulation", "__version__", "load", "run"]
 
 if TYPE_CHECKING:
-    from sim.control.simulation import Simulation
     from sim.loader import load
     from sim.runner import run
     from sim.schema.errors import InputError
     from sim.schema.experiment import Experiment
     from sim.schema.result import Result
+    from sim.simulation import Simulation
 else:
     _HOMES = {
         "Experiment": "sim.schema.experiment",
         "InputError": "sim.schema.errors",
         "Result": "sim.schema.result",
-        "Simulation": "sim.control.simulation",
+        "Simulation": "sim.simulation",
         "load": "sim.loader",
         "run": "sim.runner",
     }

@@ -14,13 +14,19 @@ from pathlib import Path
 STAMP = "compiled-sources.txt"
 _PACKAGE = Path(__file__).absolute().parent
 # Knative's control plane is among them because it works for each of what may be thousands of revisions.
-_FOLDERS = ("engine", "path", "control/knative")
+_FOLDERS = ("engine", "path", "platforms/*/path", "platforms/knative/control")
 _ALWAYS_INTERPRETED = ("__init__.py", "platform.py")  # a compiled class cannot extend `Platform`
+_SIMULATING = ("schema/**", "engine/**", "path/**", "control/**", "platforms/**", ".")
+
+
+def simulator_sources() -> list[Path]:
+    """The files whose code can change the outcome of a run."""
+    return sorted(path for folder in _SIMULATING for path in _PACKAGE.glob(f"{folder}/*.py"))
 
 
 def sources() -> list[Path]:
     """The files that mypyc compiles."""
-    found = [path for folder in _FOLDERS for path in (_PACKAGE / folder).rglob("*.py")]
+    found = [path for folder in _FOLDERS for path in _PACKAGE.glob(f"{folder}/**/*.py")]
     return sorted(path for path in found if path.name not in _ALWAYS_INTERPRETED)
 
 

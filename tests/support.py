@@ -2,9 +2,8 @@
 
 from statistics import fmean
 
-from sim.control.simulate import simulate
-from sim.control.simulation import Simulation
 from sim.schema.experiment import Experiment
+from sim.simulation import Simulation, simulate
 
 
 def experiment(**sections):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from sim.control.knative.autoscaler import Autoscaler
-from sim.control.knative.decision import TICK, at_creation, decide
-from sim.control.knative.rules import Rules
-from sim.control.world import World
+from sim.control.core.world import World
+from sim.platforms.knative.control.autoscaler import Autoscaler
+from sim.platforms.knative.control.decision import TICK, at_creation, decide
+from sim.platforms.knative.control.rules import Rules
 from sim.schema.experiment import Experiment
 
 RECORDINGS = sorted((Path(__file__).parents[1] / "calibration/recordings/knative-kpa").glob("*.json"))

@@ -12,7 +12,7 @@ from sim.files import check_writable
 from sim.schema.errors import InputError
 
 if TYPE_CHECKING:
-    from sim.report.answer_page import AnyAnswer
+    from sim.report.pages.answer_page import AnyAnswer
 
 MarkdownOption = Annotated[bool, typer.Option("--markdown", help="Print Markdown, to paste into a review.")]
 OutOption = Annotated[
@@ -39,8 +39,8 @@ class Output:
         """`files` and `options` make up the command that reproduces it."""
         from rich.console import Console
 
-        from sim.report.answer_page import answer_page, print_answer, write_answer
-        from sim.report.document import to_markdown
+        from sim.report.pages.answer_page import answer_page, print_answer, write_answer
+        from sim.report.pages.document import to_markdown
 
         words = [word for flag, values in options.items() for value in values or () for word in (flag, value)]
         answer = answer.model_copy(update={"command": shlex.join(["sim", self._name, *files, *words])})

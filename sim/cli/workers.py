@@ -23,8 +23,8 @@ SchedulerOption = Annotated[
 def open_runner(jobs: int | None, scheduler: str | None) -> Iterator["Runner"]:
     """Finished runs stay on disk unless the block ends normally, so the same command resumes."""
     from sim.runner import Runner
-    from sim.runner.cluster import cluster
-    from sim.runner.store import FolderStore, default_folder
+    from sim.runner.execution.cluster import cluster
+    from sim.runner.execution.store import FolderStore, default_folder
 
     if jobs is not None and scheduler is not None:
         warn(["--jobs has no effect with --scheduler, whose workers set the pace"])

@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 
-from sim.control.functions import Deployed, Functions
-from sim.control.hpa import run_hpa
-from sim.control.proxies import Proxies, RouteMaker
-from sim.control.world import World
-from sim.path.backend import Backend
-from sim.path.replica import Replica
-from sim.path.route import Route
+from sim.control.cluster.functions import Deployed, Functions
+from sim.control.cluster.hpa import run_hpa
+from sim.control.cluster.proxies import Proxies
+from sim.control.core.world import World
+from sim.path.proxy.backend import Backend
+from sim.path.proxy.replica import Replica
+from sim.path.proxy.route import Route
 from sim.schema.events import Event
 from sim.schema.outcome import Metrics
 
 
 class Platform:
-    def __init__(self, world: World, make_route: RouteMaker | None = None) -> None:
-        """`make_route` stands in for `route`. A compiled one is quicker for thousands of functions."""
+    def __init__(self, world: World) -> None:
         self.world = world
-        self.proxies = Proxies(world, make_route or self.route)
+        self.proxies = Proxies(world, self.route)
         self.functions = Functions(world, self.proxies.entry)
 
     def route(self, replica: Replica, backend: Backend) -> Route:

@@ -1,10 +1,10 @@
 """From files to one resolved experiment."""
 
-from sim.loader.catalog import bundled_files
+from sim.loader.checks.questions import at_settings
 from sim.loader.loading import from_mapping, load, warnings_of
-from sim.loader.origins import inputs, model_used, origin
-from sim.loader.overrides import apply, locate, parse_settings, setting, sweep_points
-from sim.loader.questions import at_settings
+from sim.loader.merge.catalog import bundled_files
+from sim.loader.merge.origins import inputs, model_used, origin
+from sim.loader.merge.overrides import apply, locate, parse_settings, setting, sweep_points
 
 __all__ = [
     "apply",

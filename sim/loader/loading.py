@@ -8,18 +8,18 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from sim.loader.axes import completed, replaced_axes, with_new_axes
-from sim.loader.catalog import find_experiment
-from sim.loader.document import Document
-from sim.loader.draft import Draft
-from sim.loader.layers import lay_over, stack
-from sim.loader.lost_fits import LostFits
-from sim.loader.measurements import read_measurements
-from sim.loader.overrides import COMMAND_LINE
-from sim.loader.provenance import Override, provenance_of
-from sim.loader.questions import declared, searched, variants
-from sim.loader.sources import Place, Source, checked, plain, read_source
-from sim.loader.unused import UnusedKeys
+from sim.loader.checks.axes import completed, replaced_axes, with_new_axes
+from sim.loader.checks.lost_fits import LostFits
+from sim.loader.checks.measurements import read_measurements
+from sim.loader.checks.questions import declared, searched, variants
+from sim.loader.checks.unused import UnusedKeys
+from sim.loader.merge.catalog import find_experiment
+from sim.loader.merge.draft import Draft
+from sim.loader.merge.layers import lay_over, stack
+from sim.loader.merge.overrides import COMMAND_LINE
+from sim.loader.merge.provenance import Override, provenance_of
+from sim.loader.yaml.document import Document
+from sim.loader.yaml.sources import Place, Source, checked, plain, read_source
 from sim.schema.experiment import Experiment
 
 Overrides = Mapping[str, JsonValue] | Iterable[tuple[str, JsonValue]]

@@ -1,9 +1,9 @@
 """From an experiment to a result with intervals."""
 
-from sim.runner.execution import Progress, Run, Runner, Store
+from sim.runner.execution.runs import Progress, Run, Runner, Store
 from sim.runner.experiments import points, result_of, run, run_on
-from sim.runner.intervals import estimate
-from sim.runner.summary import summarize
+from sim.runner.stats.intervals import estimate
+from sim.runner.stats.summary import summarize
 
 __all__ = [
     "Progress",

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from pydantic import JsonValue
 
 from sim import compiled
-from sim.control.simulation import Process
 from sim.loader import apply, at_settings, inputs, locate, model_used, sweep_points, warnings_of
-from sim.runner.execution import Progress, Run, Runner
-from sim.runner.prediction import drawn_variants, with_predictions
-from sim.runner.summary import summarize
+from sim.runner.execution.runs import Progress, Run, Runner
+from sim.runner.stats.prediction import drawn_variants, with_predictions
+from sim.runner.stats.summary import summarize
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
 from sim.schema.result import Measured, Point, Result
+from sim.simulation import Process
 from sim.version import VERSION
 
 

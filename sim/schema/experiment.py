@@ -5,18 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from sim.schema import limits
+from sim.schema import limits, platforms
 from sim.schema.base import PositiveCount, Settings
 from sim.schema.calibration import Calibration, Measurement
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
-from sim.schema.fission import Fission
-from sim.schema.fission_rules import check_environments, unused_across
 from sim.schema.function import Function
-from sim.schema.knative import Knative
 from sim.schema.kubernetes import Cluster, Host
 from sim.schema.load import Load, RateLimit
 from sim.schema.plan import Plan
+from sim.schema.platforms.fission import Fission
+from sim.schema.platforms.fission_rules import check_environments, unused_across
+from sim.schema.platforms.knative import Knative
 from sim.schema.proxy import Ingress, Network, Proxy
 from sim.schema.thresholds import Threshold, ThresholdText, split_metric
 
@@ -38,7 +38,7 @@ class Experiment(Settings):
     """What the file is about."""
     model: str | None = None
     """A name from `sim models`, or the path of a model file. Its settings lie under this file's."""
-    platform: Literal["go-proxy", "fission", "knative"] = "go-proxy"
+    platform: str = Field(default="go-proxy", json_schema_extra={"enum": [*platforms.NAMES]})
     """Whose admission rules apply. Models set it."""
     network: Network = Network()
     """Round trips."""
@@ -80,6 +80,13 @@ class Experiment(Settings):
     """Independent runs of each point."""
     seed: int = Field(default=1, ge=0, lt=2**63)
     """The same seed gives the same result."""
+
+    @field_validator("platform")
+    @classmethod
+    def _is_a_platform(cls, name: str) -> str:
+        if name not in platforms.NAMES:
+            raise ValueError(f"{name!r} is no platform; write one of {', '.join(platforms.NAMES)}")
+        return name
 
     @field_validator("functions", "loads", mode="before")
     @classmethod
@@ -168,6 +175,10 @@ class Experiment(Settings):
         if self.platform == "fission":
             check_environments(self.functions)
         return self
+
+    def key_of(self, function: Function, key: str) -> str:
+        """The dotted key of one function's setting. It names the function only if there are several."""
+        return f"function.{function.name}.{key}" if len(self.functions) > 1 else f"function.{key}"
 
     def unused(self) -> dict[str, str]:
         """Why each key that another section leaves without effect has none."""

@@ -5,9 +5,9 @@ from pydantic import Field
 from sim.schema import limits
 from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
 from sim.schema.distribution import INSTANT, Distribution
-from sim.schema.fission import FissionFunction
-from sim.schema.knative import KnativeRevision
 from sim.schema.kubernetes import Cpu, Workload
+from sim.schema.platforms.fission import FissionFunction
+from sim.schema.platforms.knative import KnativeRevision
 from sim.schema.units import Bytes
 
 

@@ -1,12 +1,12 @@
 import pytest
 from ruamel.yaml import YAML
 
-from sim.calibrate.fitting import fit
 from sim.cli import main
-from sim.control.simulate import simulate
+from sim.fitting.solver.fitting import fit
 from sim.importers.conventions import as_reported
 from sim.loader import apply, from_mapping
 from sim.runner import Runner
+from sim.simulation import simulate
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from sim.calibrate.comparison import compare
+from sim.fitting.observations.comparison import compare
 from sim.loader import from_mapping
-from sim.runner.fitted import as_number
+from sim.runner.stats.fitted import as_number
 
 MEAN, SIGMA = "function.serviceTime.lognormal.mean", "function.serviceTime.lognormal.sigma"
 CPU, SERVICE, RTT = "proxy.cpu.perRequest", "function.serviceTime", "network.clientRtt"

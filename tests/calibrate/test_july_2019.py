@@ -2,8 +2,8 @@
 
 import pytest
 
-from sim.control.simulate import simulate
 from sim.loader import apply, load
+from sim.simulation import simulate
 
 
 def metrics(name, settings):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from sim.calibrate.fitting import fit
-from sim.calibrate.releases import borrowed_costs, value_in_model, with_value
-from sim.calibrate.studies import find_studies
-from sim.calibrate.validation import new_misses, totals, validate
+from calibration.releases import borrowed_costs, value_in_model, with_value
+from sim.fitting.solver.fitting import fit
+from sim.fitting.validate.studies import find_studies
+from sim.fitting.validate.validation import new_misses, totals, validate
 from sim.loader import bundled_files, load, warnings_of
-from sim.report.text import markdown
-from sim.runner.fitted import as_number
+from sim.report.format.text import markdown
+from sim.runner.stats.fitted import as_number
 
 FILES = [file for study in find_studies([]) for file in study.files]
 PAGE = Path(__file__).parents[2] / "docs/validation.md"

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from sim.calibrate.scalability import Scalability
+from sim.fitting.validate.scalability import Scalability
 
 SYSTEM = {
     "function": {"serviceTime": "100ms"},

@@ -66,10 +66,10 @@ def test_a_stopped_run_leaves_no_process_and_no_file(tmp_path, send, number, sta
 def test_spawned_workers_do_not_run_a_script_that_has_no_main_guard(tmp_path):
     (tmp_path / "e.yaml").write_text("model: go-proxy\nload: {rate: 100, duration: 2s}")
     (tmp_path / "script.py").write_text(
-        "import multiprocessing, sim, sim.runner.execution\n"
+        "import multiprocessing, sim, sim.runner.execution.runs\n"
         "print('started')\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "sim.runner.execution._SECONDS_TO_SPAWN = 0\n"
+        "sim.runner.execution.runs._SECONDS_TO_SPAWN = 0\n"
         "experiment, seen = sim.load('e.yaml'), set()\n"
         "watch = lambda *_: seen.update(multiprocessing.active_children())\n"
         "result = sim.run(experiment, jobs=2, progress=watch)\n"

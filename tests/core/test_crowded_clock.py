@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.control.simulation import Simulation
 from sim.engine.clock import Clock
 from sim.engine.task import Task
 from sim.loader import from_mapping
+from sim.simulation import Simulation
 
 CROWD = 10_000
 NEVER = 1e12

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.control.environment import Environment
+from sim.control.core.environment import Environment
 from sim.engine.task import Task
 
 

@@ -3,7 +3,7 @@
 import pytest
 from support import run_once
 
-from sim.control.hpa import Stabilizer, propose
+from sim.control.cluster.hpa import Stabilizer, propose
 from sim.schema.kubernetes import Hpa
 
 

@@ -17,8 +17,8 @@ import numpy
 from ruamel.yaml import YAML
 
 from sim.cli import main
-from sim.control.simulate import simulate
 from sim.loader import apply, bundled_files, from_mapping, load, sweep_points
+from sim.simulation import simulate
 
 ROOT = Path(__file__).parent.parent.parent
 STORED = Path(__file__).with_name("fingerprints.json")

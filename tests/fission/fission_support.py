@@ -1,8 +1,7 @@
 """Set-ups on the bundled Fission models, with every cost pinned so that a calibration cannot move them."""
 
-from sim.control.simulate import simulate
-from sim.control.simulation import Simulation
 from sim.loader import from_mapping
+from sim.simulation import Simulation, simulate
 
 PINNED = {
     "network.clientRtt": "0s",

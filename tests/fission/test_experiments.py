@@ -7,8 +7,8 @@ from fission.fission_support import errors, findings, worst_limit
 
 from sim.bundled import bundled
 from sim.compiled import why_interpreted
-from sim.control.simulate import simulate
 from sim.loader import apply, load, sweep_points, warnings_of
+from sim.simulation import simulate
 
 FILES = bundled("experiments")
 needs_speed = pytest.mark.skipif(bool(why_interpreted()), reason="millions of requests")

@@ -3,8 +3,8 @@
 import pytest
 from fission.fission_support import at_second, bursts, errors, findings, run, worst_limit
 
-from sim.control.simulate import simulate
 from sim.loader import from_mapping
+from sim.simulation import simulate
 
 
 def rest(duration):

@@ -15,9 +15,8 @@ from hypothesis import strategies as st
 from support import assert_conserved, experiment
 
 from sim.compiled import why_interpreted
-from sim.control.fission.poolmgr import Poolmgr
-from sim.control.simulate import simulate
-from sim.control.simulation import Simulation
+from sim.platforms.fission.control.poolmgr import Poolmgr
+from sim.simulation import Simulation, simulate
 
 FLAG = st.booleans()
 FISSION = section(

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sim.importers.contents import as_json, read_contents
+from sim.scaffold.contents import as_json, read_contents
 
 ROOT = Path(__file__).parents[2]
 FILES = Path(__file__).parent / "files"

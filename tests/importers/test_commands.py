@@ -8,11 +8,11 @@ from importers.importer_files import ALL, FILES, RAW, SAMPLES, by_name, excerpt,
 from ruamel.yaml import YAML
 
 from sim.cli import main
-from sim.control.simulate import simulate
-from sim.importers.contents import read_contents
-from sim.importers.init import new_experiment
 from sim.loader import apply, from_mapping, load, setting, warnings_of
+from sim.scaffold.contents import read_contents
+from sim.scaffold.init import new_experiment
 from sim.schema.errors import InputError
+from sim.simulation import simulate
 
 
 @pytest.fixture

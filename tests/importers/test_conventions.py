@@ -3,8 +3,8 @@ from dataclasses import fields
 import pytest
 from importers.importer_files import ALL
 
-from sim.importers.contents import read_contents
 from sim.importers.conventions import TOOLS, as_reported
+from sim.scaffold.contents import read_contents
 from sim.schema.outcome import Latencies, Outcome
 
 OWN = {"rps": 9.5, "goodput": 8.0, "mean_ms": 590.0, "p50_ms": 100.0, "ok_mean_ms": 100.0, "pods_peak": 3}

@@ -1,7 +1,7 @@
 import pytest
 
-from sim.control.simulate import simulate
 from sim.loader import from_mapping
+from sim.simulation import simulate
 
 
 @pytest.fixture

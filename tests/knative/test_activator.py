@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.path.knative.vacancies import Vacancies
+from sim.platforms.knative.path.vacancies import Vacancies
 
 TRICKLE = {"rate": 2, "arrivals": "even", "duration": "30s"}
 FREE = {"cpu": {"perRequest": "0s", "perDial": "0s"}}

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.control.simulation import Simulation
 from sim.loader import from_mapping
-from sim.path.knative.scraper import sample_size
-from sim.path.knative.window import Window
+from sim.platforms.knative.path.scraper import sample_size
+from sim.platforms.knative.path.window import Window
+from sim.simulation import Simulation
 
 ONE_REQUEST = [{"name": "one", "burst": 1, "start": "10s"}, {"name": "idle", "rate": 0, "duration": "200s"}]
 

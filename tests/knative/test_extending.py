@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from sim.control.simulate import simulate
 from sim.loader import from_mapping
+from sim.simulation import simulate
 
 
 @pytest.fixture(scope="module")

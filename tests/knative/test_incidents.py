@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.bundled import bundled
-from sim.control.simulate import simulate
+from sim.simulation import simulate
 
 
 def run(number, **changes):

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import pytest
 
-from sim.control.simulate import simulate
 from sim.loader import from_mapping
-from sim.path.knative.slicing import UNLIMITED, assign, capacity
+from sim.platforms.knative.path.slicing import UNLIMITED, assign, capacity
+from sim.simulation import simulate
 
 RECORDINGS = Path(__file__).parents[2] / "calibration/recordings"
 REPLICATIONS = 24

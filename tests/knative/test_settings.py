@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from sim.control.knative.rules import Rules
 from sim.loader import apply, from_mapping, warnings_of
+from sim.platforms.knative.control.rules import Rules
 from sim.schema.errors import InputError
-from sim.schema.knative import KnativeRevision
+from sim.schema.platforms.knative import KnativeRevision
 
 LOAD = {"rate": 1, "duration": "1s"}
 

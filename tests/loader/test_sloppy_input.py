@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sim.loader import apply, from_mapping, inputs, load
-from sim.loader.json_schema import json_schema
-from sim.loader.shapes import NAMED, ROOT
+from sim.loader.keys.json_schema import json_schema
+from sim.loader.keys.shapes import NAMED, ROOT
 from sim.schema.errors import InputError
 
 CLEAN = """\

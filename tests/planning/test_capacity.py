@@ -3,8 +3,8 @@ import math
 import pytest
 from planning.queues import FREE_PROXY, SERVICE, ask, erlang_b, mean_ms, mmc, rate_at_which
 
-from sim.planning.capacity import capacity
-from sim.planning.trials import GROWING
+from sim.planning.capacity.search import capacity
+from sim.planning.trials.trial import GROWING
 
 MEAN_UNDER_40 = ["mean_ms < 40"]
 FOUR_SERVERS = rate_at_which(mean_ms, 40, 4)

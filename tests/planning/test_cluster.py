@@ -14,7 +14,9 @@ from planning.queues import QUICK, mmc
 from sim import run
 from sim.cli.workers import open_runner
 from sim.loader import from_mapping
-from sim.runner import cluster, execution, run_on
+from sim.runner import run_on
+from sim.runner.execution import cluster
+from sim.runner.execution import runs as execution
 from sim.schema.errors import InputError
 
 distributed = pytest.importorskip("distributed")

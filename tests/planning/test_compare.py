@@ -6,7 +6,7 @@ from scipy import stats
 
 from sim import run
 from sim.loader import from_mapping
-from sim.planning.compare import Bar, compare
+from sim.planning.compare.differences import Bar, compare
 
 SHORT = {"rate": 150, "duration": "10s", "warmup": "1s"}
 A, B = mmc(4, load=SHORT, replications=5), mmc(8, load=SHORT, replications=5)

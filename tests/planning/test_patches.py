@@ -2,7 +2,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from sim.loader import apply, from_mapping, load, setting
-from sim.planning.patches import patches
+from sim.planning.plan.patches import patches
 
 
 def patched(model, settings, **sections):

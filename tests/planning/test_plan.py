@@ -5,9 +5,9 @@ from planning.queues import FREE_PROXY, Counting, ask, mean_ms, mmc
 
 import sim
 from sim.loader import apply, from_mapping
-from sim.planning.plan import plan
-from sim.planning.selection import SMALL_GRID
-from sim.planning.trials import GROWING
+from sim.planning.plan.search import plan
+from sim.planning.plan.selection import SMALL_GRID
+from sim.planning.trials.trial import GROWING
 
 PODS = {"vary": {"function.pods": [1, 2, 3, 4, 5, 6]}}
 

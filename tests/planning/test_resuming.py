@@ -3,8 +3,9 @@ from planning.queues import mmc
 
 from sim.cli.workers import open_runner
 from sim.loader import from_mapping
-from sim.planning.plan import plan
-from sim.runner import execution, run_on
+from sim.planning.plan.search import plan
+from sim.runner import run_on
+from sim.runner.execution import runs as execution
 
 SWEEP = mmc(load={"rate": 50, "duration": "2s"}, sweep={"function.pods": [1, 2, 3, 4]})
 

@@ -6,7 +6,7 @@ import math
 
 from rich.console import Console
 
-from sim.report.terminal import print_result
+from sim.report.pages.terminal import print_result
 from sim.schema.result import Estimate, Finding, Input, Measured, Point, Result, Sizing, Verdict
 
 HOSTILE = [

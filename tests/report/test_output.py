@@ -4,9 +4,9 @@ import io
 import pytest
 from report.made_up import metrics, named, point, result, swept
 
-from sim.report import sheets
-from sim.report.output import write_folder
-from sim.report.saved import read_result
+from sim.report.pages.output import write_folder
+from sim.report.pages.saved import read_result
+from sim.report.series import sheets
 
 BARE = result([point({}, stages_ms={}, timeline={})])
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from report.made_up import measured, metrics, named, point, result, swept, timeline
 
-from sim.report.curves import curve
-from sim.report.plots import result_plots
-from sim.report.style import plot_style, render
-from sim.report.sweep import Sweep
-from sim.report.text import plain
+from sim.report.format.text import plain
+from sim.report.plots.curves import curve
+from sim.report.plots.style import plot_style, render
+from sim.report.plots.sweep_plots import result_plots
+from sim.report.series.sweep import Sweep
 from sim.schema.result import Estimate
 
 

@@ -1,8 +1,8 @@
 import pytest
 from report.made_up import measured, point, result, swept
 
-from sim.report.axis import Axis
-from sim.report.sweep import Sweep
+from sim.report.series.axis import Axis
+from sim.report.series.sweep import Sweep
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from report.made_up import HOSTILE, estimate, measured, metrics, named, point, printed, result, swept
 from rich.console import Console
 
-from sim.report import diagnosis
-from sim.report.sweep import Sweep
-from sim.report.terminal import print_result
-from sim.report.text import interval, plain
+from sim.report.format.text import interval, plain
+from sim.report.pages.terminal import print_result
+from sim.report.series import diagnosis
+from sim.report.series.sweep import Sweep
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.result import Estimate, Finding, Sizing, Verdict
 

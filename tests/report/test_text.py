@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from report.made_up import HOSTILE
 from rich.console import Console
 
-from sim.report import text
-from sim.report.tables import Table, markdown_table, print_table
+from sim.report.format import text
+from sim.report.format.tables import Table, markdown_table, print_table
 from sim.schema.result import Estimate
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)

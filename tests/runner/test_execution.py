@@ -7,9 +7,10 @@ import pytest
 
 import sim
 from sim.loader import apply, from_mapping
-from sim.runner import Run, Runner, execution
-from sim.runner.effort import expected_requests
-from sim.runner.pool import LocalPool
+from sim.runner import Run, Runner
+from sim.runner.execution import runs as execution
+from sim.runner.execution.effort import expected_requests
+from sim.runner.execution.pool import LocalPool
 
 SMALL = {
     "model": "go-proxy",

@@ -6,7 +6,7 @@ from scipy import stats
 
 from sim.loader import from_mapping
 from sim.runner import estimate, summarize
-from sim.runner.intervals import t_factor
+from sim.runner.stats.intervals import t_factor
 from sim.schema.outcome import Noted, Outcome
 
 QUIET = Outcome(

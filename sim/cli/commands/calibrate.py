@@ -31,11 +31,11 @@ def command(
 
     from rich.console import Console
 
-    from sim.calibrate.comparison import compare
-    from sim.calibrate.fitting import fit
-    from sim.calibrate.model_file import check_destination, model_text
     from sim.files import write_atomically
-    from sim.report.calibration import fit_document, print_fit
+    from sim.fitting.observations.comparison import compare
+    from sim.fitting.solver.fitting import fit
+    from sim.fitting.solver.model_file import check_destination, model_text
+    from sim.report.pages.calibration import fit_document, print_fit
 
     if output:
         check_destination(experiment, output)

@@ -21,7 +21,7 @@ def command(
 
     Exits with 1 if no rate holds.
     """
-    from sim.planning.capacity import capacity
+    from sim.planning.capacity.search import capacity
 
     experiment = load_experiment(file, settings)
     output = Output("capacity", as_json, as_markdown, out)

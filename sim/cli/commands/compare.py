@@ -32,7 +32,7 @@ def _is_result(path: Path) -> bool:
 
 def _read(file: str, settings: list[str]) -> "Experiment | Result":
     from sim.loader import load, parse_settings, warnings_of
-    from sim.report.saved import read_result
+    from sim.report.pages.saved import read_result
 
     if not _is_result(Path(file)):
         experiment = load(file, parse_settings(settings))
@@ -64,8 +64,8 @@ def command(
 
     Exits with 1 if a bar fails.
     """
-    from sim.planning.compare import Bar, compare
-    from sim.planning.pairing import paired_results
+    from sim.planning.compare.differences import Bar, compare
+    from sim.planning.compare.pairing import paired_results
     from sim.schema.result import Result
 
     parsed = [Bar.parse(text) for text in bars or ()]

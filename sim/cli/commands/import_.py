@@ -27,20 +27,20 @@ def command(
     if as_json and measurements:
         raise InputError("--json and --measurements are two forms of output; choose one")
 
-    from sim.importers import contents
+    from sim.scaffold import contents
 
     found = [contents.read_contents(path) for path in files]
     if as_json:
         print_json(contents.as_json(found))
     elif measurements:
-        from sim.importers.measurements import as_yaml
+        from sim.scaffold.measurements import as_yaml
 
         typer.echo(as_yaml(found).encode(), nl=False)
     else:
         from rich.console import Console
 
-        from sim.report.imported import import_tables
-        from sim.report.tables import print_table
+        from sim.report.format.tables import print_table
+        from sim.report.pages.imported import import_tables
 
         for table in import_tables(found):
             print_table(table, Console())

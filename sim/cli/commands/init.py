@@ -50,9 +50,9 @@ def command(
         _check_output(output, files or [], force)
 
     from sim.files import write_atomically
-    from sim.importers.contents import read_contents
-    from sim.importers.init import new_experiment
     from sim.loader import from_mapping
+    from sim.scaffold.contents import read_contents
+    from sim.scaffold.init import new_experiment
 
     folder = output.parent if output else Path()
     found = [read_contents(path) for path in dict.fromkeys(files or ())]

@@ -6,7 +6,7 @@ from sim.cli.streams import print_json
 
 def command(as_json: JsonOption = False) -> None:
     """List the bundled models and example experiments."""
-    from sim.loader.catalog import bundled_files, describe
+    from sim.loader.merge.catalog import bundled_files, describe
 
     models = [{"name": name, **describe(path)} for name, path in bundled_files("models").items()]
     experiments = [{"name": name, **describe(path)} for name, path in bundled_files("experiments").items()]
@@ -17,7 +17,7 @@ def command(as_json: JsonOption = False) -> None:
     from rich.console import Console
 
     from sim.bundled import bundled
-    from sim.report.tables import Table, print_table
+    from sim.report.format.tables import Table, print_table
 
     console = Console()
     rows = [

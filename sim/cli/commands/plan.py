@@ -21,7 +21,7 @@ def command(
 
     Exits with 1 if none holds.
     """
-    from sim.planning.plan import plan
+    from sim.planning.plan.search import plan
 
     experiment = load_experiment(file, settings)
     output = Output("plan", as_json, as_markdown, out)

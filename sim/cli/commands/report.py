@@ -55,13 +55,13 @@ def command(
     """
     html = _wants_html(output, format_)
 
-    from sim.report.saved import read_saved, result_file
+    from sim.report.pages.saved import read_saved, result_file
 
     saved = read_saved(result)
     if output and output.exists() and output.samefile(result_file(result)):
         raise InputError("this is the result itself; give the report another name", str(output))
 
-    from sim.report.review import report_text, write_report
+    from sim.report.pages.review import report_text, write_report
 
     if output is None:
         typer.echo(report_text(saved, html).encode(), nl=False)

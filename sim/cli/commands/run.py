@@ -39,7 +39,7 @@ def command(
     result = result.model_copy(update={"command": shlex.join(words)})
 
     if out:  # first, so that a closed pipe cannot lose the result
-        from sim.report.output import write_folder
+        from sim.report.pages.output import write_folder
 
         written = write_folder(result, out)
     if as_json:
@@ -47,7 +47,7 @@ def command(
     else:
         from rich.console import Console
 
-        from sim.report.terminal import print_result
+        from sim.report.pages.terminal import print_result
 
         print_result(result.model_copy(update={"warnings": []}), Console())  # those were told before the run
     if out:

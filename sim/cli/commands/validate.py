@@ -29,10 +29,10 @@ def command(
     """
     from rich.console import Console
 
-    from sim.calibrate.studies import find_studies
-    from sim.calibrate.validation import new_misses, validate
+    from sim.fitting.validate.studies import find_studies
+    from sim.fitting.validate.validation import new_misses, validate
     from sim.loader import parse_settings
-    from sim.report.validation import print_validation, validation_document
+    from sim.report.pages.validation import print_validation, validation_document
 
     found, overrides = find_studies(studies or ()), parse_settings(settings or ())
     tell_if_interpreted()

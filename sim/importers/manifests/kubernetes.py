@@ -1,16 +1,14 @@
 """HorizontalPodAutoscalers, and the Deployments of the router and the activator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.importers.documents import Object, at, list_at, object_at, text_at
 from sim.importers.manifests.manifest import Manifest, picked
 
-PROXIES = {"activator": "knative", "router": "fission"}
-"""The platform of each proxy's Deployment."""
 
-
-def read(document: Object) -> Iterator[Manifest]:
+def read(document: Object, proxies: Mapping[str, str]) -> Iterator[Manifest]:
+    """`proxies` gives the platform of each proxy, by the name of its Deployment."""
     kind, name = text_at(document, "kind"), text_at(document, "metadata", "name")
     spec = object_at(document, "spec")
     if kind == "HorizontalPodAutoscaler":
@@ -18,9 +16,10 @@ def read(document: Object) -> Iterator[Manifest]:
         settings = {"target": target, **picked(spec, "minReplicas", "maxReplicas", "behavior")}
         if (percent := at(spec, "targetCPUUtilizationPercentage")) is not None:
             settings["cpuUtilization"] = percent
-        yield Manifest("hpa", kind, name, settings | hpa_metrics(list_at(spec, "metrics")))
-    elif kind == "Deployment" and name in PROXIES:
-        yield Manifest(PROXIES[name], kind, name, _read_deployment(spec))
+        settings |= hpa_metrics(list_at(spec, "metrics"))
+        yield Manifest("hpa", kind, name, settings, scales_proxy_of=proxies.get(target.partition("/")[2]))
+    elif kind == "Deployment" and name and name in proxies:
+        yield Manifest(proxies[name], kind, name, _read_deployment(spec))
 
 
 def hpa_metrics(metrics: list[Any]) -> Object:

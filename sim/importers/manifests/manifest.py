@@ -24,6 +24,8 @@ class Manifest:
     """What a ConfigMap shows under `_example`, which sets nothing."""
     warnings: list[str] = field(default_factory=list)
     line: int = 1
+    scales_proxy_of: str | None = None
+    """For an HPA: the platform whose router or activator it scales."""
 
     @property
     def label(self) -> str:

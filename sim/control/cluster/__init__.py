@@ -1,0 +1,1 @@
+"""Kubernetes: Deployments, their pods and the HorizontalPodAutoscaler."""

@@ -1,0 +1,113 @@
+"""The replicas of the router or activator."""
+
+from collections.abc import Callable
+
+from sim.control.cluster.census import Census
+from sim.control.cluster.fleet import Fleet
+from sim.control.core.nodes import Nodes
+from sim.control.core.world import World
+from sim.path.core.causes import PROXY_REFUSED, PROXY_REFUSED_AFTER_OOM
+from sim.path.pool.transport import Transport, TransportSpec
+from sim.path.proxy.backend import Backend
+from sim.path.proxy.entry import Entry
+from sim.path.proxy.replica import Replica, ReplicaSpec
+from sim.path.proxy.route import Route
+from sim.schema.proxy import Network, Proxy, ProxyCpu
+from sim.schema.proxy import Transport as TransportSettings
+from sim.schema.units import MIB
+
+RouteMaker = Callable[[Replica, Backend], Route]
+
+
+class Proxies:
+    def __init__(self, world: World, make_route: RouteMaker) -> None:
+        experiment = world.experiment
+        self._world = world
+        self._settings = settings = experiment.proxy
+        self._make_route = make_route
+        self._functions = sum(function.count for function in experiment.functions)
+        self._spec = ReplicaSpec(settings, world.streams, self._functions)
+        self._transport_spec = TransportSpec(settings, experiment.network, world.streams)
+        self._since_last_peaks: list[Replica] = []
+        self.oom_kills = 0
+        self.entry = Entry(settings.spread, world.streams.uniform("proxy.spread"))
+        """All listed replicas: where each function's clients go unless its platform says otherwise."""
+        self.on_listing: list[Callable[[], None]] = []
+        """Called when `entry.replicas` has changed."""
+        self.census = Census[Replica](
+            world.clock,
+            {
+                "proxy_requests": lambda replica: int(replica.arrivals),
+                "dials": lambda replica: int(replica.transport.dials),
+                "proxy_cpu": lambda replica: replica.cpu_seconds(),
+                "proxy_throttled": lambda replica: replica.cpu.throttled_seconds(),
+            },
+        )
+        start_time = world.streams.durations("proxy.startTime", settings.start_time)
+        anywhere = Nodes(None, lambda: None)
+        self.fleet = Fleet(
+            world,
+            settings,
+            start_time,
+            self._spawn,
+            self._publish,
+            self.census,
+            anywhere,
+            (self.census.size,),
+        )
+
+    def bypass(self, make_route: RouteMaker) -> Entry:
+        """An entry through which clients reach pods with no proxy: it costs nothing and is not counted."""
+        world = self._world
+        free = Proxy(
+            transport=TransportSettings.model_validate({"maxIdleConns": 0, "maxIdleConnsPerHost": 2**30})
+        )
+        cpu = world.cpu("proxy", ProxyCpu(), None)
+        transport = Transport(world.site, TransportSpec(free, Network(), world.streams), cpu)
+        spec = ReplicaSpec(free, world.streams, self._functions)
+        stand_in = Replica(world.site, -1, spec, cpu, transport, make_route, self._kill_for_memory)
+        stand_in.is_bypass = True
+        entry = Entry("random", world.streams.uniform("bypass"))
+        entry.replicas = [stand_in]
+        return entry
+
+    def take_peaks(self) -> dict[str, float]:
+        """The highest of any replica since the last call."""
+        replicas, self._since_last_peaks = self._since_last_peaks, list(self.census.live)
+        peaks = {
+            "connections_peak": max((int(r.transport.connections_peak) for r in replicas), default=0),
+            "proxy_memory_mib": max((max(r.memory_peak, r.memory()) for r in replicas), default=0) / MIB,
+            "proxy_replicas_peak": int(self.census.size.take_peak()),
+        }
+        for replica in self.census.live:
+            replica.transport.connections_peak = replica.transport.connections
+            replica.memory_peak = min(replica.memory(), self._spec.memory_limit)
+        return peaks
+
+    def _spawn(self, index: int) -> Replica:
+        site = self._world.site
+        cpu = self._world.cpu("proxy", self._settings.cpu, self._settings.host)
+        transport = Transport(site, self._transport_spec, cpu)
+        replica = Replica(site, index, self._spec, cpu, transport, self._make_route, self._kill_for_memory)
+        self._since_last_peaks.append(replica)
+        return replica
+
+    def _publish(self, replicas: list[Replica]) -> None:
+        out_of_memory = any(replica.out_of_memory for replica in self.entry.replicas)
+        self.entry.refusal = PROXY_REFUSED_AFTER_OOM if out_of_memory else PROXY_REFUSED
+        self.entry.replicas = replicas
+        for listener in self.on_listing:
+            listener()
+
+    def _kill_for_memory(self, replica: Replica) -> None:
+        self.oom_kills += 1
+        self._world.note(
+            "proxy-memory",
+            f"a replica passed its memory limit of {self._spec.memory_limit / MIB:.0f} MiB and was killed, "
+            f"losing the {replica.present:,} requests that it held",
+        )
+        member = next((member for member, server in self.fleet.ready.items() if server is replica), None)
+        if member is None:
+            self.fleet.end_process(replica)
+        else:
+            self.fleet.kill(member)

@@ -1,0 +1,1 @@
+"""What every control process shares: the SimPy environment, the nodes and the world."""

@@ -1,0 +1,95 @@
+"""What every part of one run's control plane shares."""
+
+import math
+from dataclasses import replace
+
+from sim.control.core.environment import Environment
+from sim.control.core.nodes import Nodes
+from sim.engine.bucket import TokenBucket
+from sim.engine.draws import Draws
+from sim.engine.streams import Streams
+from sim.path.clients.tally import Traffic
+from sim.path.core import stages
+from sim.path.cpu.fifo import Cores, Cpu
+from sim.path.cpu.scheduled import ScheduledCpu
+from sim.path.site import Site
+from sim.schema import kubernetes
+from sim.schema.experiment import Experiment
+from sim.schema.outcome import Noted
+
+# The stages of each kind of CPU: working, waiting for a core, throttled, stalled.
+_CPU_STAGES = {
+    "client": (stages.CLIENT_WORK, stages.CLIENT_CPU, stages.CLIENT_CPU, stages.CLIENT_CPU),
+    "ingress": (stages.CLIENT_WORK, stages.INGRESS, stages.INGRESS, stages.INGRESS),
+    "proxy": (stages.PROXY_WORK, stages.PROXY_CPU, stages.PROXY_CPU_LIMIT, stages.PROXY_DOWN),
+    "sidecar": (stages.SIDECAR_WORK, stages.SIDECAR_CPU, stages.SIDECAR_CPU_LIMIT, stages.POD_DOWN),
+    "pods": (stages.SERVICE, stages.POD_CPU, stages.POD_CPU_LIMIT, stages.POD_DOWN),
+}
+
+
+def is_used(cpu: kubernetes.Cpu) -> bool:
+    return bool(cpu.idle or cpu.per_request.mean)
+
+
+class World:
+    def __init__(self, experiment: Experiment, replication: int) -> None:
+        self.experiment = experiment
+        self.env = Environment()
+        self.clock = self.env.clock
+        self.streams = Streams(experiment.seed, replication)
+        self.traffic = Traffic(self.clock)
+        self.findings: dict[str, Noted] = {}
+        cluster = experiment.cluster
+        self.nodes = Nodes(cluster.max_pods, self._note_full_cluster)
+        self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
+        self._hosts = {name: Cores(host.cores) for name, host in experiment.hosts.items()}
+        self._period_phases = self.streams.uniform("cfs-period")
+        stalled = {event.target for event in experiment.events if event.stall}
+        self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
+        self.site = self._build_site()
+
+    def note(self, name: str, message: str, since: float | None = None) -> None:
+        """Records a finding that holds now. Repeats of a name are counted, and keep the first message."""
+        now = self.env.now
+        first = now if since is None else since
+        known = self.findings.get(name)
+        self.findings[name] = (
+            replace(known, last_s=now, count=known.count + 1)
+            if known
+            else Noted(name, message, first, now, 1)
+        )
+
+    def creation_delay(self) -> float:
+        """How long the controller manager's rate limit holds up one more pod."""
+        return self._creations.reserve(self.env.now, math.inf)
+
+    def allow_stalls(self) -> None:
+        """Makes every later CPU one that can stall, which is slower."""
+        self._stalled = set(_CPU_STAGES)
+
+    def cpu(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu:
+        work, wait, throttled, stalled = _CPU_STAGES[kind]
+        cores, idle = settings.cores, settings.idle
+        limit = settings.limit or math.inf
+        if limit >= cores and host is None and kind not in self._stalled:
+            return Cpu(self.clock, cores, idle, work, wait)
+        shared = None if host is None else self._hosts[host]
+        phase = self._period_phases.next()
+        return ScheduledCpu(self.clock, cores, idle, work, wait, throttled, stalled, limit, phase, shared)
+
+    def cpu_if_used(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu | None:
+        return self.cpu(kind, settings, host) if is_used(settings) else None
+
+    def _build_site(self) -> Site:
+        network, ingress = self.experiment.network, self.experiment.ingress
+        return Site(
+            self.clock,
+            self.streams.durations("network.clientRtt", network.client_rtt),
+            self.streams.durations("network.podRtt", network.pod_rtt),
+            self.cpu("ingress", kubernetes.Cpu(cores=ingress.workers), ingress.host) if ingress else None,
+            self.streams.durations("ingress", ingress.service_time) if ingress else Draws(0.0),
+        )
+
+    def _note_full_cluster(self) -> None:
+        cap = self.experiment.cluster.max_pods
+        self.note("cluster-pods", f"the cluster is full at {cap} pods, so new ones stay pending")

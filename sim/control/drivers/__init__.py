@@ -1,0 +1,1 @@
+"""What acts on the system from outside: loads and faults."""

@@ -1,0 +1,63 @@
+"""The experiment's timed `events`."""
+
+from itertools import count
+from typing import Any
+
+from sim.control.cluster.fleet import Fleet
+from sim.control.core.environment import Steps
+from sim.control.platform import Platform
+from sim.schema.events import Event
+from sim.schema.units import format_duration
+
+
+def run_event(platform: Platform, event: Event) -> Steps:
+    world = platform.world
+    for repeat in count() if event.every else [0]:
+        yield world.env.at(event.at + repeat * (event.every or 0.0))
+        world.note(f"{event.action}-{event.target}", _describe(event))
+        if event.target == "executor":
+            platform.disturb_executor(event)
+        elif event.target == "proxy":
+            _disturb(platform, event, [platform.proxies.fleet])
+        elif event.to is not None:
+            for function in platform.functions.named(event.function):
+                platform.scale(function, event.to)
+        else:
+            _disturb(
+                platform, event, [function.fleet for function in platform.functions.named(event.function)]
+            )
+
+
+def _describe(event: Event) -> str:
+    details = [
+        f" to {event.to}" if event.to is not None else "",
+        f" by {event.factor:g} times" if event.factor else "",
+        f" for {format_duration(event.duration)}" if event.duration else "",
+    ]
+    return f"the experiment's event: {event.action} {event.target}{''.join(details)}"
+
+
+def _disturb(platform: Platform, event: Event, fleets: list[Fleet[Any]]) -> None:
+    if event.restart or event.to is not None:
+        for fleet in fleets:
+            if event.to is None:
+                fleet.restart()
+            else:
+                fleet.scale(event.to)
+        return
+    env = platform.world.env
+    ready = [(fleet, member, server) for fleet in fleets for member, server in fleet.ready.items()]
+    ready.sort(key=lambda entry: entry[1].index)
+    for fleet, member, server in ready[: event.count or (1 if event.stop or event.kill else None)]:
+        if member not in fleet.ready:
+            continue
+        if event.stop:
+            fleet.stop(member, event.replace)
+        elif event.kill:
+            fleet.kill(member, event.replace, event.silent)
+        elif event.factor:
+            server.slow(event.factor)
+            if event.duration:
+                env.later(event.duration, server.slow, 1 / event.factor)
+        elif event.duration:
+            server.stall(env.now + event.duration)

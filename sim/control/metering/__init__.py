@@ -1,0 +1,1 @@
+"""Turns a run's counters into metrics, a timeline and findings."""

@@ -1,0 +1,110 @@
+"""Whether a run settled, and what else about it deserves a word."""
+
+from itertools import pairwise
+
+from sim.control.core.environment import Steps
+from sim.control.core.world import World
+from sim.control.platform import Platform
+from sim.path.core.stages import ELSEWHERE, NAMES
+from sim.schema.load import Load
+from sim.schema.metrics import BOTTLENECKS
+from sim.schema.proxy import Ports
+
+_FEWEST_REQUESTS = 20
+
+
+class GrowthWatch:
+    """Tells whether the requests in flight keep growing under a constant load."""
+
+    def __init__(self, world: World) -> None:
+        self.growing = False
+        loads = world.experiment.loads
+        ends = [load.start + load.length for load in loads if load.length and not load.requests]
+        if len(ends) == len(loads) and all(map(self._is_constant, loads)):
+            start = max(load.start + load.warmup for load in loads)
+            if start < min(ends):
+                world.env.process(self._watch(world, start, (min(ends) - start) / 4))
+
+    @staticmethod
+    def _is_constant(load: Load) -> bool:
+        return load.kind in ("clients", "rate") and not load.stages
+
+    def _watch(self, world: World, start: float, quarter: float) -> Steps:
+        in_flight = world.traffic.in_flight
+        areas, arrivals = [], []
+        for edge in range(5):
+            yield world.env.at(start + quarter * edge * (1 - 1e-9))  # the run may stop at the last edge
+            areas.append(in_flight.area())
+            arrivals.append(int(in_flight.arrivals))
+        means = [(after - before) / quarter for before, after in pairwise(areas)]
+        growth = means[3] - means[1]
+        # A stable queue wanders too: ask for a steady rise that is large beside its level and the arrivals.
+        self.growing = (
+            means == sorted(means)
+            and growth > 0.3 * means[1]
+            and growth > max(5.0, 0.002 * (arrivals[4] - arrivals[2]))
+        )
+
+
+def watch_each_second(world: World) -> Steps:
+    """Notes the seconds in which one wait dominates, or retries make up much of the load."""
+    traffic = world.traffic
+    while True:
+        sent, retries = traffic.in_flight.arrivals, traffic.retries
+        yield world.env.timeout(1.0)
+        wait = world.site.ledger.dominant_wait()
+        if wait != ELSEWHERE:
+            name = NAMES[wait]
+            world.note(f"waiting-{name}", f"requests mostly waited at {name}: {BOTTLENECKS[name]}")
+        if 2 * (traffic.retries - retries) > max(_FEWEST_REQUESTS, traffic.in_flight.arrivals - sent):
+            world.note("retry-storm", "retries added over half to the load; retry less, or bound the queue")
+
+
+def note_patterns(platform: Platform) -> None:
+    """Findings that only the whole run shows."""
+    _note_pinned_connections(platform)
+    _note_port_risk(platform)
+    _note_dial_cpu(platform)
+
+
+def _note_pinned_connections(platform: Platform) -> None:
+    for function in platform.functions.all:
+        backend = function.backend
+        pods = backend.endpoints if backend.dialled_as_service else []
+        missed = [int(backend.arrivals - pod.backend_arrivals_before) / len(pods) for pod in pods]
+        starved = sum(
+            fair >= _FEWEST_REQUESTS and int(pod.arrivals) < 0.1 * fair
+            for pod, fair in zip(pods, missed, strict=True)
+        )
+        if starved:
+            platform.world.note(
+                "pinned-connections",
+                f"{starved} of {len(pods)} pods got next to no traffic, because connections kept alive to "
+                "the Service stay with the pod that they first reached; pick a pod for each request",
+                since=max(member.ready_at for member in function.fleet.ready)
+                if function.fleet.ready
+                else None,
+            )
+
+
+def _note_port_risk(platform: Platform) -> None:
+    world, linux = platform.world, Ports()
+    if world.experiment.proxy.ports is not None or world.env.now < 1:
+        return
+    closes = max((int(r.transport.most_closes) for r in platform.proxies.census.live), default=0)
+    if closes / world.env.now > linux.count / linux.time_wait:
+        world.note(
+            "port-risk",
+            f"a replica closed {closes / world.env.now:,.0f} connections a second to one host, more than "
+            "Linux's ephemeral ports sustain; set `proxy.ports: {}` to see the effect",
+            since=0.0,
+        )
+
+
+def _note_dial_cpu(platform: Platform) -> None:
+    cpu, replicas = platform.world.experiment.proxy.cpu, platform.proxies.census
+    used = replicas.total("proxy_cpu")
+    on_dials = replicas.total("dials") * cpu.per_dial.mean
+    if used > 0.7 * replicas.size.area() * cpu.usable_cores and on_dials > 0.25 * used:
+        message = f"dials took {min(1, on_dials / used):.0%} of a busy proxy's CPU; reuse more connections"
+        platform.world.note("dial-cpu", message, since=0.0)

@@ -1,0 +1,1 @@
+"""Measured values, and the same values read from simulated runs."""

@@ -1,0 +1,1 @@
+"""Fits a model's parameters to measurements, and samples their posterior."""

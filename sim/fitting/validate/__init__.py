@@ -1,0 +1,1 @@
+"""Scores the bundled models against recorded results."""

@@ -1,0 +1,1 @@
+"""Checks of a merged experiment: its sweeps, measurements, and keys that have no effect."""

@@ -1,0 +1,1 @@
+"""Dotted keys, and the shape of the schema that they address."""

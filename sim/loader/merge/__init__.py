@@ -1,0 +1,1 @@
+"""Lays an experiment over its models, and keeps track of where each value came from."""

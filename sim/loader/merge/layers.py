@@ -1,0 +1,107 @@
+"""Precedence: defaults, then the model chain, then the experiment, then dotted overrides."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from sim.loader.keys.dotted import for_each_name, narrower, overlap, parse_key
+from sim.loader.keys.shapes import NAMED, shape_at
+from sim.loader.merge.assignments import Assignment, assignments
+from sim.loader.merge.catalog import fitted_keys, model_chain
+from sim.loader.merge.draft import Draft
+from sim.loader.merge.provenance import Layer, Override, Provenance
+from sim.loader.yaml.document import Steps
+from sim.loader.yaml.sources import Place, Source
+from sim.schema.errors import InputError
+
+_NOT_INHERITED = ("name", "description", "version", "model")
+
+
+def stack(source: Source, overrides: tuple[tuple[Override, ...], ...]) -> tuple[Draft, Provenance]:
+    """Merges a file, the models under it and the overrides on top of it."""
+    model = Override("model", source.document.data.get("model"), Place(source, ("model",)))
+    model = next((item for batch in overrides[::-1] for item in batch[::-1] if item.key == "model"), model)
+    chain = model_chain(model.value, model.place)
+    draft, inherited = stack_models(chain)
+    own = _file_layer(source)
+    draft.merge(own)
+    provenance = Provenance(source, chain=chain, history=inherited + own)
+    if chain and draft.get(("fit",)):
+        provenance = _restore_fitted(draft, provenance, inherited)
+    for batch in overrides:
+        provenance = lay_over(draft, provenance, batch)
+    return draft, provenance
+
+
+def stack_models(chain: Sequence[Source]) -> tuple[Draft, Layer]:
+    draft = Draft()
+    history: Layer = ()
+    for model in chain:
+        layer = _file_layer(model)
+        draft.merge(layer)
+        history += layer
+    return draft, history
+
+
+def lay_over(draft: Draft, provenance: Provenance, batch: tuple[Override, ...]) -> Provenance:
+    """Merges dotted overrides into the draft, as one layer."""
+    layer: list[Assignment] = []
+    names = {section: list(known) for section, known in draft.names.items()}
+    for item in batch:
+        with item.place.blamed():
+            steps = parse_key(item.key, names)
+        found = list(assignments(steps, item.value, item.place))
+        if len(steps) == 1 and item.key in NAMED:
+            names[item.key] += [str(new.steps[1]) for new in found if len(new.steps) == 2 and new.steps[1]]
+        layer += found
+    draft.merge(layer)
+    return replace(
+        provenance, overrides=(*provenance.overrides, batch), history=provenance.history + tuple(layer)
+    )
+
+
+def _file_layer(source: Source) -> Layer:
+    data = source.document.data
+    if source.is_model:
+        data = {key: value for key, value in data.items() if key not in _NOT_INHERITED}
+    layer = tuple(assignments((), data, Place(source)))
+    if data.get("calibration"):  # it describes one fit, so a parent's must not show through
+        return (Assignment(("calibration",), None, Place(source, ("calibration",))), *layer)
+    return layer
+
+
+def known_steps(keys: Iterable[str], draft: Draft) -> Iterator[Steps]:
+    """Leaves out any key that does not exist in this draft."""
+    for key in keys:
+        with suppress(InputError):
+            yield draft.key(key)
+
+
+def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer) -> Provenance:
+    """The value of a key under `fit` is only a starting guess, so a model's fitted value goes back on top."""
+    model, _ = stack_models(provenance.chain)
+    guesses = draft.get(("fit",))
+    in_models = Provenance(history=inherited)
+    restored = []
+    for guess in known_steps(guesses if isinstance(guesses, dict) else (), draft):
+        for fitted in known_steps(fitted_keys(provenance.chain), model):
+            if not overlap(guess, fitted):
+                continue
+            common = narrower(fitted, guess)
+            # The model may hold the value for all functions, under each one's name, or both.
+            for key in dict.fromkeys([common, *for_each_name(common, draft.names)]):
+                steps = _with_its_form(key, draft)
+                written = in_models.winner(steps)
+                if written and model.get(steps) is not None:
+                    restored.append(Assignment(steps, model.get(steps), written.place))
+    draft.merge(restored)
+    return replace(provenance, history=provenance.history + tuple(restored))
+
+
+def _with_its_form(steps: Steps, draft: Draft) -> Steps:
+    """A lognormal's mean cannot go into another form of distribution, so the whole one is taken."""
+    if draft.get(steps) is None:
+        for length in range(1, len(steps)):
+            if shape_at(steps[:length]).is_distribution:
+                return steps[:length]
+    return steps

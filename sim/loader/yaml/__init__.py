@@ -1,0 +1,1 @@
+"""Reads YAML files, keeping the line of each value."""

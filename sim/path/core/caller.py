@@ -1,0 +1,24 @@
+"""The base class of whatever waits for an answer from the next hop."""
+
+from sim.path.core.causes import Cause
+from sim.path.core.job import Job
+
+
+class Caller(Job):
+    """A client that waits for the proxy, or a request in the proxy that waits for a pod."""
+
+    def answered(self, failure: Cause | None, cold: bool) -> None:
+        """The next hop has responded. `cold` tells that the request waited for a pod to start."""
+        raise NotImplementedError
+
+    def turned_away(self, cause: Cause, crossed_close: bool) -> None:
+        """The next hop no longer listens. `crossed_close`: the request crossed its close of a connection."""
+        raise NotImplementedError
+
+    def upstream_lost(self, reached_pod: bool) -> None:
+        """The next hop closed the connection without an answer, or vanished."""
+        raise NotImplementedError
+
+    def is_awaited(self) -> bool:
+        """Whether a client still wants the answer."""
+        return True

@@ -1,1 +1,0 @@
-"""Knative's activator, and the measuring of the load that its autoscaler reads."""

@@ -1,0 +1,1 @@
+"""A request inside a function's pod."""

@@ -1,0 +1,144 @@
+"""A function's pod: a sidecar's breaker in front of the application's workers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, cast, final
+
+from mypy_extensions import i64
+
+from sim.engine.draws import Draws
+from sim.engine.gauge import Gauge
+from sim.engine.streams import Streams
+from sim.engine.task import Line
+from sim.path.core.server import DEAD, VANISHED, Server
+from sim.path.cpu.fifo import Cpu
+from sim.path.site import Site
+from sim.schema.function import Function
+
+if TYPE_CHECKING:
+    from sim.path.pods.visit import Visit
+
+_NO_LIMIT: Final = 1 << 62
+
+
+class Endpoints:
+    """The pods of one function, or of one copy of it, as Kubernetes lists them."""
+
+    def __init__(self, index: i64) -> None:
+        self.index = index
+        self.endpoints: list[Pod] = []
+        """The pods that callers believe to be ready, oldest first."""
+        self.arrivals: i64 = 0
+        self.dialled_as_service = False
+
+
+class Peer:
+    """A connection pool that has dialled a pod, and must hear when the pod closes its connections."""
+
+    def drop_idle_to(self, pod: Pod) -> None:
+        raise NotImplementedError
+
+    def forget(self, pod: Pod) -> None:
+        raise NotImplementedError
+
+
+@final
+class PodSpec:
+    """The settings that all pods of a function and its copies share, as plain numbers."""
+
+    def __init__(self, function: Function, streams: Streams) -> None:
+        name = f"function.{function.name}"
+        self.service_time: Draws = streams.durations(f"{name}.serviceTime", function.service_time)
+        self.overhead: Draws = streams.durations(f"{name}.overhead", function.overhead)
+        self.cpu_cost: Draws = streams.durations(f"{name}.cpu", function.cpu.per_request)
+        self.sidecar_cost: Draws = streams.durations(f"{name}.sidecar", function.sidecar.cpu.per_request)
+        self.workers: i64 = function.workers or _NO_LIMIT
+        self.queue: i64 = _NO_LIMIT if function.queue is None else function.queue
+        self.backlog: i64 = function.backlog or _NO_LIMIT
+        self.cancel_queued: bool = function.cancel_queued
+        self.keep_alive_timeout: float = function.keep_alive_timeout or float("inf")
+        self.breaker_slots: i64 = 0
+        """Requests that the sidecar lets through at once; 0 for no breaker. A platform sets it."""
+        self.breaker_queue: i64 = 0
+
+
+@final
+class Pod(Server):
+    def __init__(
+        self,
+        site: Site,
+        index: i64,
+        backend: Endpoints,
+        spec: PodSpec,
+        cpu: Cpu | None,
+        sidecar_cpu: Cpu | None,
+    ) -> None:
+        super().__init__(site.clock, index)
+        self.site = site
+        self.backend = backend
+        self.spec = spec
+        self.cpu = cpu
+        self.sidecar_cpu = sidecar_cpu
+        self.breaker_taken: i64 = 0
+        self.breaker_line = Line()
+        self.working: i64 = 0
+        self.worker_line = Line()
+        self.bypassed = Gauge(site.clock)
+        """Requests present that did not come through the proxy."""
+        self.callers: dict[Peer, None] = {}
+        self.backend_arrivals_before = backend.arrivals
+        self.slowness = 1.0
+        self.stalled_until = 0.0
+        self.stalled_seconds = 0.0
+
+    def has_closed(self, last_used: float) -> bool:
+        """Whether its own idle timeout has closed the connection by now."""
+        return self.clock.now - last_used > self.spec.keep_alive_timeout and self.state != VANISHED
+
+    def backlog_is_full(self) -> bool:
+        return self.worker_line.length >= self.spec.backlog
+
+    def stop_listening(self, on_drained: Callable[[Any], object]) -> None:
+        super().stop_listening(on_drained)
+        self._close_idle_connections()
+
+    def kill(self, silently: bool) -> None:
+        self.state = VANISHED if silently else DEAD
+        for cpu in self._cpus():
+            cpu.shut_down()
+        if self.present > 0:
+            lost = [
+                visit
+                for visit in cast("list[Visit]", self.site.visits)
+                if visit.pod is self and visit.arrived
+            ]
+            for visit in lost:
+                visit.leave_queue()
+            for visit in lost:
+                visit.lose()
+        if not silently:
+            self._close_idle_connections()
+            for upstream in self.callers:
+                upstream.forget(self)
+
+    def stall(self, until: float) -> None:
+        self.stalled_seconds += max(0.0, until - max(self.clock.now, self.stalled_until))
+        self.stalled_until = max(until, self.stalled_until)
+        for cpu in self._cpus():
+            cpu.stall(until)
+
+    def slow(self, factor: float) -> None:
+        self.slowness *= factor
+        if self.cpu is not None:
+            self.cpu.slow(factor)
+
+    def cpu_seconds(self) -> float:
+        return sum([cpu.used_seconds() for cpu in self._cpus()], 0.0)
+
+    def _cpus(self) -> list[Cpu]:
+        return [cpu for cpu in (self.cpu, self.sidecar_cpu) if cpu is not None]
+
+    def _close_idle_connections(self) -> None:
+        for upstream in list(self.callers):
+            upstream.drop_idle_to(self)

@@ -1,0 +1,237 @@
+"""A request's stay at a pod. It is apart from the request because the work goes on if the caller leaves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from mypy_extensions import i64
+
+from sim.path.core.causes import POD_QUEUE, SIDECAR_QUEUE
+from sim.path.core.job import Job
+from sim.path.core.server import DEAD, DRAINING, LISTENING
+from sim.path.core.stages import ELSEWHERE, NETWORK, POD_CONCURRENCY, POD_DOWN, POD_WORKERS, SERVICE
+from sim.path.site import Site
+
+if TYPE_CHECKING:
+    from sim.path.core.caller import Caller
+    from sim.path.core.causes import Cause
+    from sim.path.pods.pod import Pod
+
+_TRAVELLING: Final = 0
+_QUEUED: Final = 1
+_ON_SIDECAR_CPU: Final = 2
+_ON_CPU: Final = 3
+_IN_SERVICE: Final = 4
+_OVER: Final = 5
+
+
+@final
+class Visit(Job):
+    def __init__(self, site: Site, pod: Pod) -> None:
+        super().__init__(site.clock, site.ledger)
+        self.site = site
+        self.pod = pod
+        self.request: Caller | None = None
+        self.arrived = False
+        self._step: i64 = _OVER
+        self._bypassed = False
+        self._has_breaker_slot = False
+        self._has_worker = False
+        self._reused = False
+        self._last_used = 0.0
+        self._stalls_seen = 0.0
+
+    def start(self, request: Caller, pod: Pod, bypassed: bool, reused: bool, last_used: float) -> None:
+        self.request = request
+        self.pod = pod
+        self.counted = request.counted
+        self._bypassed = bypassed
+        self._reused = reused
+        self._last_used = last_used
+        trip = self.site.pod_rtt.next()
+        self.enter(NETWORK)
+        if trip > 0.0:
+            self._step = _TRAVELLING
+            self.clock.after(trip, self)
+        else:
+            self._arrive()
+
+    def fire(self) -> None:
+        step = self._step
+        if step == _TRAVELLING:
+            self._arrive()
+        elif self.pod.state >= DEAD:
+            self._leave()
+        elif step == _IN_SERVICE:
+            self._finish_service()
+        elif step == _ON_CPU:
+            self._serve()
+        elif self.request is None and self.pod.spec.cancel_queued:
+            self._leave()
+        else:
+            self._ask_for_worker()
+
+    def abandon(self) -> None:
+        """The proxy has closed the connection. Work that has begun goes on."""
+        self.stop_counting()
+        self.request = None
+        if self._bypassed and self.arrived:
+            self._bypassed = False
+            self.pod.bypassed.down()  # queue-proxy stops counting it, though the application works on
+        step = self._step
+        if step == _TRAVELLING:
+            self.clock.cancel(self)
+            self._leave()
+        elif step == _QUEUED and (self.pod.spec.cancel_queued or self.line is self.pod.breaker_line):
+            self.leave_queue()
+            self._leave()
+        else:
+            self._free_breaker_slot()
+
+    def leave_queue(self) -> None:
+        if self._step == _QUEUED:
+            self.leave_line()
+
+    def lose(self) -> None:
+        """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
+        self._tell_of_loss()
+        if self._step in (_QUEUED, _IN_SERVICE):
+            self.clock.cancel(self)
+            self._leave()
+
+    def _arrive(self) -> None:
+        pod = self.pod
+        if not self._is_accepted():
+            self._tell_of_loss()
+            self._leave()
+            return
+        self.arrived = True
+        pod.welcome(self.counted)
+        pod.backend.arrivals += 1
+        if self._bypassed:
+            pod.bypassed.up()
+        spec = pod.spec
+        if spec.breaker_slots == 0:
+            self._pass_sidecar()
+        elif pod.breaker_taken < spec.breaker_slots:
+            self._take_breaker_slot()
+        elif pod.breaker_line.length < spec.breaker_queue:
+            self._queue(POD_CONCURRENCY)
+            pod.breaker_line.push(self)
+        else:
+            self._answer(SIDECAR_QUEUE)
+
+    def _is_accepted(self) -> bool:
+        """False if the pod's close of the connection crossed the request."""
+        if self.pod.state == LISTENING:
+            return not self.pod.has_closed(self._last_used)
+        return self.pod.state == DRAINING and not self._reused
+
+    def _queue(self, stage: i64) -> None:
+        self._step = _QUEUED
+        self.enter(stage)
+
+    def _take_breaker_slot(self) -> None:
+        self._has_breaker_slot = True
+        self.pod.breaker_taken += 1
+        self._pass_sidecar()
+
+    def _pass_sidecar(self) -> None:
+        cpu = self.pod.sidecar_cpu
+        if cpu is not None:
+            self._step = _ON_SIDECAR_CPU
+            cpu.run(self, self.pod.spec.sidecar_cost.next())
+        elif self._step == _QUEUED:
+            # Through the clock, or a long line of rejections would nest.
+            self._step = _ON_SIDECAR_CPU
+            self.clock.after(0.0, self)
+        else:
+            self._ask_for_worker()
+
+    def _ask_for_worker(self) -> None:
+        pod = self.pod
+        if pod.working < pod.spec.workers:
+            self._take_worker()
+        elif pod.worker_line.length < pod.spec.queue:
+            self._queue(POD_WORKERS)
+            pod.worker_line.push(self)
+        else:
+            self._answer(POD_QUEUE)
+
+    def _take_worker(self) -> None:
+        pod = self.pod
+        self._has_worker = True
+        pod.working += 1
+        cpu = pod.cpu
+        if cpu is None:
+            self._serve()
+        else:
+            self._step = _ON_CPU
+            cpu.run(self, pod.spec.cpu_cost.next())
+
+    def _serve(self) -> None:
+        pod = self.pod
+        self._step = _IN_SERVICE
+        self.enter(SERVICE)
+        self._stalls_seen = pod.stalled_seconds
+        if pod.stalled_until > self.since:
+            self._stalls_seen -= pod.stalled_until - self.since
+        self.clock.after((pod.spec.service_time.next() + pod.spec.overhead.next()) * pod.slowness, self)
+
+    def _finish_service(self) -> None:
+        stalled = self.pod.stalled_seconds - self._stalls_seen
+        if stalled > 0.0:
+            self._stalls_seen = self.pod.stalled_seconds
+            self.enter(POD_DOWN)
+            self.clock.after(stalled, self)
+            return
+        self.site.served += 1
+        if self.request is None or not self.request.is_awaited():
+            self.site.wasted += 1
+        self._answer(None)
+
+    def _answer(self, failure: Cause | None) -> None:
+        request = self.request
+        self.request = None
+        self._leave()
+        if request is not None:
+            request.answered(failure, False)
+
+    def _tell_of_loss(self) -> None:
+        request = self.request
+        if request is not None:
+            self.stop_counting()
+            self.request = None
+            request.upstream_lost(self.arrived)
+
+    def _leave(self) -> None:
+        pod = self.pod
+        self.enter(ELSEWHERE)
+        self._step = _OVER
+        if self._has_worker:
+            self._has_worker = False
+            pod.working -= 1
+            if pod.worker_line.length > 0:
+                cast(Visit, pod.worker_line.pop())._take_worker()
+        self._free_breaker_slot()
+        if self.arrived:
+            self.arrived = False
+            if self._bypassed:
+                pod.bypassed.down()
+            pod.see_off()
+        self.site.spare_visits.append(self)
+
+    def _free_breaker_slot(self) -> None:
+        if self._has_breaker_slot:
+            pod = self.pod
+            self._has_breaker_slot = False
+            pod.breaker_taken -= 1
+            if pod.breaker_line.length > 0:
+                cast(Visit, pod.breaker_line.pop())._take_breaker_slot()
+
+
+def take_visit(site: Site, pod: Pod) -> Visit:
+    if len(site.spare_visits) > 0:
+        return cast(Visit, site.spare_visits.pop())
+    site.visits.append(Visit(site, pod))
+    return cast(Visit, site.visits[-1])

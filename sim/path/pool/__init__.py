@@ -1,0 +1,1 @@
+"""Go's connection pool: hosts, dials and ephemeral ports."""

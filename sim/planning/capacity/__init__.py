@@ -1,0 +1,1 @@
+"""`sim capacity`: the highest rate that holds."""

@@ -1,0 +1,61 @@
+"""Settings that take a limit away, so that the next one shows."""
+
+from collections.abc import Callable, Iterator
+
+from pydantic import JsonValue
+
+from sim.platforms import plugin_for
+from sim.platforms.base import Changes
+from sim.schema import limits
+from sim.schema.experiment import Experiment
+from sim.schema.function import Function
+
+_FACTOR = 16
+_PLENTY = 100_000
+_WHATEVER_THE_SETTINGS: dict[str, Changes] = {
+    "proxy-cpu-limit": {"proxy.cpu.limit": None},
+    "proxy-memory": {"proxy.memory.limit": None},
+    "proxy-queue": {"proxy.maxRequests": None},
+    "max-conns": {"proxy.transport.maxConnsPerHost": 0},
+    "ports": {"proxy.ports": None},
+    "sidecar-cpu-limit": {"function.sidecar.cpu.limit": None},
+    "pod-workers": {"function.workers": None},
+    "pod-cpu-limit": {"function.cpu.limit": None},
+    "cluster-pods": {"cluster.maxPods": None},
+    "timeout": {"load.timeout": None},
+}
+
+
+def _more(cores: int) -> int:
+    return min(cores * _FACTOR, limits.CORES)
+
+
+def _of_functions(experiment: Experiment, key: str, value: Callable[[Function], JsonValue]) -> Changes:
+    return {experiment.key_of(function, key): value(function) for function in experiment.functions}
+
+
+def _by_the_settings(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
+    yield "proxy-cpu", {"proxy.cpu.cores": _more(experiment.proxy.cpu.cores)}
+    yield "pod-cpu", _of_functions(experiment, "cpu.cores", lambda each: _more(each.cpu.cores))
+    sidecars = _of_functions(experiment, "sidecar.cpu.cores", lambda each: _more(each.sidecar.cpu.cores))
+    yield "sidecar-cpu", sidecars
+    yield "client-cpu", {"load.cpu.cores": _more(max(load.cpu.cores for load in experiment.loads))}
+    yield "host-cpu", {f"hosts.{name}.cores": _more(host.cores) for name, host in experiment.hosts.items()}
+    yield "client-rate-limit", {f"rateLimits.{name}.qps": limits.RATE for name in experiment.rate_limits}
+    pool: Changes = {
+        "proxy.transport.maxIdleConns": 0,
+        "proxy.transport.maxIdleConnsPerHost": _PLENTY,
+        "proxy.transport.disableKeepAlives": False,
+    }
+    yield "dial", pool
+    yield "cold-start", {"function.startTime": "0s"}
+    if experiment.ingress:
+        yield "ingress", {"ingress.workers": _more(experiment.ingress.workers)}
+
+
+def relief(experiment: Experiment, bottleneck: str) -> Changes:
+    """Empty for a limit that no setting takes away, such as a replica that is down."""
+    general = _WHATEVER_THE_SETTINGS | dict(_by_the_settings(experiment))
+    return general.get(bottleneck, {}) | plugin_for(experiment.platform).relief(experiment).get(
+        bottleneck, {}
+    )

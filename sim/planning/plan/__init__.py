@@ -1,0 +1,1 @@
+"""`sim plan`: the cheapest set-up that holds."""

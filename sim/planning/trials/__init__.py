@@ -1,0 +1,1 @@
+"""What both searches are made of: simulating one variant of an experiment and judging it."""

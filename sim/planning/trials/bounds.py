@@ -1,0 +1,72 @@
+"""How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
+
+import math
+
+from sim.planning.trials.rate_search import Crossing, Ladder, Pace
+from sim.planning.trials.trial import GROWING
+from sim.planning.trials.trial_runner import Bench
+from sim.runner.stats.intervals import Z90
+from sim.runner.stats.residuals import SCALES
+from sim.schema.experiment import Experiment
+from sim.schema.result import Estimate
+
+_OF_NOISE = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
+_OF_THE_MODEL = Pace(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
+_CLOSE_ENOUGH_TO_MIRROR = 0.9
+
+
+def knee_error(experiment: Experiment) -> float:
+    """The logarithm of the factor by which a calibrated model may misplace the knee, nine times in ten.
+
+    It is the model's error in throughput, which no interval on latency shows.
+    """
+    residuals = experiment.calibration.residuals if experiment.calibration else {}
+    return Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
+
+
+def _low_end(ladder: Ladder, found: Crossing, pace: Pace) -> float:
+    """Where the unfavourable end of some metric's interval crosses its threshold."""
+    return min(ladder.crossing(found.good or 0.0, pace, "unfavourable").rate, found.rate)
+
+
+def _high_end(ladder: Ladder, found: Crossing, pace: Pace) -> float | None:
+    high = ladder.crossing(found.good or 0.0, pace, "favourable")
+    upper = high.bad if high.bad is None or high.rate == high.good else high.rate
+    return upper and max(upper, found.rate)
+
+
+def with_noise(ladder: Ladder, found: Crossing, replications: int) -> Estimate:
+    if not found.good:
+        return Estimate(value=0.0, low=0.0, high=0.0)
+    if not found.bad:
+        return Estimate(value=found.rate, low=found.rate)
+    if replications == 1:
+        return Estimate(value=found.rate)
+    low, high = _low_end(ladder, found, _OF_NOISE), _high_end(ladder, found, _OF_NOISE)
+    return Estimate(value=found.rate, low=low, high=high)
+
+
+def with_model_error(
+    bench: Bench, experiment: Experiment, ladder: Ladder, found: Crossing, rate: Estimate
+) -> tuple[Estimate, list[str]]:
+    """Adds the predicted interval, and returns the model's warnings at the capacity."""
+    if not (experiment.calibration and found.good and found.bad):
+        return rate, []
+    predicted = ladder.through(lambda trial: bench.predicted([trial])[0])
+    low, shift = _low_end(predicted.up_to(found.bad), found, _OF_THE_MODEL), knee_error(experiment)
+    high: float | None
+    if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
+        high, has_shifted = found.rate**2 / low, False
+    else:
+        high = _high_end(predicted, found, _OF_THE_MODEL)
+        has_shifted = GROWING in predicted.at(found.bad).breaches
+
+    def widened(end: float, sign: int, by: float) -> float:
+        moved = found.rate * math.exp(sign * math.hypot(math.log(end / found.rate), by)) if end else 0.0
+        return float(f"{moved:.4g}")
+
+    update = {
+        "predicted_low": widened(min(low, found.rate if rate.low is None else rate.low), -1, shift),
+        "predicted_high": high and widened(max(high, rate.high or high), 1, 0.0 if has_shifted else shift),
+    }
+    return rate.model_copy(update=update), predicted.at(found.good).point.warnings

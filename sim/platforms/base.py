@@ -1,0 +1,86 @@
+"""What the rest of routersim needs to know of a platform."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+if TYPE_CHECKING:
+    from sim.control.core.world import World
+    from sim.control.platform import Platform
+    from sim.importers.documents import Object
+    from sim.importers.manifests.draft import Draft
+    from sim.importers.manifests.manifest import Manifest
+    from sim.importers.reports import Run
+    from sim.platforms.deployment import Field
+    from sim.schema.experiment import Experiment
+    from sim.schema.function import Function
+
+Changes = dict[str, JsonValue]
+"""Values by dotted key."""
+
+
+class Plugin(ABC):
+    """A platform. Subclasses import their control plane and importers inside the methods that need them."""
+
+    proxy_deployment: str | None
+    """The name of the Deployment of its router or activator."""
+    scales_from_zero: bool
+    """Whether the platform starts pods on demand, so that requests can meet a cold start."""
+    cold_start_key: str | None = None
+    """The setting of a function that calibration fits to a burst of cold starts."""
+
+    # Simulating
+
+    @abstractmethod
+    def build(self, world: World) -> Platform:
+        """The platform's control plane and routes, for one run."""
+
+    @abstractmethod
+    def unused(self, experiment: Experiment) -> Iterator[tuple[str, str]]:
+        """Each dotted key that has no effect on this platform, with the reason."""
+
+    # Planning
+
+    @abstractmethod
+    def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
+        """The number of pods of each copy of the function, or None if something scales them."""
+
+    @abstractmethod
+    def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
+        """The functions whose pods come from a pool of generic ones, each with that pool's size."""
+
+    @abstractmethod
+    def relief(self, experiment: Experiment) -> dict[str, Changes]:
+        """The settings that take away each of the platform's own bottlenecks."""
+
+    @abstractmethod
+    def field_of(
+        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
+    ) -> Field | None:
+        """Where a manifest holds a setting; None if none does. With a `function`, `key` is relative to it."""
+
+    # Importing
+
+    @abstractmethod
+    def model_for(self, manifests: list[Manifest]) -> str:
+        """The bundled model of the release that the manifests are for, or else of the latest."""
+
+    @abstractmethod
+    def read_manifest(self, document: Object) -> Iterator[Manifest]:
+        """The platform's own objects in one YAML document."""
+
+    @abstractmethod
+    def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
+        """Moves the settings of the platform's own objects into a new experiment."""
+
+    def model_for_tools(self, tools: set[str]) -> str | None:
+        """The model to use if one of these load generators is the platform's own benchmark."""
+        return None
+
+    def assumed_settings(self, run: Run, kind: str | None) -> dict[str, tuple[JsonValue, str]]:
+        """What the platform's own benchmark sets up for a load of this kind: each value with its reason."""
+        return {}

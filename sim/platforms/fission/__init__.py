@@ -1,0 +1,1 @@
+"""Fission: its router, executor, manifests and patches."""

@@ -1,0 +1,221 @@
+"""What every Fission route does: ask the executor, and climb the dial ladder (pkg/router/transport.go)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from mypy_extensions import i64
+
+from sim.path.core.causes import DIAL_TIMEOUT, NO_PORTS, UPSTREAM_TIMEOUT, Cause
+from sim.path.core.stages import COLD_START, DIAL, EXECUTOR, POD_DOWN, UNTAP_LEAK
+from sim.path.pool.upstream import Upstream
+from sim.path.proxy.backend import Backend
+from sim.path.proxy.replica import Replica
+from sim.path.proxy.request import Request
+from sim.path.proxy.route import Route, Ticket
+from sim.platforms.fission.path.executor import Call, Executor, Provider
+from sim.platforms.fission.path.index import Endpoint, Index
+from sim.platforms.fission.path.spec import FunctionSpec
+
+if TYPE_CHECKING:
+    from sim.platforms.fission.path.pool_cache import CachedPod
+
+
+@final
+class Notes(Ticket):
+    def __init__(self) -> None:
+        self.attempts: i64 = 0
+        self.delay = 0.0
+        """The next dial deadline, and the back-off if that dial fails."""
+        self.timeouts: i64 = 0
+        self.endpoint: Endpoint | None = None
+        """Its slot in the router's index."""
+        self.struck: Endpoint | None = None
+        self.allotted: CachedPod | None = None
+        """Its slot at the executor."""
+        self.allotted_at = 0.0
+        self.allotted_in_life: i64 = 0
+        self.is_resolving = False
+        self.call: Call | None = None
+        self.wants_new_pod = False
+        self.revised = False
+        self.retries: i64 = 0
+        self.was_refused = False
+
+
+def notes_of(request: Request) -> Notes:
+    return cast(Notes, request.ticket)
+
+
+class Ladder(Route):
+    def __init__(
+        self,
+        replica: Replica,
+        backend: Backend,
+        function: FunctionSpec,
+        executor: Executor,
+        provider: Provider,
+        slots_per_pod: i64,
+    ) -> None:
+        super().__init__(replica, backend)
+        self.function = function
+        self.executor = executor
+        self.provider = provider
+        self.spec = executor.router
+        self.counts = executor.router.counts
+        self.index = Index(executor.router, backend, replica.transport, slots_per_pod)
+
+    # What differs between executor types
+
+    def resolve(self, request: Request, notes: Notes) -> None:
+        """Finds an address and calls `send`, or calls `ask_executor`."""
+        raise NotImplementedError
+
+    def call_answered(self, request: Request, allotted: CachedPod | None) -> None:
+        raise NotImplementedError
+
+    def settle(self, notes: Notes) -> None:
+        """Gives back the slot that the request holds, if any."""
+        raise NotImplementedError
+
+    def forget_address(self) -> None:
+        """The cached address, if there is one, has failed too often."""
+
+    def waits_for_pod(self, request: Request, stage: i64) -> None:
+        request.cold = True
+        request.enter(stage)
+
+    def lookup_failed(self, request: Request, cause: Cause) -> None:
+        self.stop_resolving(notes_of(request))
+        request.fail(cause)
+
+    # The ladder
+
+    def admit(self, request: Request) -> None:
+        if request.ticket is None:
+            request.ticket = Notes()
+        notes = notes_of(request)
+        notes.attempts = 0
+        notes.delay = self.spec.first_delay
+        notes.timeouts = 0
+        notes.struck = None
+        self.resolve(request, notes)
+
+    def send(self, request: Request, notes: Notes, upstream: Upstream) -> None:
+        notes.attempts += 1
+        request.set_deadline(self.function.attempt_deadlines)
+        request.forward(upstream, notes.delay)
+
+    def send_admitted(self, request: Request, notes: Notes, endpoint: Endpoint) -> None:
+        """The slot of an earlier attempt is given back only now, after the new one was chosen."""
+        self.counts.hits += 1
+        if notes.attempts > 0:
+            self.settle(notes)
+        notes.endpoint = endpoint
+        self.send(request, notes, endpoint.upstream)
+
+    def dial_failed(self, request: Request, cause: Cause) -> None:
+        spec = self.spec
+        notes = notes_of(request)
+        timed_out = cause is DIAL_TIMEOUT
+        if notes.attempts >= spec.attempts:
+            request.fail(spec.errors.last_dial_timed_out if timed_out else spec.errors.unreachable(cause))
+            return
+        endpoint = notes.endpoint
+        if endpoint is not None:
+            self.index.dial_failed(endpoint, timed_out, notes.struck is endpoint)
+            notes.struck = endpoint
+        if timed_out:
+            notes.timeouts += 1
+        if notes.timeouts >= spec.timeouts_per_address or (spec.refusal_drops_address and not timed_out):
+            notes.timeouts = 0
+            self.forget_address()
+        backoff = notes.delay * (1.0 + spec.jitter * spec.uniform.next())
+        notes.delay *= spec.delay_factor
+        request.clear_deadline()
+        request.pause(backoff, DIAL if cause is NO_PORTS else COLD_START if request.cold else POD_DOWN)
+
+    def resume(self, request: Request) -> None:
+        notes = notes_of(request)
+        upstream = request.upstream
+        if notes.is_resolving:
+            self._call(request, notes)
+        elif notes.timeouts > 0 and upstream is not None:
+            self.send(request, notes, upstream)
+        else:
+            self.resolve(request, notes)
+
+    def connection_lost(self, request: Request, cause: Cause) -> None:
+        request.fail(self.spec.errors.unreachable(cause))
+
+    def timed_out(self, request: Request) -> None:
+        if notes_of(request).is_resolving:
+            self.lookup_failed(request, self.spec.errors.timeout_in(request.stage))
+        else:
+            request.fail(UPSTREAM_TIMEOUT)
+
+    def responded(self, request: Request) -> None:
+        self.settle(notes_of(request))
+
+    def release(self, request: Request) -> None:
+        notes = notes_of(request)
+        self.stop_resolving(notes)
+        self.settle(notes)
+
+    def endpoints_changed(self) -> None:
+        self.index.stale = True
+
+    def slots_held(self) -> int:
+        return self.index.in_flight
+
+    # Calls to the executor
+
+    def start_resolving(self, notes: Notes) -> None:
+        if not notes.is_resolving:
+            notes.is_resolving = True
+            self.counts.resolving += 1
+
+    def stop_resolving(self, notes: Notes) -> None:
+        if notes.is_resolving:
+            notes.is_resolving = False
+            self.counts.resolving -= 1
+            call = notes.call
+            if call is not None:
+                notes.call = None
+                call.abandon()
+
+    def ask_executor(self, request: Request, notes: Notes, wants_new_pod: bool) -> None:
+        """The router sets no deadline on EnsureCapacity."""
+        self.start_resolving(notes)
+        notes.wants_new_pod = wants_new_pod
+        notes.retries = 0
+        notes.was_refused = False
+        if not wants_new_pod:
+            request.set_deadline(self.function.lookup_deadlines)
+        cost = self.spec.rpc_cost.next()
+        if cost > 0.0:
+            request.compute(self.replica.cpu, cost)
+        else:
+            self._call(request, notes)
+
+    def call_refused(self, request: Request, cause: Cause, stage: i64) -> None:
+        """A retry repeats the call as it was, without another look at the index."""
+        spec = self.spec
+        notes = notes_of(request)
+        if cause is spec.errors.at_cap:
+            if not notes.was_refused:
+                notes.was_refused = True
+                self.counts.add_refusal()
+            if stage == UNTAP_LEAK:
+                cause = spec.errors.at_cap_by_leak
+        if notes.retries >= spec.rpc_retries:
+            self.lookup_failed(request, cause)
+        else:
+            request.pause(spec.rpc_backoff * float(1 << notes.retries), stage)
+            notes.retries += 1
+
+    def _call(self, request: Request, notes: Notes) -> None:
+        call = Call(self, request, notes.wants_new_pod, notes.revised)
+        notes.call = call
+        request.hold(EXECUTOR)
+        call.send()

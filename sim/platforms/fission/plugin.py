@@ -1,0 +1,100 @@
+"""Fission's plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from sim.platforms.base import Changes, Plugin
+from sim.platforms.deployment import Field
+from sim.platforms.fission import patches
+from sim.schema import limits
+from sim.schema.experiment import Experiment
+from sim.schema.function import Function
+from sim.schema.platforms.fission import FissionFunction
+
+if TYPE_CHECKING:
+    from sim.control.core.world import World
+    from sim.control.platform import Platform
+    from sim.importers.documents import Object
+    from sim.importers.manifests.draft import Draft
+    from sim.importers.manifests.manifest import Manifest
+    from sim.importers.reports import Run
+
+_LARGER_POOL = 16
+
+
+class FissionPlugin(Plugin):
+    proxy_deployment = "router"
+    scales_from_zero = True
+    cold_start_key = "fission.specializationTime"
+
+    def build(self, world: World) -> Platform:
+        from sim.platforms.fission.control.platform import FissionPlatform
+
+        return FissionPlatform(world)
+
+    def unused(self, experiment: Experiment) -> Iterator[tuple[str, str]]:
+        yield "proxy.transport.dialTimeout", "fission times its dials by its own ladder"
+
+    def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
+        return None
+
+    def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
+        settings = [(function, function.fission or FissionFunction()) for function in experiment.functions]
+        return [(function, own.warm_pods) for function, own in settings if own.executor == "poolmgr"]
+
+    def relief(self, experiment: Experiment) -> dict[str, Changes]:
+        largest = max((each.fission or FissionFunction()).poolsize for each in experiment.functions)
+        return {
+            "dial": {"fission.router.sharedTransport": True},
+            "cold-start": {"function.fission.specializationTime": "0s"},
+            "warm-pool": {
+                "function.fission.poolsize": min(max(largest, 3) * _LARGER_POOL, limits.PODS),
+                "function.fission.environmentVersion": 3,
+            },
+            "untap-leak": {"fission.router.untapLeak": False},
+            "kube-client": {"fission.executor.kubeClient": None},
+            "executor": {"fission.executor.cacheTime": "0s", "fission.router.rpc.time": "0s"},
+            "concurrency-cap": {
+                "function.fission.concurrency": limits.PODS,
+                "fission.executor.maxPendingSpecializations": 0,
+            },
+        }
+
+    def field_of(
+        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
+    ) -> Field | None:
+        return patches.field_of(function, key, value)
+
+    def model_for(self, manifests: list[Manifest]) -> str:
+        from sim.platforms.fission.drafting import model_for
+
+        return model_for(manifests) or "fission-1.27"
+
+    def read_manifest(self, document: Object) -> Iterator[Manifest]:
+        from sim.platforms.fission.manifests import read
+
+        return read(document)
+
+    def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
+        from sim.platforms.fission.drafting import add
+
+        add(draft, manifests)
+
+    def model_for_tools(self, tools: set[str]) -> str | None:
+        return "fission-main" if "fission-benchmark" in tools else None
+
+    def assumed_settings(self, run: Run, kind: str | None) -> dict[str, tuple[JsonValue, str]]:
+        from sim.platforms.fission.drafting import benchmark_settings
+
+        settings = benchmark_settings(run, kind) if run.tool == "fission-benchmark" else {}
+        return {
+            f"function.fission.{key}": (value, "as the benchmark sets it up")
+            for key, value in settings.items()
+        }
+
+
+PLUGIN = FissionPlugin()

@@ -1,0 +1,1 @@
+"""A plain Go reverse proxy in front of ordinary Deployments."""

@@ -1,0 +1,1 @@
+"""Knative Serving: its activator, autoscaler, manifests and patches."""

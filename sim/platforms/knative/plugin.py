@@ -1,0 +1,92 @@
+"""Knative's plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from sim.platforms.base import Changes, Plugin
+from sim.platforms.deployment import Field
+from sim.platforms.knative import patches
+from sim.platforms.knative.control.rules import Rules
+from sim.schema.experiment import Experiment
+from sim.schema.function import Function
+
+if TYPE_CHECKING:
+    from sim.control.core.world import World
+    from sim.control.platform import Platform
+    from sim.importers.documents import Object
+    from sim.importers.manifests.draft import Draft
+    from sim.importers.manifests.manifest import Manifest
+
+_MORE_CONCURRENCY = 16
+_MOST_CONCURRENCY = 100_000
+
+
+class KnativePlugin(Plugin):
+    proxy_deployment = "activator"
+    scales_from_zero = True
+
+    def build(self, world: World) -> Platform:
+        from sim.platforms.knative.control.platform import KnativePlatform
+
+        return KnativePlatform(world)
+
+    def unused(self, experiment: Experiment) -> Iterator[tuple[str, str]]:
+        yield "proxy.transport.dialTimeout", "knative times its dials by its own ladder"
+        knative, replicas = experiment.knative, experiment.proxy.replicas
+        if sum(function.count for function in experiment.functions) > 1 or experiment.events:
+            return
+        rules = Rules.of(knative, experiment.functions[0].knative)
+        has_subset = not (knative and knative.activator == "july-2019")
+        if experiment.proxy.hpa or not rules.max_scale or rules.custom or not has_subset:
+            return
+        if replicas > (used := rules.activators(rules.max_scale)):
+            yield (
+                "proxy.replicas",
+                f"Knative puts at most {used} activators in this revision's path, however many run; "
+                f"to use all {replicas}, {rules.how_to_use(replicas, rules.max_scale)}",
+            )
+
+    def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
+        rules = Rules.of(experiment.knative, function.knative)
+        return rules.max_scale if rules.is_fixed else None
+
+    def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
+        return []
+
+    def relief(self, experiment: Experiment) -> dict[str, Changes]:
+        def more_slots(function: Function) -> int:
+            slots = Rules.of(experiment.knative, function.knative).concurrency
+            return min(slots * _MORE_CONCURRENCY, _MOST_CONCURRENCY)
+
+        return {
+            "activator-slice": {"knative.routing": "cluster-ip"},
+            "pod-concurrency": {
+                experiment.key_of(function, "knative.containerConcurrency"): more_slots(function)
+                for function in experiment.functions
+            },
+        }
+
+    def field_of(
+        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
+    ) -> Field | None:
+        return patches.field_of(experiment, function, key, value)
+
+    def model_for(self, manifests: list[Manifest]) -> str:
+        return "knative-1.23"
+
+    def read_manifest(self, document: Object) -> Iterator[Manifest]:
+        from sim.platforms.knative.manifests import read
+
+        return read(document)
+
+    def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
+        from sim.platforms.knative.drafting import add
+
+        add(draft, manifests)
+
+
+PLUGIN = KnativePlugin()

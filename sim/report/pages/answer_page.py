@@ -1,0 +1,78 @@
+"""The answer of a search or a comparison: on the terminal, as a page and as a folder."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+
+from sim.files import write_together
+from sim.planning.results import Capacity, Comparison, Plan
+from sim.report.format.tables import print_table, print_text, printable
+from sim.report.pages.capacity import capacity_document
+from sim.report.pages.comparison import comparison_document
+from sim.report.pages.document import Document, Section, to_markdown
+from sim.report.pages.inputs import inputs_section
+from sim.report.pages.plan import plan_document
+
+AnyAnswer = Capacity | Plan | Comparison
+
+
+def _document(answer: AnyAnswer) -> Document:
+    """Its first section has the findings."""
+    if isinstance(answer, Plan):
+        return plan_document(answer)
+    return capacity_document(answer) if isinstance(answer, Capacity) else comparison_document(answer)
+
+
+def print_answer(answer: AnyAnswer, console: Console) -> None:
+    """The findings and the verdict come last, since that is what stays on the screen."""
+    document = _document(answer)
+    findings, *details = document.sections
+    print_text(document.title, console, "bold")
+    for line in document.lead:
+        print_text(line, console)
+    for section in (*details, findings):
+        if section.lines or section.code:
+            console.print()
+            print_text(section.title, console, "bold")
+        for line in section.lines:
+            print_text(line, console)
+        for line in section.code:
+            console.out(printable(line, console), highlight=False)
+        for table in section.tables:
+            print_table(table, console)
+    console.print()
+    print_text(
+        document.verdict, console, {True: "bold green", False: "bold red", None: "bold"}[document.holds]
+    )
+
+
+def answer_page(answer: AnyAnswer, with_plots: bool) -> Document:
+    """For a review: it ends in the inputs, and the command that gives the same answer again."""
+    document = _document(answer)
+    findings, *details = document.sections
+    if with_plots and isinstance(answer, Plan):
+        from sim.report.plots.frontier import frontier_plot
+
+        findings = replace(findings, plots=[frontier_plot(answer)])
+    if not isinstance(answer, Comparison):
+        details.append(inputs_section(answer.inputs))
+    reproduce = Section("Reproduce", code=[answer.command] if answer.command else ())
+    return replace(document, sections=[findings, *details, reproduce])
+
+
+def write_answer(folder: str | os.PathLike[str], name: str, answer: AnyAnswer) -> list[Path]:
+    """NAME.json, NAME.md and any plot, all or none. Raises OSError if the folder cannot be written."""
+    page = answer_page(answer, with_plots=True)
+    files: dict[str, str | bytes] = {
+        f"{name}.json": json.dumps(answer.model_dump(), indent=2) + "\n",
+        f"{name}.md": to_markdown(page),
+    }
+    if page.plots:
+        from sim.report.plots.style import plot_files
+
+        files |= plot_files(page.plots)
+    write_together(folder, files)
+    return [Path(folder, name) for name in files]

@@ -1,0 +1,134 @@
+"""A comparison as a page."""
+
+from sim.planning.results import BarVerdict, ComparedPoint, Comparison, Difference
+from sim.report.format.tables import FAIL, PASS, Table
+from sim.report.format.text import (
+    MISSING,
+    counted,
+    metric_label,
+    number,
+    percent,
+    setting,
+    settings_label,
+    shown,
+)
+from sim.report.pages.answer import remarks
+from sim.report.pages.document import Document, Section
+from sim.schema.result import Estimate
+
+_ALWAYS = ("goodput", "error_ratio", "p50_ms", "p99_ms")
+_IF_NOT_ZERO = (
+    "mean_ms",
+    "p95_ms",
+    "cold_p95_ms",
+    "cold_starts",
+    "dials_per_request",
+    "connections_peak",
+    "proxy_cpu_cores",
+    "proxy_memory_mib",
+    "pods_peak",
+    "pod_seconds",
+)
+_POINTS_IN_DETAIL = 3
+_MOST_CHANGES = 20
+_LONGEST_VALUE = 80
+
+
+def comparison_document(answer: Comparison) -> Document:
+    in_detail = len(answer.points) <= _POINTS_IN_DETAIL
+    tables = [_changes(answer), *(_differences(point, in_detail) for point in answer.points)]
+    bars = [bar for point in answer.points for bar in point.bars]
+    sections = [
+        Section("Bars", tables=[_bars(answer)] if bars else []),
+        *(Section(table.title, tables=[table]) for table in tables if table.rows),
+        remarks(answer.notes, answer.warnings),
+    ]
+    if not bars:
+        verdict = _summary(answer, in_detail)
+    elif answer.holds:
+        verdict = "Every bar holds."
+    else:
+        verdict = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
+    files = f"Both are from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
+    lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs."
+    return Document("B against A", [lead], verdict, answer.holds if bars else None, sections)
+
+
+def _summary(answer: Comparison, in_detail: bool) -> str:
+    found = [each for point in answer.points for each in _shown(point, in_detail)]
+    if all(each.significant is None for each in found):
+        return "Whether B differs by more than noise cannot be told."
+    names = dict.fromkeys(each.metric for each in found if each.significant)
+    return (
+        f"B differs by more than noise in {', '.join(names)}." if names else "No change is more than noise."
+    )
+
+
+def _label(point: ComparedPoint) -> str:
+    shared = {key: value for key, value in point.a.items() if key in point.b and point.b[key] == value}
+    own = [{key: value for key, value in side.items() if key not in shared} for side in (point.a, point.b)]
+    sides = [f"{name} at {settings_label(side)}" for name, side in zip("AB", own, strict=True) if side]
+    return "; ".join(filter(None, [settings_label(shared), *sides]))
+
+
+def _changes(answer: Comparison) -> Table:
+    rows = [
+        [key, *(text if len(text := setting(value)) <= _LONGEST_VALUE else "(long)" for value in values)]
+        for key, values in answer.changed.items()
+    ]
+    note = f"And {len(rows) - _MOST_CHANGES} more; --json lists all." if len(rows) > _MOST_CHANGES else ""
+    return Table("Settings that differ", ["key", "A", "B"], rows[:_MOST_CHANGES], prose=("A", "B"), note=note)
+
+
+def _shown(point: ComparedPoint, in_detail: bool) -> list[Difference]:
+    barred = [bar.metric for bar in point.bars]
+    further = _IF_NOT_ZERO if in_detail else ()
+    found = [
+        point.metrics[name] for name in dict.fromkeys((*_ALWAYS, *further, *barred)) if name in point.metrics
+    ]
+    return [each for each in found if each.a or each.b or each.metric in (*_ALWAYS, *barred)]
+
+
+def _signed(value: float | None) -> str:
+    return f"+{number(value)}" if value and value > 0 else number(value)
+
+
+def _range(found: Estimate, as_percent: bool) -> tuple[str, str]:
+    """The value, and its interval."""
+    value, low, high = (
+        percent(figure, signed=True) if as_percent else _signed(figure)
+        for figure in (found.value, found.low, found.high)
+    )
+    return value, MISSING if low == high else f"{low} to {high}"
+
+
+def _differences(point: ComparedPoint, in_detail: bool) -> Table:
+    rows = []
+    for each in _shown(point, in_detail):
+        is_relative = each.change.value is not None
+        rows.append(
+            [
+                metric_label(each.metric),
+                *(number(shown(each.metric, Estimate(value=side)).value) for side in (each.a, each.b)),
+                *_range(each.change if is_relative else shown(each.metric, each.difference), is_relative),
+                {True: "yes", False: "no", None: MISSING}[each.significant],
+            ]
+        )
+    title = f"Differences at {_label(point)}" if _label(point) else "Differences"
+    before, after = point.bottlenecks
+    note = (
+        f"Bottleneck: {before} in both." if before == after else f"Bottleneck: {before} in A, {after} in B."
+    )
+    return Table(title, ["metric", "A", "B", "change", "90% interval", "more than noise"], rows, note=note)
+
+
+def _bar_row(bar: BarVerdict) -> list[str]:
+    clear = {True: "yes", False: "no", None: MISSING}[bar.clear]
+    return [bar.bar, PASS if bar.holds else FAIL, *_range(bar.value, bar.bar.endswith("%")), clear]
+
+
+def _bars(answer: Comparison) -> Table:
+    several = len(answer.points) > 1
+    rows = [[_label(point)] * several + _bar_row(bar) for point in answer.points for bar in point.bars]
+    headers = ["point"] * several + ["bar", "verdict", "change", "90% interval", "clear of noise"]
+    return Table("Bars", headers, rows, keys=1 + several, prose=("verdict",))

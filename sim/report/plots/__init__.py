@@ -1,0 +1,1 @@
+"""Plots, as SVG or as text for a terminal."""

@@ -1,0 +1,1 @@
+"""A result's points, arranged as series and tables."""

@@ -1,0 +1,1 @@
+"""From the outcomes of replications to estimates with intervals."""

@@ -1,0 +1,126 @@
+"""Runs as the `measurements` of an experiment."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import JsonValue
+
+from sim.importers.figures import duration_text, rounded
+from sim.importers.reports import Run
+from sim.importers.yaml_text import Commented, block
+from sim.scaffold.contents import Contents
+from sim.schema.errors import InputError
+from sim.schema.load import KINDS
+from sim.schema.metrics import PERCENTILES
+from sim.schema.units import parse_duration
+
+_TOO_NOISY = ("requests", "max_ms", "p999_ms")
+_LONGEST_S = 120
+_SETTLING_S = 30
+_COLD_START_MS = 2000
+_ENOUGH_TO_HOLD_ONE_BACK = 4
+
+
+@dataclass
+class Taken:
+    """A run, and how an experiment repeats it."""
+
+    name: str
+    run: Run
+    settings: dict[str, JsonValue]
+    assumed: dict[str, str]
+    values: dict[str, float]
+    held_back: str = ""
+    """Why it is only predicted; empty if it is fitted to."""
+
+    @property
+    def kind(self) -> str | None:
+        return next((kind for kind in KINDS if f"load.{kind}" in self.settings), None)
+
+    def entry(self) -> dict[str, Any]:
+        notes = {key: f"assumed: {reason}" for key, reason in self.assumed.items()}
+        return {
+            "name": self.name,
+            "use": Commented("check" if self.held_back else "fit", self.held_back),
+            "tool": self.run.convention,
+            "set": {key: Commented(value, notes.get(key, "")) for key, value in self.settings.items()},
+            "values": Commented(self.values),
+        }
+
+
+def take(files: list[Contents], scales: bool = False) -> tuple[list[Taken], list[str]]:
+    """The runs that can be repeated, and what is wrong with the others. `scales`: pods come and go."""
+    taken: list[Taken] = []
+    unusable = []
+    for contents in files:
+        for run in contents.runs:
+            name = contents.path.name + (f":{run.line}" if len(contents.runs) > 1 else "")
+            name += f" {run.name}" if run.name and len(contents.runs) > 1 else ""
+            name += f" ({len(taken) + 1})" if any(other.name == name for other in taken) else ""
+            one = Taken(name, run, run.settings(), dict(run.assumed), _values(run))
+            if not (one.kind or (run.tool == "table" and one.settings)) or not one.values:
+                unusable.append(f"{name}: it states no {'load' if one.values else 'result'}")
+                continue
+            if one.kind in ("clients", "rate"):
+                _set_length(one, scales)
+            taken.append(one)
+    _hold_back(taken)
+    return taken, unusable
+
+
+def as_yaml(files: list[Contents]) -> str:
+    """A `measurements:` section to paste into an experiment."""
+    taken, unusable = take(files)
+    if not taken:
+        raise InputError("; ".join(unusable) or "these files hold no load-test report; drop --measurements")
+    return "".join(f"{line}\n" for line in block({"measurements": [one.entry() for one in taken]}))
+
+
+def _values(run: Run) -> dict[str, float]:
+    """The figures that are worth fitting to."""
+    found = run.values()
+    if run.tool != "table":
+        dropped = {*_TOO_NOISY, *(name for name in found if name.startswith("ok_"))}
+        dropped |= {"p90_ms"} if "p95_ms" in found else set()
+        dropped |= {name for name in PERCENTILES if found.get(name, 0) < 5 * run.resolution_ms}
+        found = {name: value for name, value in found.items() if name not in dropped}
+    return {name: rounded(value, 5) for name, value in found.items() if name != "requests"}
+
+
+def _set_length(one: Taken, scales: bool) -> None:
+    def assume(key: str, seconds: float, reason: str) -> None:
+        one.settings[key], one.assumed[key] = duration_text(seconds), reason
+
+    if "load.duration" not in one.settings:
+        assume("load.duration", 30, "the file does not state it")
+    try:
+        length, warmup = (
+            parse_duration(one.settings.get(f"load.{key}", 0)) for key in ("duration", "warmup")
+        )
+    except ValueError as error:
+        raise InputError(str(error), one.name) from None
+    started_warm = (one.run.max_ms or 0) - (one.run.p50_ms or 0) < _COLD_START_MS
+    if length > 1.5 * _LONGEST_S:
+        assume("load.duration", _LONGEST_S, f"shortened from {duration_text(length)}, to keep fitting quick")
+        assume("load.warmup", _SETTLING_S, "the start counts for little in so long a test")
+    elif scales and started_warm and not warmup:
+        assume("load.duration", length + _SETTLING_S, f"the test's {duration_text(length)} after the warm-up")
+        assume("load.warmup", _SETTLING_S, "no request was slow enough for a cold start, so pods were ready")
+
+
+def _hold_back(taken: list[Taken]) -> None:
+    for one in taken:
+        if one.values.get("error_ratio", 0) > 0.5:
+            one.held_back = "most requests failed"
+        elif one.run.tool == "wrk2" and (one.run.in_flight or 0) > (one.run.concurrency or math.inf):
+            one.held_back = "wrk2 fell behind its schedule"
+        elif one.run.varied:
+            one.held_back = "its load varied, and is simulated as steady"
+    fitted = [one for one in taken if not one.held_back]
+    if not fitted:
+        for one in taken:
+            one.held_back = ""
+    elif len(fitted) >= _ENOUGH_TO_HOLD_ONE_BACK:
+        fitted.sort(key=lambda one: one.run.in_flight or one.values.get("rps", 0))
+        fitted[len(fitted) // 2].held_back = "kept out of the fit, to show how well it predicts"
