@@ -50,3 +50,8 @@ def assert_conserved(subject, settle=400.0):
         assert replica.transport.connections == replica.transport.idle.waiting.length
         assert all(host.permits == host.idle_count() for host in replica.transport.upstreams.values())
     return outcome
+
+
+def findings(result):
+    """The findings of an outcome or a point, by name."""
+    return {finding.name: finding for finding in result.findings}

@@ -3,17 +3,17 @@
 from typing import final
 
 from sim.engine.clock import Clock
-from sim.engine.task import Line, Task
+from sim.engine.task import Task, WaitQueue
 
 
 @final
 class Deadlines(Task):
-    """Calls `expire` on each task that is still in the line `timeout` after it was added."""
+    """Calls `expire` on each task that is still in the queue `timeout` after it was added."""
 
     def __init__(self, clock: Clock, timeout: float) -> None:
         super().__init__()
         self.timeout = timeout
-        self.waiting = Line()
+        self.waiting = WaitQueue()
         self._clock = clock
         self._armed = False
 

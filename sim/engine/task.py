@@ -1,4 +1,4 @@
-"""Things that wait: for a time on the clock, or for their turn in a line."""
+"""Things that wait: for a time on the clock, or for their turn in a queue."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from mypy_extensions import i64
 
 
 class Task:
-    """At any moment a task has at most one time on the clock and one place in a line."""
+    """At any moment a task has at most one time on the clock and one place in a queue."""
 
     def __init__(self) -> None:
         self.slot: i64 = -1
         self.fires_at = 0.0
         """Set while it is in the clock's calendar."""
         self.due = 0.0
-        self.line: Line | None = None
+        self.queue: WaitQueue | None = None
         self.ahead: Task | None = None
         self.behind: Task | None = None
 
@@ -23,16 +23,16 @@ class Task:
         """Its time on the clock has come."""
 
     def expire(self) -> None:
-        """Its time in a `Deadlines` line has run out."""
+        """Its time in a `Deadlines` queue has run out."""
 
-    def leave_line(self) -> None:
-        line = self.line
-        if line is not None:
-            line.remove(self)
+    def dequeue(self) -> None:
+        queue = self.queue
+        if queue is not None:
+            queue.remove(self)
 
 
 @final
-class Line:
+class WaitQueue:
     """First in, first out, and anyone can leave from the middle in constant time."""
 
     def __init__(self) -> None:
@@ -48,11 +48,11 @@ class Line:
             last.behind = task
             task.ahead = last
         self.last = task
-        task.line = self
+        task.queue = self
         self.length += 1
 
     def pop(self) -> Task:
-        """Takes the oldest from a line that is not empty."""
+        """Takes the oldest from a queue that is not empty."""
         first = self.first
         assert first is not None
         self.remove(first)
@@ -71,5 +71,5 @@ class Line:
         else:
             behind.ahead = ahead
             task.behind = None
-        task.line = None
+        task.queue = None
         self.length -= 1

@@ -19,7 +19,7 @@ from sim.loader.merge.layers import lay_over, stack
 from sim.loader.merge.overrides import COMMAND_LINE
 from sim.loader.merge.provenance import Override, provenance_of
 from sim.loader.yaml.document import Document
-from sim.loader.yaml.sources import Place, Source, checked, plain, read_source
+from sim.loader.yaml.sources import Place, SourceFile, checked, plain, read_source
 from sim.schema.experiment import Experiment
 
 Overrides = Mapping[str, JsonValue] | Iterable[tuple[str, JsonValue]]
@@ -32,7 +32,7 @@ def load(path: str | os.PathLike[str], set: Overrides | None = None) -> Experime
     Raises InputError, with the file, line and key, for anything that could not run as written.
     """
     file = find_experiment(path)
-    caller = Place(Source(COMMAND_LINE, Path.cwd()))
+    caller = Place(SourceFile(COMMAND_LINE, Path.cwd()))
     pairs = set.items() if isinstance(set, Mapping) else set or ()
     overrides = tuple(Override(key, plain(value), caller) for key, value in pairs)
     return _resolve(read_source(file), overrides, file.stem)
@@ -40,7 +40,7 @@ def load(path: str | os.PathLike[str], set: Overrides | None = None) -> Experime
 
 def from_mapping(data: Mapping[str, Any], base: str | os.PathLike[str] | None = None) -> Experiment:
     """As `load`, for what a file would hold. Its paths start at `base`, or at the working directory."""
-    return _resolve(checked(Source(None, Path(base or ".").absolute(), Document(plain(data)))), (), None)
+    return _resolve(checked(SourceFile(None, Path(base or ".").absolute(), Document(plain(data)))), (), None)
 
 
 def warnings_of(experiment: Experiment) -> list[str]:
@@ -48,7 +48,7 @@ def warnings_of(experiment: Experiment) -> list[str]:
     return list(provenance_of(experiment).warnings)
 
 
-def _resolve(source: Source, overrides: tuple[Override, ...], default_name: str | None) -> Experiment:
+def _resolve(source: SourceFile, overrides: tuple[Override, ...], default_name: str | None) -> Experiment:
     overrides = with_new_axes(source, overrides)
     draft, provenance = stack(source, (overrides,))
     for batch in (replaced_axes(draft, overrides), _named(draft, source, default_name)):
@@ -74,5 +74,5 @@ def _resolve(source: Source, overrides: tuple[Override, ...], default_name: str 
     return experiment
 
 
-def _named(draft: Draft, source: Source, name: str | None) -> tuple[Override, ...]:
+def _named(draft: Draft, source: SourceFile, name: str | None) -> tuple[Override, ...]:
     return (Override("name", name, Place(source)),) if name and draft.get(("name",)) is None else ()

@@ -6,7 +6,7 @@ Metrics = dict[str, float | None]
 
 
 @dataclass(frozen=True)
-class Noted:
+class Occurrence:
     """Something that happened during a run, and when."""
 
     name: str
@@ -30,7 +30,7 @@ class Outcome:
     metrics: Metrics
     scopes: dict[str, dict[str, Metrics]]
     """Metrics by `function`, `load` or `phase`, then by name."""
-    errors: dict[str, Noted]
+    errors: dict[str, Occurrence]
     """Failures by cause, such as `503 pod-queue`."""
     pod_shares: list[float]
     """In the order the pods were created."""
@@ -40,7 +40,7 @@ class Outcome:
     """Mean time a request spent in each of the `WORK_STAGES` and `BOTTLENECKS`."""
     pressure: dict[str, float]
     """For each limit, its part of the requests' time plus the part of them that it failed."""
-    findings: list[Noted]
+    findings: list[Occurrence]
     """Limits that were hit and other things worth telling, in order of time."""
     steady: bool
     """False if the requests in flight were still growing when a constant load ended."""

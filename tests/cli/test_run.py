@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from sim.cli import main
 from sim.schema.result import Result
 
 EXPERIMENT = """\
@@ -14,18 +13,9 @@ replications: 2
 """
 
 
-@pytest.fixture
-def sim(tmp_path, monkeypatch, capsys):
-    """Runs a command line beside e.yaml, and gives its status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def experiment_file(tmp_path):
     (tmp_path / "e.yaml").write_text(EXPERIMENT)
-
-    def sim(*words):
-        with pytest.raises(SystemExit) as stop:
-            main(words)
-        return stop.value.code, *capsys.readouterr()
-
-    return sim
 
 
 def test_json_is_one_document_and_warnings_go_to_stderr(sim):

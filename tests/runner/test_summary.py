@@ -7,7 +7,7 @@ from scipy import stats
 from sim.loader import from_mapping
 from sim.runner import estimate, summarize
 from sim.runner.stats.intervals import t_factor
-from sim.schema.outcome import Noted, Outcome
+from sim.schema.outcome import Occurrence, Outcome
 
 QUIET = Outcome(
     metrics={"requests": 5000, "failures": 0, "p99_ms": 10},
@@ -66,7 +66,7 @@ def test_the_bottleneck_is_the_largest_mean_pressure_if_that_matters():
 
 
 def test_errors_and_findings_are_means_over_all_replications():
-    early, late = Noted("x", "early", 1, 2, 3), Noted("x", "late", 4, 5, 6)
+    early, late = Occurrence("x", "early", 1, 2, 3), Occurrence("x", "late", 4, 5, 6)
     found = point(*({"errors": {"503": each}, "findings": [each]} for each in (late, early)), {})
     assert (found.errors, found.error_times_s) == ({"503": 3}, {"503": (1, 5)})
     assert [(each.message, each.first_s, each.last_s, each.count) for each in found.findings] == [

@@ -12,7 +12,7 @@ from sim.path.core.server import Server
 ServerT = TypeVar("ServerT", bound=Server)
 
 
-class Census(Generic[ServerT]):
+class ServerTotals(Generic[ServerT]):
     """All replicas, or all pods. `readers` name what a server counts up; the dead keep their part."""
 
     def __init__(self, clock: Clock, readers: Mapping[str, Callable[[ServerT], float]]) -> None:

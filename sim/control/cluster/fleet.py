@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Generic
 
-from sim.control.cluster.census import Census, ServerT
+from sim.control.cluster.census import ServerT, ServerTotals
 from sim.control.core.environment import Steps
 from sim.control.core.nodes import Nodes
 from sim.control.core.world import World
@@ -51,7 +51,7 @@ class Fleet(Generic[ServerT]):
         start_time: Draws,
         spawn: Callable[[int], ServerT],
         publish: Callable[[list[ServerT]], None],
-        census: Census[ServerT],
+        census: ServerTotals[ServerT],
         nodes: Nodes,
         gauges: tuple[Gauge, ...],
     ) -> None:

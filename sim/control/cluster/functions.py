@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from sim.control.cluster.census import Census
+from sim.control.cluster.census import ServerTotals
 from sim.control.cluster.fleet import Fleet
 from sim.control.core.world import World, is_used
 from sim.engine.gauge import Gauge
@@ -27,7 +27,7 @@ class Deployed:
 class Functions:
     def __init__(self, world: World, entry: Entry) -> None:
         self._world = world
-        self.census = Census[Pod](world.clock, {"pod_cpu": lambda pod: pod.cpu_seconds()})
+        self.census = ServerTotals[Pod](world.clock, {"pod_cpu": lambda pod: pod.cpu_seconds()})
         self.all: list[Deployed] = []
         """Indexed by `backend.index`."""
         self.by_name: dict[str, list[Deployed]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sim.control.cluster.census import Census
+from sim.control.cluster.census import ServerTotals
 from sim.control.cluster.fleet import Fleet
 from sim.control.core.nodes import Nodes
 from sim.control.core.world import World
@@ -34,7 +34,7 @@ class Proxies:
         """All listed replicas: where each function's clients go unless its platform says otherwise."""
         self.on_listing: list[Callable[[], None]] = []
         """Called when `entry.replicas` has changed."""
-        self.census = Census[Replica](
+        self.census = ServerTotals[Replica](
             world.clock,
             {
                 "proxy_requests": lambda replica: int(replica.arrivals),

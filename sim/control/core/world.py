@@ -15,7 +15,7 @@ from sim.path.cpu.scheduled import ScheduledCpu
 from sim.path.site import Site
 from sim.schema import kubernetes
 from sim.schema.experiment import Experiment
-from sim.schema.outcome import Noted
+from sim.schema.outcome import Occurrence
 
 # The stages of each kind of CPU: working, waiting for a core, throttled, stalled.
 _CPU_STAGES = {
@@ -38,7 +38,7 @@ class World:
         self.clock = self.env.clock
         self.streams = Streams(experiment.seed, replication)
         self.traffic = Traffic(self.clock)
-        self.findings: dict[str, Noted] = {}
+        self.findings: dict[str, Occurrence] = {}
         cluster = experiment.cluster
         self.nodes = Nodes(cluster.max_pods, self._note_full_cluster)
         self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
@@ -56,7 +56,7 @@ class World:
         self.findings[name] = (
             replace(known, last_s=now, count=known.count + 1)
             if known
-            else Noted(name, message, first, now, 1)
+            else Occurrence(name, message, first, now, 1)
         )
 
     def creation_delay(self) -> float:

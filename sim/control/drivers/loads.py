@@ -11,7 +11,7 @@ from sim.engine.bucket import TokenBucket
 from sim.path.clients.closed_loop import ClosedLoop
 from sim.path.clients.load_generator import Target
 from sim.path.clients.open_loop import OpenLoop
-from sim.path.clients.tally import Account
+from sim.path.clients.tally import TallyHolder
 from sim.schema.load import Load
 
 Buckets = dict[tuple[str, int], TokenBucket]
@@ -26,7 +26,7 @@ class RunningLoad:
         self.end = float("inf")
         self._world = world
         called = functions.by_name if settings.function is None else [settings.function]
-        self.accounts = {name: Account() for name in called}
+        self.accounts = {name: TallyHolder() for name in called}
         targets = [
             Target(copy.backend, account, self._bucket(buckets, copy.backend.index))
             for name, account in self.accounts.items()
@@ -35,28 +35,28 @@ class RunningLoad:
         tenants = spread_over(targets, settings, world.streams)
         cpu = world.cpu_if_used("client", settings.cpu, settings.host)
         loop = ClosedLoop if settings.kind == "clients" else OpenLoop
-        self.source = loop(world.site, world.traffic, settings, world.streams, tenants, cpu)
+        self.generator = loop(world.site, world.traffic, settings, world.streams, tenants, cpu)
 
     def run(self, cut: Callable[[], None]) -> Steps:
         """Ends when the last request has. `cut` is called where the measured time begins and ends."""
-        env, settings, source = self._world.env, self.settings, self.source
+        env, settings, generator = self._world.env, self.settings, self.generator
         spent, done = env.event(), env.event()
-        source.on_spent, source.on_done = spent.succeed, done.succeed
+        generator.on_spent, generator.on_done = spent.succeed, done.succeed
         env.process(self._end_warm_up(cut))
         yield env.at(settings.start)
         env.process(self._follow_shape())
         if settings.length is not None:
             yield env.at(settings.start + settings.length) | done
-            source.stop_sending()
+            generator.stop_sending()
             self._finish(cut)
         elif settings.burst is None:
             yield spent
         else:
             # The burst leaves at this instant, but after SimPy's own events.
             yield env.timeout(1e-9)
-            source.stop_sending()
+            generator.stop_sending()
         yield done | env.timeout(settings.graceful_stop)
-        source.cut_off()
+        generator.cut_off()
         if settings.length is None:
             self._finish(cut)
 
@@ -67,21 +67,21 @@ class RunningLoad:
     def _end_warm_up(self, cut: Callable[[], None]) -> Steps:
         yield self._world.env.at(self.begin)
         cut()
-        self.source.counted = self.settings.measured
+        self.generator.counted = self.settings.measured
 
     def _follow_shape(self) -> Steps:
-        env, settings, source = self._world.env, self.settings, self.source
-        if isinstance(source, ClosedLoop):
+        env, settings, generator = self._world.env, self.settings, self.generator
+        if isinstance(generator, ClosedLoop):
             for time, clients in client_changes(settings):
                 yield env.at(settings.start + time)
-                if source.unsent > 0:
-                    source.set_clients(clients)
+                if generator.unsent > 0:
+                    generator.set_clients(clients)
         elif settings.burst is not None:
-            source.burst(settings.burst)
+            generator.burst(settings.burst)
         else:
             for time, rate, slope in rate_changes(settings):
                 yield env.at(settings.start + time)
-                source.set_rate(rate, slope)
+                generator.set_rate(rate, slope)
 
     def _bucket(self, buckets: Buckets, tenant: int) -> TokenBucket | None:
         name = self.settings.rate_limit

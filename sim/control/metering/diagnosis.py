@@ -47,12 +47,12 @@ class GrowthWatch:
 
 
 def watch_each_second(world: World) -> Steps:
-    """Notes the seconds in which one wait dominates, or retries make up much of the load."""
+    """RoundTripState the seconds in which one wait dominates, or retries make up much of the load."""
     traffic = world.traffic
     while True:
         sent, retries = traffic.in_flight.arrivals, traffic.retries
         yield world.env.timeout(1.0)
-        wait = world.site.ledger.dominant_wait()
+        wait = world.site.stage_times.dominant_wait()
         if wait != ELSEWHERE:
             name = NAMES[wait]
             world.note(f"waiting-{name}", f"requests mostly waited at {name}: {BOTTLENECKS[name]}")

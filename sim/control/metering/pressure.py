@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from sim.path.clients.tally import Tally
-from sim.path.core.job import Ledger
+from sim.path.core.job import StageTimes
 from sim.path.core.stages import NAMES
 from sim.schema.metrics import BOTTLENECKS
 
@@ -21,8 +21,10 @@ _CONGESTED = 0.3
 """When holders wait for this part of their time, more slots would only move the queue inwards."""
 
 
-def stage_seconds(ledger: Ledger) -> dict[str, float]:
-    return {name: spent for name, spent in zip(NAMES, ledger.seconds, strict=True) if name and spent > 1e-9}
+def stage_seconds(stage_times: StageTimes) -> dict[str, float]:
+    return {
+        name: spent for name, spent in zip(NAMES, stage_times.seconds, strict=True) if name and spent > 1e-9
+    }
 
 
 def pressure(seconds: dict[str, float], sent: Tally) -> dict[str, float]:

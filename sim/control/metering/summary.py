@@ -11,7 +11,7 @@ from sim.control.metering.meter import Meter, Span
 from sim.control.metering.pressure import pressure, stage_seconds
 from sim.control.platform import Platform
 from sim.path.clients.tally import Tally
-from sim.schema.outcome import Latencies, Metrics, Noted, Outcome
+from sim.schema.outcome import Latencies, Metrics, Occurrence, Outcome
 
 Window = tuple[float, float]
 
@@ -42,7 +42,7 @@ class Summary:
         diagnosis.note_patterns(platform)
         platform.conclude()
         requests = max(1, int(sent.sent))
-        seconds = stage_seconds(world.site.ledger)
+        seconds = stage_seconds(world.site.stage_times)
         return Outcome(
             metrics=metrics,
             scopes={
@@ -55,7 +55,7 @@ class Summary:
                 "phase": {name: self._phase_metrics(window) for name, window in phases.items()},
             },
             errors={
-                name: Noted(name, failures.cause.limit, failures.first, failures.last, failures.count)
+                name: Occurrence(name, failures.cause.limit, failures.first, failures.last, failures.count)
                 for name, failures in sorted(sent.failures.items())
             },
             pod_shares=platform.functions.census.shares(),

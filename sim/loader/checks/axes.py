@@ -12,7 +12,7 @@ from sim.loader.merge.layers import known_steps, stack
 from sim.loader.merge.provenance import Override, Provenance, Resolved
 from sim.loader.merge.validation import validate
 from sim.loader.yaml.document import Steps
-from sim.loader.yaml.sources import Source
+from sim.loader.yaml.sources import SourceFile
 from sim.schema.errors import InputError
 from sim.schema.load import KINDS
 
@@ -22,7 +22,7 @@ def _table(draft: Draft, *steps: str | int) -> dict[str, Any]:
     return table if isinstance(table, dict) else {}
 
 
-def with_new_axes(source: Source, overrides: tuple[Override, ...]) -> tuple[Override, ...]:
+def with_new_axes(source: SourceFile, overrides: tuple[Override, ...]) -> tuple[Override, ...]:
     """A list for a key that is swept over single values is the new axis."""
     sweep = source.document.data.get("sweep")
 
@@ -61,7 +61,7 @@ def _displaces(new: Assignment, axis: Steps, draft: Draft) -> bool:
     return kinds_differ and new.value is not None and overlap(steps[:2], axis[:2])
 
 
-def completed(source: Source, draft: Draft, provenance: Provenance) -> Resolved:
+def completed(source: SourceFile, draft: Draft, provenance: Provenance) -> Resolved:
     """Validates a file that may leave a required key to its sweep or its measurements.
 
     The experiment itself then has their first value.

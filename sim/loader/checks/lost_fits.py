@@ -11,7 +11,7 @@ from sim.loader.merge.overrides import value_at
 from sim.loader.merge.provenance import Provenance, provenance_of
 from sim.loader.merge.validation import validate
 from sim.loader.yaml.document import Steps
-from sim.loader.yaml.sources import Source
+from sim.loader.yaml.sources import SourceFile
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
@@ -40,7 +40,7 @@ class LostFits:
     def warnings(self) -> list[str]:
         return list(self._warnings.values())
 
-    def _model(self, chain: tuple[Source, ...]) -> tuple[Experiment | None, list[Steps]]:
+    def _model(self, chain: tuple[SourceFile, ...]) -> tuple[Experiment | None, list[Steps]]:
         """The model alone, if it is complete without the experiment, and its fitted keys."""
         files = tuple(source.name for source in chain)
         if files not in self._models:

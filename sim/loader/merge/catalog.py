@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sim.bundled import bundled
 from sim.loader.keys.dotted import nearest
-from sim.loader.yaml.sources import Place, Source, read_source
+from sim.loader.yaml.sources import Place, SourceFile, read_source
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -58,9 +58,9 @@ def _find_model(written: object, place: Place) -> Path:
     raise place.error(f"there is no model named {written!r}; {advice}", "model")
 
 
-def model_chain(written: object, place: Place) -> tuple[Source, ...]:
+def model_chain(written: object, place: Place) -> tuple[SourceFile, ...]:
     """The model named at `place` and its parents, the most distant first."""
-    chain: dict[Path, Source] = {}
+    chain: dict[Path, SourceFile] = {}
     while written is not None:
         path = _find_model(written, place)
         if path.resolve() in chain:
@@ -78,7 +78,7 @@ def model_chain(written: object, place: Place) -> tuple[Source, ...]:
     return tuple(reversed(chain.values()))
 
 
-def calibration_entries(source: Source) -> dict[str, dict[str, Any]]:
+def calibration_entries(source: SourceFile) -> dict[str, dict[str, Any]]:
     """What a file says about the origin of its values, by dotted key."""
     block = source.document.data.get("calibration")
     values = block.get("values") if isinstance(block, dict) else None
@@ -86,7 +86,7 @@ def calibration_entries(source: Source) -> dict[str, dict[str, Any]]:
     return {key: entry for key, entry in entries if isinstance(entry, dict)}
 
 
-def fitted_keys(chain: Sequence[Source]) -> list[str]:
+def fitted_keys(chain: Sequence[SourceFile]) -> list[str]:
     """The keys whose value the chain has from a fit."""
     entries = {key: entry for model in chain for key, entry in calibration_entries(model).items()}
     return [key for key, entry in entries.items() if entry.get("origin") == "fitted"]

@@ -11,13 +11,13 @@ from sim.loader.merge.catalog import fitted_keys, model_chain
 from sim.loader.merge.draft import Draft
 from sim.loader.merge.provenance import Layer, Override, Provenance
 from sim.loader.yaml.document import Steps
-from sim.loader.yaml.sources import Place, Source
+from sim.loader.yaml.sources import Place, SourceFile
 from sim.schema.errors import InputError
 
 _NOT_INHERITED = ("name", "description", "version", "model")
 
 
-def stack(source: Source, overrides: tuple[tuple[Override, ...], ...]) -> tuple[Draft, Provenance]:
+def stack(source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> tuple[Draft, Provenance]:
     """Merges a file, the models under it and the overrides on top of it."""
     model = Override("model", source.document.data.get("model"), Place(source, ("model",)))
     model = next((item for batch in overrides[::-1] for item in batch[::-1] if item.key == "model"), model)
@@ -33,7 +33,7 @@ def stack(source: Source, overrides: tuple[tuple[Override, ...], ...]) -> tuple[
     return draft, provenance
 
 
-def stack_models(chain: Sequence[Source]) -> tuple[Draft, Layer]:
+def stack_models(chain: Sequence[SourceFile]) -> tuple[Draft, Layer]:
     draft = Draft()
     history: Layer = ()
     for model in chain:
@@ -60,7 +60,7 @@ def lay_over(draft: Draft, provenance: Provenance, batch: tuple[Override, ...]) 
     )
 
 
-def _file_layer(source: Source) -> Layer:
+def _file_layer(source: SourceFile) -> Layer:
     data = source.document.data
     if source.is_model:
         data = {key: value for key, value in data.items() if key not in _NOT_INHERITED}

@@ -14,7 +14,7 @@ from sim.loader.merge.layers import known_steps, stack_models
 from sim.loader.merge.overrides import value_at, value_in
 from sim.loader.merge.provenance import Provenance, provenance_of
 from sim.loader.yaml.document import Steps
-from sim.loader.yaml.sources import Source
+from sim.loader.yaml.sources import SourceFile
 from sim.schema.experiment import Experiment
 from sim.schema.result import Input, ModelUsed
 
@@ -36,7 +36,7 @@ _Origin = Literal["measured", "fitted", "default", "set"]
 _ORIGINS: dict[object, _Origin] = {"measured": "measured", "fitted": "fitted"}
 
 
-def _label(source: Source) -> str:
+def _label(source: SourceFile) -> str:
     return (source.name or "").replace("\\", "/").rpartition("/")[2]
 
 

@@ -16,7 +16,7 @@ from sim.loader.merge.layers import lay_over, stack
 from sim.loader.merge.provenance import Override, Provenance, provenance_of
 from sim.loader.merge.validation import validate
 from sim.loader.yaml.document import Steps, parse
-from sim.loader.yaml.sources import Place, Source, plain
+from sim.loader.yaml.sources import Place, SourceFile, plain
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
@@ -47,7 +47,7 @@ def apply(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Experime
     if not settings:
         return experiment
     provenance = provenance_of(experiment)
-    caller = Place(Source(None, Path()))
+    caller = Place(SourceFile(None, Path()))
     batch = tuple(
         Override(key, value, provenance.declared.get((key, repr(value)), caller))
         for key, value in plain(settings).items()

@@ -11,7 +11,7 @@ from sim.loader.keys.dotted import EVERY, dotted, overlap
 from sim.loader.keys.shapes import NAMED
 from sim.loader.merge.assignments import PRESENT, Assignment
 from sim.loader.yaml.document import Steps
-from sim.loader.yaml.sources import Place, Source
+from sim.loader.yaml.sources import Place, SourceFile
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
@@ -29,11 +29,11 @@ class Override:
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
-    source: Source | None = None
+    source: SourceFile | None = None
     """The experiment's own file."""
     overrides: tuple[tuple[Override, ...], ...] = ()
     """Each batch of them, in order, so that another model can be slid under them all."""
-    chain: tuple[Source, ...] = ()
+    chain: tuple[SourceFile, ...] = ()
     """The model's files, the most distant parent first."""
     history: Layer = ()
     """Every assignment, in order."""
@@ -77,7 +77,7 @@ class Provenance:
                     return self._section_of(item, length)
                 if len(item.steps) == length or item.value is not PRESENT:
                     return item.place.at(*steps[len(item.steps) :])
-        return Place(self.source or Source(None, Path()))
+        return Place(self.source or SourceFile(None, Path()))
 
     def _section_of(self, item: Assignment, length: int) -> Place:
         """Where the assignment's own source opens the section that it lies in."""

@@ -18,7 +18,7 @@ _NEWEST_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceFile:
     """A file, the command line, or a call from Python."""
 
     name: str | None
@@ -38,7 +38,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Place:
-    source: Source
+    source: SourceFile
     steps: Steps = ()
 
     def at(self, *steps: str | int) -> "Place":
@@ -67,13 +67,13 @@ class Place:
         return f"{self.source.name}:{self.line}" if self.line else self.source.name or ""
 
 
-def read_source(path: Path, is_model: bool = False) -> Source:
+def read_source(path: Path, is_model: bool = False) -> SourceFile:
     """Reads an experiment or a model."""
     document = parse(read_text(path), str(path))
-    return checked(Source(str(path), path.absolute().parent, document, is_model))
+    return checked(SourceFile(str(path), path.absolute().parent, document, is_model))
 
 
-def checked(source: Source) -> Source:
+def checked(source: SourceFile) -> SourceFile:
     """Refuses what is no file of this format, before any of its keys is judged."""
     data = source.document.data
     if not isinstance(data, dict):

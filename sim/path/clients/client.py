@@ -15,7 +15,7 @@ from sim.path.proxy.request import Request
 from sim.schema.limits import REQUESTS_IN_FLIGHT
 
 if TYPE_CHECKING:
-    from sim.path.clients.load_generator import Source, Target
+    from sim.path.clients.load_generator import LoadGenerator, Target
     from sim.path.proxy.entry import Entry
     from sim.path.proxy.replica import Replica
 
@@ -34,9 +34,9 @@ class CrowdedError(Exception):
 
 @final
 class Client(Caller):
-    def __init__(self, source: Source, number: i64, target: Target) -> None:
-        super().__init__(source.site.clock, source.site.ledger)
-        self.source = source
+    def __init__(self, generator: LoadGenerator, number: i64, target: Target) -> None:
+        super().__init__(generator.site.clock, generator.site.stage_times)
+        self.generator = generator
         self.number = number
         self.target = target
         self.busy = False
@@ -58,14 +58,14 @@ class Client(Caller):
         self.clock.at(time, self)
 
     def begin(self, target: Target) -> None:
-        source = self.source
+        generator = self.generator
         self.busy = True
         self.target = target
-        self.counted = source.counted
+        self.counted = generator.counted
         self._tally = target.account.tally
         self._tally.sent += 1
         self._began = self.clock.now
-        self._calls_left = source.calls
+        self._calls_left = generator.calls
         self._attempts = 0
         self._cold = False
         self._attempt()
@@ -73,7 +73,7 @@ class Client(Caller):
     def fire(self) -> None:
         step = self._step
         if step == _RESTING:
-            self.source.client_is_ready(self)
+            self.generator.client_is_ready(self)
             return
         self.enter(ELSEWHERE)
         if step == _AWAITING_TOKEN:
@@ -89,7 +89,7 @@ class Client(Caller):
 
     def give_up(self, cause: Cause) -> None:
         """Ends the operation as a failure, with no retry."""
-        self.leave_line()
+        self.dequeue()
         self._hang_up()
         self._end(cause)
 
@@ -97,14 +97,14 @@ class Client(Caller):
         """The replica no longer listens. A GET that crossed the close of an idle connection is sent again."""
         self._request = None
         self._replica = None
-        if crossed_close and self.source.replayable:
+        if crossed_close and self.generator.replayable:
             self._send()
         else:
             self._fail_soon(cause, PROXY_DOWN)
 
     def answered(self, failure: Cause | None, cold: bool) -> None:
         self._request = None
-        self.leave_line()
+        self.dequeue()
         if cold:
             self._cold = True
         if failure is None:
@@ -117,19 +117,19 @@ class Client(Caller):
             return
         if not failure.answered:
             self._replica = None
-        backoff = self.source.retry_policy.backoff(failure, self._attempts)
+        backoff = self.generator.retry_policy.backoff(failure, self._attempts)
         if backoff < 0.0:
             self._end(failure)
         else:
             self._tally.retries += 1
-            self.source.traffic.retries += 1
+            self.generator.traffic.retries += 1
             self._wait(backoff, _BACKING_OFF, CLIENT_BACKOFF)
 
     def _attempt(self) -> None:
-        source = self.source
+        generator = self.generator
         self._attempts += 1
-        deadline = source.deadline
-        timeouts = source.timeouts
+        deadline = generator.deadline
+        timeouts = generator.timeouts
         if timeouts is not None:
             timeouts.add(self)
             deadline = min(deadline, self.due)
@@ -146,7 +146,7 @@ class Client(Caller):
         entry = self.target.backend.entry
         replica = self._replica
         connecting = (
-            replica is None or not self.source.keep_alive or (entry.pins and replica.state != LISTENING)
+            replica is None or not self.generator.keep_alive or (entry.pins and replica.state != LISTENING)
         )
         if connecting or not entry.pins or entry is not self._entry:
             replica = entry.pick(self.number)
@@ -155,7 +155,7 @@ class Client(Caller):
         if replica is None:
             self._fail_soon(entry.refusal, PROXY_DOWN)
             return
-        site = self.source.site
+        site = self.generator.site
         if len(site.spare_requests) > 0:
             request = cast(Request, site.spare_requests.pop())
         else:
@@ -164,9 +164,11 @@ class Client(Caller):
             request = Request(site, replica, self.target.backend)
             site.requests.append(request)
         self._request = request
-        source = self.source
-        cost = 0.0 if source.cpu is None else source.cpu_cost.next()
-        request.send(self, replica, self.target.backend, connecting, source.replayable, source.cpu, cost)
+        generator = self.generator
+        cost = 0.0 if generator.cpu is None else generator.cpu_cost.next()
+        request.send(
+            self, replica, self.target.backend, connecting, generator.replayable, generator.cpu, cost
+        )
 
     def _wait(self, delay: float, step: i64, stage: i64) -> None:
         self._step = step
@@ -191,7 +193,7 @@ class Client(Caller):
         latency = now - self._began
         tally = self._tally
         current = self.target.account.tally
-        traffic = self.source.traffic
+        traffic = self.generator.traffic
         self.busy = False
         tally.last_ending = now
         current.endings += 1
@@ -206,4 +208,4 @@ class Client(Caller):
         recent = traffic.recent
         if recent is not None:
             recent.add(latency)
-        self.source.operation_ended(self)
+        self.generator.operation_ended(self)

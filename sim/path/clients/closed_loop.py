@@ -10,7 +10,7 @@ from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.engine.task import Task
 from sim.path.clients.client import Client
-from sim.path.clients.load_generator import Source, Tenants
+from sim.path.clients.load_generator import LoadGenerator, Tenants
 from sim.path.clients.tally import Traffic
 from sim.path.core.causes import GRACEFUL_STOP
 from sim.path.cpu.fifo import Cpu
@@ -32,7 +32,7 @@ class _CutOff(Task):
 
 
 @final
-class ClosedLoop(Source):
+class ClosedLoop(LoadGenerator):
     def __init__(
         self, site: Site, traffic: Traffic, load: Load, streams: Streams, tenants: Tenants, cpu: Cpu | None
     ) -> None:
@@ -80,7 +80,7 @@ class ClosedLoop(Source):
         client = self.clients[self.active]
         self.active += 1
         if client.cut_off is not None:
-            client.cut_off.leave_line()
+            client.cut_off.dequeue()
         if not client.busy:
             client.rest_until(self.clock.now)
 

@@ -15,7 +15,7 @@ from sim.engine.streams import Streams
 from sim.engine.task import Task
 from sim.path.clients.client import Client
 from sim.path.clients.retry import RetryPolicy
-from sim.path.clients.tally import Account, Traffic
+from sim.path.clients.tally import TallyHolder, Traffic
 from sim.path.core.causes import GRACEFUL_STOP
 from sim.path.cpu.fifo import Cpu
 from sim.path.proxy.backend import Backend
@@ -27,7 +27,7 @@ from sim.schema.load import Load
 class Target:
     """One tenant, as one load calls it."""
 
-    def __init__(self, backend: Backend, account: Account, bucket: TokenBucket | None) -> None:
+    def __init__(self, backend: Backend, account: TallyHolder, bucket: TokenBucket | None) -> None:
         self.backend = backend
         self.account = account
         self.bucket = bucket
@@ -52,7 +52,7 @@ class Tenants:
         return self.targets[self._turn]
 
 
-class Source(Task):
+class LoadGenerator(Task):
     def __init__(
         self, site: Site, traffic: Traffic, load: Load, streams: Streams, tenants: Tenants, cpu: Cpu | None
     ) -> None:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path.clients.client import Client, CrowdedError
-from sim.path.clients.load_generator import Source, Tenants
+from sim.path.clients.load_generator import LoadGenerator, Tenants
 from sim.path.clients.tally import Traffic
 from sim.path.cpu.fifo import Cpu
 from sim.path.site import Site
@@ -17,7 +17,7 @@ from sim.schema.load import Load
 
 
 @final
-class OpenLoop(Source):
+class OpenLoop(LoadGenerator):
     """An arrival is due each time the integral of the rate has grown by one gap: 1, or exponential."""
 
     def __init__(

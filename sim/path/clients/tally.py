@@ -70,7 +70,7 @@ class Tally:
 
 
 @final
-class Account:
+class TallyHolder:
     """Holds the current tally of one load and one function; the control plane turns the page."""
 
     def __init__(self) -> None:

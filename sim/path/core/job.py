@@ -13,7 +13,7 @@ _NOTICEABLE_SECONDS: Final = 0.05
 
 
 @final
-class Ledger:
+class StageTimes:
     """Seconds by stage, over the requests that count towards the result."""
 
     def __init__(self) -> None:
@@ -38,10 +38,10 @@ class Ledger:
 class Job(Task):
     """A task that is always in some stage, and that can be given to a CPU."""
 
-    def __init__(self, clock: Clock, ledger: Ledger) -> None:
+    def __init__(self, clock: Clock, stage_times: StageTimes) -> None:
         super().__init__()
         self.clock = clock
-        self.ledger = ledger
+        self.stage_times = stage_times
         self.counted = False
         self.stage: i64 = ELSEWHERE
         self.since = 0.0
@@ -52,7 +52,7 @@ class Job(Task):
     def enter(self, stage: i64) -> None:
         now = self.clock.now
         if self.counted:
-            self.ledger.seconds[self.stage] += now - self.since
+            self.stage_times.seconds[self.stage] += now - self.since
         self.stage = stage
         self.since = now
 
@@ -66,12 +66,12 @@ class Job(Task):
     def reassign(self, seconds: float, stage: i64) -> None:
         """Charges part of the current stage's time to another."""
         if self.counted:
-            self.ledger.seconds[stage] += seconds
+            self.stage_times.seconds[stage] += seconds
         self.since += seconds
 
     def is_waiting(self) -> bool:
         booked = self.since > self.clock.now
-        return booked or self.line is not None or (self.stage >= FIRST_WAIT and self.work == 0.0)
+        return booked or self.queue is not None or (self.stage >= FIRST_WAIT and self.work == 0.0)
 
     def stop_counting(self) -> None:
         """No client is waiting for it any longer."""

@@ -27,13 +27,13 @@ class Server:
         self.last_arrival = clock.now
         self._on_drained: Callable[[Any], object] | None = None
 
-    def welcome(self, counted: bool) -> None:
+    def request_started(self, counted: bool) -> None:
         self.present += 1
         self.arrivals += 1
         self.counted_arrivals += i64(counted)
         self.last_arrival = self.clock.now
 
-    def see_off(self) -> None:
+    def request_finished(self) -> None:
         self.present -= 1
         if self.state == DRAINING:
             self._report_if_drained()

@@ -8,7 +8,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
-from sim.engine.task import Line, Task
+from sim.engine.task import Task, WaitQueue
 from sim.path.core.job import Job
 from sim.path.core.stages import HOST_CPU
 from sim.path.cpu.fifo import Cores, Cpu
@@ -80,10 +80,10 @@ class ScheduledCpu(Cpu):
         self._throttled = 0.0
         self._throttled_until = -1.0
         self._stalled_until = -1.0
-        self._waiting = Line()
+        self._waiting = WaitQueue()
         self._threads: list[_Thread] = []
         self._unstarted = cores
-        self._spare = Line()
+        self._spare = WaitQueue()
         self._wakeup: _Wakeup | None = None
 
     def run(self, job: Job, cost: float) -> None:

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from sim.engine.draws import Draws
 from sim.engine.gauge import Gauge
 from sim.engine.streams import Streams
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.server import DEAD, VANISHED, Server
 from sim.path.cpu.fifo import Cpu
 from sim.path.site import Site
@@ -81,9 +81,9 @@ class Pod(Server):
         self.cpu = cpu
         self.sidecar_cpu = sidecar_cpu
         self.breaker_taken: i64 = 0
-        self.breaker_line = Line()
+        self.breaker_queue = WaitQueue()
         self.working: i64 = 0
-        self.worker_line = Line()
+        self.worker_queue = WaitQueue()
         self.bypassed = Gauge(site.clock)
         """Requests present that did not come through the proxy."""
         self.callers: dict[Peer, None] = {}
@@ -97,7 +97,7 @@ class Pod(Server):
         return self.clock.now - last_used > self.spec.keep_alive_timeout and self.state != VANISHED
 
     def backlog_is_full(self) -> bool:
-        return self.worker_line.length >= self.spec.backlog
+        return self.worker_queue.length >= self.spec.backlog
 
     def stop_listening(self, on_drained: Callable[[Any], object]) -> None:
         super().stop_listening(on_drained)

@@ -28,7 +28,7 @@ _OVER: Final = 5
 @final
 class Visit(Job):
     def __init__(self, site: Site, pod: Pod) -> None:
-        super().__init__(site.clock, site.ledger)
+        super().__init__(site.clock, site.stage_times)
         self.site = site
         self.pod = pod
         self.request: Caller | None = None
@@ -82,7 +82,7 @@ class Visit(Job):
         if step == _TRAVELLING:
             self.clock.cancel(self)
             self._leave()
-        elif step == _QUEUED and (self.pod.spec.cancel_queued or self.line is self.pod.breaker_line):
+        elif step == _QUEUED and (self.pod.spec.cancel_queued or self.queue is self.pod.breaker_queue):
             self.leave_queue()
             self._leave()
         else:
@@ -90,7 +90,7 @@ class Visit(Job):
 
     def leave_queue(self) -> None:
         if self._step == _QUEUED:
-            self.leave_line()
+            self.dequeue()
 
     def lose(self) -> None:
         """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
@@ -106,7 +106,7 @@ class Visit(Job):
             self._leave()
             return
         self.arrived = True
-        pod.welcome(self.counted)
+        pod.request_started(self.counted)
         pod.backend.arrivals += 1
         if self._bypassed:
             pod.bypassed.up()
@@ -115,9 +115,9 @@ class Visit(Job):
             self._pass_sidecar()
         elif pod.breaker_taken < spec.breaker_slots:
             self._take_breaker_slot()
-        elif pod.breaker_line.length < spec.breaker_queue:
+        elif pod.breaker_queue.length < spec.breaker_queue:
             self._queue(POD_CONCURRENCY)
-            pod.breaker_line.push(self)
+            pod.breaker_queue.push(self)
         else:
             self._answer(SIDECAR_QUEUE)
 
@@ -142,7 +142,7 @@ class Visit(Job):
             self._step = _ON_SIDECAR_CPU
             cpu.run(self, self.pod.spec.sidecar_cost.next())
         elif self._step == _QUEUED:
-            # Through the clock, or a long line of rejections would nest.
+            # Through the clock, or a long queue of rejections would nest.
             self._step = _ON_SIDECAR_CPU
             self.clock.after(0.0, self)
         else:
@@ -152,9 +152,9 @@ class Visit(Job):
         pod = self.pod
         if pod.working < pod.spec.workers:
             self._take_worker()
-        elif pod.worker_line.length < pod.spec.queue:
+        elif pod.worker_queue.length < pod.spec.queue:
             self._queue(POD_WORKERS)
-            pod.worker_line.push(self)
+            pod.worker_queue.push(self)
         else:
             self._answer(POD_QUEUE)
 
@@ -211,14 +211,14 @@ class Visit(Job):
         if self._has_worker:
             self._has_worker = False
             pod.working -= 1
-            if pod.worker_line.length > 0:
-                cast(Visit, pod.worker_line.pop())._take_worker()
+            if pod.worker_queue.length > 0:
+                cast(Visit, pod.worker_queue.pop())._take_worker()
         self._free_breaker_slot()
         if self.arrived:
             self.arrived = False
             if self._bypassed:
                 pod.bypassed.down()
-            pod.see_off()
+            pod.request_finished()
         self.site.spare_visits.append(self)
 
     def _free_breaker_slot(self) -> None:
@@ -226,8 +226,8 @@ class Visit(Job):
             pod = self.pod
             self._has_breaker_slot = False
             pod.breaker_taken -= 1
-            if pod.breaker_line.length > 0:
-                cast(Visit, pod.breaker_line.pop())._take_breaker_slot()
+            if pod.breaker_queue.length > 0:
+                cast(Visit, pod.breaker_queue.pop())._take_breaker_slot()
 
 
 def take_visit(site: Site, pod: Pod) -> Visit:

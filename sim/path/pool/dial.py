@@ -30,7 +30,7 @@ class Dial(Job):
     """Once started it is never dropped, even if its request is served elsewhere or leaves."""
 
     def __init__(self, upstream: Upstream) -> None:
-        super().__init__(upstream.clock, upstream.transport.site.ledger)
+        super().__init__(upstream.clock, upstream.transport.site.stage_times)
         self.request: Sender | None = None
         self._upstream = upstream
         self._pod: Pod | None = None
@@ -49,7 +49,7 @@ class Dial(Job):
         """Its request waits no longer. A dial that is still waiting for a permit is dropped."""
         self.request = None
         if self._step == _UNSTARTED:
-            self.leave_line()
+            self.dequeue()
             self._upstream.transport.spare_dials.append(self)
 
     def start(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sim.engine.clock import Clock
 from sim.path.core.caller import Caller
 from sim.path.core.causes import Cause
-from sim.path.core.job import Ledger
+from sim.path.core.job import StageTimes
 
 if TYPE_CHECKING:
     from sim.path.pool.dial import Dial
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class Sender(Caller):
-    def __init__(self, clock: Clock, ledger: Ledger) -> None:
-        super().__init__(clock, ledger)
+    def __init__(self, clock: Clock, stage_times: StageTimes) -> None:
+        super().__init__(clock, stage_times)
         self.dial: Dial | None = None
         self.dial_timeout = 0.0
 

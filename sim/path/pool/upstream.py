@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast, final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
-from sim.engine.task import Line, Task
+from sim.engine.task import Task, WaitQueue
 from sim.path.core.server import LISTENING
 from sim.path.core.stages import DIAL, MAX_CONNS
 from sim.path.pods.pod import Endpoints, Peer, Pod
@@ -43,7 +43,7 @@ class Upstream(Peer):
         self.in_flight: i64 = 0
         """For the route's own use."""
         self.pod = pod
-        self._waiting = Line()
+        self._waiting = WaitQueue()
         self.transport = transport
         self.spec = transport.spec
         self.clock = transport.site.clock
@@ -54,7 +54,7 @@ class Upstream(Peer):
         self.permits: i64 = 0
         """Connections that are being dialled, busy or idle."""
         self._closes: i64 = 0
-        self._unstarted_dials = Line()
+        self._unstarted_dials = WaitQueue()
 
     def idle_count(self) -> i64:
         return len(self._idle)
@@ -63,7 +63,7 @@ class Upstream(Peer):
         """Sends the request on the connection parked last, or on the first to be dialled or released."""
         while self.idle_count() > 0:
             self._idle, connection = pop(self._idle)
-            connection.leave_line()
+            connection.dequeue()
             if not connection.pod.has_closed(connection.last_used):
                 request.send_on(connection)
                 return
@@ -145,7 +145,7 @@ class Upstream(Peer):
         closed = [connection for connection in idle if connection.pod is pod]
         self._idle = vec[Connection]([connection for connection in idle if connection.pod is not pod])
         for connection in closed:
-            connection.leave_line()
+            connection.dequeue()
             self.close(False)
 
     def forget(self, pod: Pod) -> None:
@@ -154,7 +154,7 @@ class Upstream(Peer):
     def drop_bottom(self, closed_first: bool) -> None:
         """Closes the connection that has been idle longest."""
         self._idle, connection = pop(self._idle, 0)
-        connection.leave_line()
+        connection.dequeue()
         self.close(closed_first)
 
     def _start(self, dial: Dial) -> None:

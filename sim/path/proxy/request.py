@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.caller import Caller
 from sim.path.core.causes import (
     POD_RESET,
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from sim.path.pool.upstream import Connection, Upstream
     from sim.path.proxy.backend import Backend
     from sim.path.proxy.replica import Replica
-    from sim.path.proxy.route import Route, Ticket
+    from sim.path.proxy.route import Route, RouteState
     from sim.path.site import Site
 
 # Before the proxy, or on a CPU: these cannot be cut short.
@@ -47,13 +47,13 @@ _RESET: Final = 8
 @final
 class Request(Sender):
     def __init__(self, site: Site, replica: Replica, backend: Backend) -> None:
-        super().__init__(site.clock, site.ledger)
+        super().__init__(site.clock, site.stage_times)
         self.site = site
         self.replica = replica
         self.backend = backend
         self.route: Route | None = None
         """Set from `admit` to `release`."""
-        self.ticket: Ticket | None = None
+        self.route_state: RouteState | None = None
         self.cold = False
         """A route sets this if the request waits for a pod to start."""
         self.held = False
@@ -114,12 +114,12 @@ class Request(Sender):
         self.dial_timeout = dial_timeout
         upstream.acquire(self)
 
-    def hold(self, stage: i64, line: Line | None = None) -> None:
-        """Keeps it waiting. If it is cancelled or fails it leaves the line by itself."""
+    def hold(self, stage: i64, queue: WaitQueue | None = None) -> None:
+        """Keeps it waiting. If it is cancelled or fails it leaves the queue by itself."""
         self._step = _HELD
         self.enter(stage)
-        if line is not None:
-            line.push(self)
+        if queue is not None:
+            queue.push(self)
 
     def pause(self, delay: float, stage: i64) -> None:
         """Calls the route's `resume` after the delay."""
@@ -145,13 +145,13 @@ class Request(Sender):
         deadline = self.deadline
         if deadline is None:
             deadline = self.deadline = RequestDeadline(self)
-        deadline.leave_line()
+        deadline.dequeue()
         deadlines.add(deadline)
 
     def clear_deadline(self) -> None:
         deadline = self.deadline
         if deadline is not None:
-            deadline.leave_line()
+            deadline.dequeue()
 
     # What the pool, the pod and the replica do
 
@@ -181,7 +181,7 @@ class Request(Sender):
         self._visit = None
         self._failure = failure
         if failure is not None:
-            self._step = _RESET  # through the clock, or a long line of instant rejections would nest
+            self._step = _RESET  # through the clock, or a long queue of instant rejections would nest
             self.clock.after(0.0, self)
             return
         self._read_response(connection, route)
@@ -198,10 +198,10 @@ class Request(Sender):
             self.clock.after(0.0, self)
 
     def leave_queue(self) -> None:
-        """Leaves the route's line or the pool's, but never a CPU's."""
+        """Leaves the route's queue or the pool's, but never a CPU's."""
         if self._step < _HELD:
             return
-        self.leave_line()
+        self.dequeue()
         dial = self.dial
         if dial is not None:
             self.dial = None
@@ -261,7 +261,7 @@ class Request(Sender):
                 )
             return
         self.held = True
-        replica.welcome(self.counted)
+        replica.request_started(self.counted)
         replica.check_memory()
         if replica.present > spec.max_requests:
             self._failure = PROXY_QUEUE
@@ -356,7 +356,7 @@ class Request(Sender):
             route.release(self)
             self.upstream = None
         self.held = False
-        self.replica.see_off()
+        self.replica.request_finished()
         failure = self._failure
         self._failure = None
         client = self._recycle()

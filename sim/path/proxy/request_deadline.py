@@ -1,4 +1,4 @@
-"""A request's place in a line of timeouts. It is apart from the request, which may wait in another line."""
+"""A request's place in a queue of timeouts. It is apart from the request, which may wait in another queue."""
 
 from __future__ import annotations
 

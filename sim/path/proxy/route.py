@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sim.path.proxy.request import Request
 
 
-class Ticket:
+class RouteState:
     """A route's own notes on a request. It stays with the `Request` object, which is reused."""
 
 

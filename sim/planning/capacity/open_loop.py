@@ -11,7 +11,7 @@ from sim.planning.trials.traffic import (
     peak_level,
     with_loads,
 )
-from sim.planning.trials.trial_runner import Bench
+from sim.planning.trials.trial_runner import TrialRunner
 from sim.schema.distribution import INSTANT
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
@@ -60,7 +60,7 @@ def _flattened(experiment: Experiment, load: Load) -> Load:
     return load.model_copy(update={**shapeless, "warmup": warmup, "duration": warmup + window})
 
 
-def _closed_loop_rates(bench: Bench, experiment: Experiment) -> dict[str, float]:
+def _closed_loop_rates(trial_runner: TrialRunner, experiment: Experiment) -> dict[str, float]:
     """What each closed loop achieves with its most clients."""
     closed = [load for load in experiment.loads if load.measured and load.kind == "clients"]
     if not closed:
@@ -71,7 +71,7 @@ def _closed_loop_rates(bench: Bench, experiment: Experiment) -> dict[str, float]
         else load
         for load in experiment.loads
     ]
-    [trial] = bench.trials([with_loads(experiment, loads)], min(2, experiment.replications))
+    [trial] = trial_runner.trials([with_loads(experiment, loads)], min(2, experiment.replications))
     return {load.name: trial.point.metric(f"load.{load.name}.goodput").value or 0.0 for load in closed}
 
 
@@ -92,11 +92,11 @@ def _described(load: Load, flat: Load, rate: float, name: str) -> Iterator[str]:
         yield f"{name} loses its maxClients, which would hold back the rate."
 
 
-def open_loop(bench: Bench, experiment: Experiment) -> OpenLoop:
+def open_loop(trial_runner: TrialRunner, experiment: Experiment) -> OpenLoop:
     """Measured loads keep their mix. Others stay as they are, and so does a burst beside another load."""
     measured = [load for load in experiment.loads if load.measured]
     searched = [load for load in measured if load.burst is None] or measured
-    achieved = _closed_loop_rates(bench, experiment)
+    achieved = _closed_loop_rates(trial_runner, experiment)
     rates = {
         load.name: achieved.get(load.name, 0.0 if load.burst is not None else peak_level(load))
         for load in searched

@@ -12,10 +12,10 @@ from sim.planning.capacity.open_loop import open_loop
 from sim.planning.results import Capacity, CapacityPoint, NextLimit, TriedRate
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load
-from sim.planning.trials.rate_search import Crossing, Ladder, Pace, rounded
+from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
 from sim.planning.trials.traffic import end_of, resized, work_seconds
 from sim.planning.trials.trial import Trial, guarded
-from sim.planning.trials.trial_runner import Bench
+from sim.planning.trials.trial_runner import TrialRunner
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
 from sim.runner.stats.prediction import is_calibrated
@@ -25,10 +25,10 @@ from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 from sim.schema.thresholds import Threshold
 
-_ROUGH = Pace(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
-_ROUGHER = Pace(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
-_FINE = Pace(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
-_FINEST = Pace(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
+_ROUGH = StepSizes(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
+_ROUGHER = StepSizes(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
+_FINE = StepSizes(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
+_FINEST = StepSizes(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
 
 # Requests in one run.
 _IN_A_PILOT = (4_000, 20_000)
@@ -57,9 +57,9 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
             notes.append(
                 f"The search takes the place of the sweep of {key}; headroom is over its highest value."
             )
-    bench, points, warnings = Bench(runner, progress), [], []
+    trial_runner, points, warnings = TrialRunner(runner, progress), [], []
     for settings in sweep_points(experiment.model_copy(update={"sweep": axes})):
-        search = _Search(bench, apply(experiment, settings))
+        search = _Search(trial_runner, apply(experiment, settings))
         points.append(search.answer({key: settings[key] for key in axes if len(axes[key]) > 1}))
         notes += search.notes
         warnings += search.warnings
@@ -74,13 +74,13 @@ def _is_demand(text: str) -> bool:
 
 
 class _Search:
-    def __init__(self, bench: Bench, experiment: Experiment) -> None:
-        self._bench = bench
+    def __init__(self, trial_runner: TrialRunner, experiment: Experiment) -> None:
+        self._trial_runner = trial_runner
         thresholds, note = guarded(experiment.thresholds)
         self._demands = tuple(filter(_is_demand, thresholds))
         ceilings = tuple(text for text in thresholds if text not in self._demands)
         self._experiment = experiment.model_copy(update={"thresholds": ceilings})
-        self._load = open_loop(bench, experiment)
+        self._load = open_loop(trial_runner, experiment)
         self.notes = [*self._load.notes, *filter(None, [note])]
         self.warnings: list[str] = []
 
@@ -94,39 +94,39 @@ class _Search:
             _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
         )
         self._highest = min(max(highest, 4 * own), limits.RATE)
-        self._ladder = Ladder(self._trial, self._lowest, self._highest)
+        self._search = RateSearch(self._trial, self._lowest, self._highest)
 
     def answer(self, settings: dict[str, JsonValue]) -> CapacityPoint:
         pilots = self._pilots(self._experiment, self._highest)
         found = self._rough_crossing(pilots)
-        ladder = pilots
+        search = pilots
         if found.good and found.bad:
             is_cheap = found.rate * self._length(self._sized(found.rate, _IN_A_TRIAL)) <= _CHEAP
-            ladder, found = self._ladder, self._ladder.crossing(found.rate, _FINEST if is_cheap else _FINE)
+            search, found = self._search, self._search.crossing(found.rate, _FINEST if is_cheap else _FINE)
         elif not found.good:
             # One unlucky pilot must not be the last word.
-            ladder, found = self._ladder, self._ladder.crossing(_closest(pilots), _ROUGH)
-            found = ladder.crossing(found.rate, _FINE) if found.good else found
-        if found.good and (unmet := self._unmet_demands(ladder.at(found.good))):
+            search, found = self._search, self._search.crossing(_closest(pilots), _ROUGH)
+            found = search.crossing(found.rate, _FINE) if found.good else found
+        if found.good and (unmet := self._unmet_demands(search.at(found.good))):
             self.notes.append(
                 f"The other thresholds hold up to {found.rate:,g} a second, where {unmet[0]} fails."
             )
             binding, rate = unmet, Estimate(value=0.0, low=0.0, high=0.0)
         else:
-            binding, rate = [], with_noise(ladder, found, self._experiment.replications)
+            binding, rate = [], with_noise(search, found, self._experiment.replications)
             if is_calibrated(self._experiment):
-                rate, doubts = with_model_error(self._bench, self._experiment, ladder, found, rate)
+                rate, doubts = with_model_error(self._trial_runner, self._experiment, search, found, rate)
                 self.warnings += doubts
-        failing = (found.bad if found.good else _closest(ladder)) or 0.0
+        failing = (found.bad if found.good else _closest(search)) or 0.0
         bottleneck, after = "none", None
         if failing:
-            trial = ladder.at(failing)
+            trial = search.at(failing)
             if trial.refusal and not found.good:
                 raise locate(self._experiment, trial.refusal)
             binding = binding or trial.breaches
             bottleneck, after = self._limits(trial, failing) if found.good else (trial.blamed, None)
         if found.good:
-            self._remark(ladder, found.good, bottleneck)
+            self._remark(search, found.good, bottleneck)
         own = self._load.own_rate
         return CapacityPoint(
             settings=settings,
@@ -137,7 +137,7 @@ class _Search:
             bottleneck=bottleneck,
             binding=binding,
             next=after,
-            trials=[_tried(*pair) for pair in sorted(ladder.tried.items())],
+            trials=[_tried(*pair) for pair in sorted(search.tried.items())],
         )
 
     @staticmethod
@@ -151,19 +151,19 @@ class _Search:
         return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, *requests)
 
     def _trial(self, rate: float) -> Trial:
-        trials = self._bench.trials([self._sized(rate, _IN_A_TRIAL)], self._experiment.replications)
-        return self._bench.probed(trials, "favourable")[0]
+        trials = self._trial_runner.trials([self._sized(rate, _IN_A_TRIAL)], self._experiment.replications)
+        return self._trial_runner.probed(trials, "favourable")[0]
 
     def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""
         sized = [self._sized(rate, _IN_A_PILOT, each) for each in experiments]
         count = min(2 if rate * self._length(sized[0]) < _CHEAP else 1, self._experiment.replications)
-        return self._bench.probed(self._bench.trials(sized, count), rough=True)
+        return self._trial_runner.probed(self._trial_runner.trials(sized, count), rough=True)
 
-    def _pilots(self, experiment: Experiment, highest: float) -> Ladder:
-        return Ladder(lambda rate: self._piloted([experiment], rate)[0], self._lowest, highest)
+    def _pilots(self, experiment: Experiment, highest: float) -> RateSearch:
+        return RateSearch(lambda rate: self._piloted([experiment], rate)[0], self._lowest, highest)
 
-    def _rough_crossing(self, pilots: Ladder) -> Crossing:
+    def _rough_crossing(self, pilots: RateSearch) -> Crossing:
         found = pilots.crossing(self._start, _ROUGH)
         for factor in (4, 16):
             # Cold starts weigh less among more requests, so a higher rate can hold where a low one does not.
@@ -222,9 +222,9 @@ class _Search:
                 continue
             yield suspect, changes, relieved
 
-    def _remark(self, ladder: Ladder, rate: float, bottleneck: str) -> None:
-        trial = ladder.at(rate)
-        if any(other > 1.05 * rate and each.holds() for other, each in ladder.tried.items()):
+    def _remark(self, search: RateSearch, rate: float, bottleneck: str) -> None:
+        trial = search.at(rate)
+        if any(other > 1.05 * rate and each.holds() for other, each in search.tried.items()):
             self.warnings.append("some higher rates hold too, so chance may decide; use more replications")
         if bottleneck in ("cold-start", "warm-pool"):
             self.notes.append(
@@ -238,8 +238,8 @@ class _Search:
             self.notes.append(f"Near the answer each run lasts about {length:,.0f} s, {why}.")
 
 
-def _closest(ladder: Ladder) -> float:
-    return min(ladder.tried, key=lambda rate: (ladder.tried[rate].excess(), rate))
+def _closest(search: RateSearch) -> float:
+    return min(search.tried, key=lambda rate: (search.tried[rate].excess(), rate))
 
 
 def _next_limit(relieved: str, changes: Changes, rate: float, failing: Trial | None) -> NextLimit:

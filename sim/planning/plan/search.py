@@ -15,7 +15,7 @@ from sim.planning.results import Option
 from sim.planning.trials.heading import heading, require_load
 from sim.planning.trials.traffic import multiplied, resized
 from sim.planning.trials.trial import guarded
-from sim.planning.trials.trial_runner import Bench
+from sim.planning.trials.trial_runner import TrialRunner
 from sim.runner import Progress, Runner
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -39,8 +39,8 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
         raise locate(experiment, InputError(problem, key="plan.vary"))
     grid = [dict(zip(asked.vary, values, strict=True)) for values in product(*asked.vary.values())]
     candidates = [Candidate(index, settings, experiment, under) for index, settings in enumerate(grid)]
-    bench = Bench(runner, progress)
-    selection = Selection(bench, candidates, experiment.replications)
+    trial_runner = TrialRunner(runner, progress)
+    selection = Selection(trial_runner, candidates, experiment.replications)
     selection.run()
     tried = sorted((each for each in candidates if each.trials), key=lambda each: each.rank)
     if not any(each.unstressed for each in tried):
@@ -54,7 +54,7 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
     shown = best or closest
     assert shown
     warnings = [text for trial in shown.trials.values() for text in trial.point.warnings] if best else []
-    notes = [*(_out_of_reach(bench, closest) if closest else ()), *_notes(experiment, shown)]
+    notes = [*(_out_of_reach(trial_runner, closest) if closest else ()), *_notes(experiment, shown)]
     return answers.Plan(
         **dict(heading(experiment, notes, warnings)),
         best=options[best] if best else None,
@@ -129,11 +129,11 @@ def _frontier(options: Sequence[Option], metric: str, bound: float | None) -> It
             yield options[index]
 
 
-def _out_of_reach(bench: Bench, closest: Candidate) -> Iterator[str]:
+def _out_of_reach(trial_runner: TrialRunner, closest: Candidate) -> Iterator[str]:
     """Bounds on latency that fail even when nothing waits, since more capacity cannot meet those."""
     failing = [trial for trial in closest.unstressed if not trial.holds()][:1]
     light = [resized(multiplied(trial.experiment, _LIGHT_LOAD), *_LIGHT_REQUESTS) for trial in failing]
-    for trial in bench.trials(light, 1):
+    for trial in trial_runner.trials(light, 1):
         for verdict in trial.point.thresholds if trial.point.bottleneck == "none" else ():
             is_latency = Threshold.parse(verdict.threshold).metric.endswith("_ms")
             if (

@@ -10,7 +10,7 @@ from sim.planning.plan.candidates import Candidate
 from sim.planning.trials.bounds import knee_error
 from sim.planning.trials.traffic import is_fixed_size, multiplied
 from sim.planning.trials.trial import Trial
-from sim.planning.trials.trial_runner import Bench
+from sim.planning.trials.trial_runner import TrialRunner
 from sim.runner.stats.prediction import is_calibrated
 from sim.schema.experiment import Experiment
 from sim.schema.thresholds import Threshold
@@ -27,8 +27,8 @@ _COST_NOISE = 1.15
 
 
 class Selection:
-    def __init__(self, bench: Bench, candidates: Sequence[Candidate], replications: int) -> None:
-        self._bench = bench
+    def __init__(self, trial_runner: TrialRunner, candidates: Sequence[Candidate], replications: int) -> None:
+        self._trial_runner = trial_runner
         self._replications = replications
         self._all = candidates
         self.best: Candidate | None = None
@@ -67,7 +67,7 @@ class Selection:
         for candidate in candidates:
             candidate.status = "holds" if candidate.holds else "fails"
             if candidate.holds and self._has_intervals(candidate):
-                predicted = self._bench.predicted(list(candidate.trials.values()))
+                predicted = self._trial_runner.predicted(list(candidate.trials.values()))
                 candidate.trials = dict(zip(candidate.trials, predicted, strict=True))
                 is_safe = all(trial.holds("unfavourable") for trial in predicted)
                 candidate.holds_at_bound = is_safe and self._is_clear_of_the_knee(predicted)
@@ -76,8 +76,8 @@ class Selection:
         """Whether they hold under as much more load as a calibrated model may be wrong by."""
         calibrated = [trial.experiment for trial in trials if is_calibrated(trial.experiment)]
         harder = [multiplied(each, math.exp(knee_error(each))) for each in calibrated]
-        found = self._bench.trials(harder, min(self._replications, 2))
-        return all(trial.holds() for trial in self._bench.probed(found, rough=True))
+        found = self._trial_runner.trials(harder, min(self._replications, 2))
+        return all(trial.holds() for trial in self._trial_runner.probed(found, rough=True))
 
     def _has_intervals(self, candidate: Candidate) -> bool:
         return self._replications > 1 or is_calibrated(candidate.base)
@@ -91,9 +91,9 @@ class Selection:
             for index, variant in enumerate(candidate.variants)
             if isinstance(variant, Experiment) and (stressed or not candidate.conditions[index].stress)
         ]
-        trials = self._bench.trials([variant for _, _, variant in slots], count)
+        trials = self._trial_runner.trials([variant for _, _, variant in slots], count)
         for (candidate, index, _), trial in zip(
-            slots, self._bench.probed(trials) if probe else trials, strict=True
+            slots, self._trial_runner.probed(trials) if probe else trials, strict=True
         ):
             candidate.trials[index] = trial
 
@@ -131,7 +131,7 @@ class Selection:
         """The cheapest of many to pass may only have been lucky, so it runs again on fresh seeds."""
         if candidate not in self._confirmed:
             experiments = [trial.experiment for _, trial in sorted(candidate.trials.items())]
-            fresh = self._bench.trials(experiments, self._replications, first=self._replications)
+            fresh = self._trial_runner.trials(experiments, self._replications, first=self._replications)
             if failed := {index: trial for index, trial in enumerate(fresh) if not trial.holds()}:
                 candidate.trials |= failed
                 candidate.status, candidate.holds_at_bound = "unconfirmed", None

@@ -2,16 +2,16 @@
 
 import math
 
-from sim.planning.trials.rate_search import Crossing, Ladder, Pace
+from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes
 from sim.planning.trials.trial import GROWING
-from sim.planning.trials.trial_runner import Bench
+from sim.planning.trials.trial_runner import TrialRunner
 from sim.runner.stats.intervals import Z90
 from sim.runner.stats.residuals import SCALES
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 
-_OF_NOISE = Pace(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
-_OF_THE_MODEL = Pace(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
+_OF_NOISE = StepSizes(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
+_OF_THE_MODEL = StepSizes(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
 _CLOSE_ENOUGH_TO_MIRROR = 0.9
 
 
@@ -24,35 +24,35 @@ def knee_error(experiment: Experiment) -> float:
     return Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
 
 
-def _low_end(ladder: Ladder, found: Crossing, pace: Pace) -> float:
+def _low_end(search: RateSearch, found: Crossing, pace: StepSizes) -> float:
     """Where the unfavourable end of some metric's interval crosses its threshold."""
-    return min(ladder.crossing(found.good or 0.0, pace, "unfavourable").rate, found.rate)
+    return min(search.crossing(found.good or 0.0, pace, "unfavourable").rate, found.rate)
 
 
-def _high_end(ladder: Ladder, found: Crossing, pace: Pace) -> float | None:
-    high = ladder.crossing(found.good or 0.0, pace, "favourable")
+def _high_end(search: RateSearch, found: Crossing, pace: StepSizes) -> float | None:
+    high = search.crossing(found.good or 0.0, pace, "favourable")
     upper = high.bad if high.bad is None or high.rate == high.good else high.rate
     return upper and max(upper, found.rate)
 
 
-def with_noise(ladder: Ladder, found: Crossing, replications: int) -> Estimate:
+def with_noise(search: RateSearch, found: Crossing, replications: int) -> Estimate:
     if not found.good:
         return Estimate(value=0.0, low=0.0, high=0.0)
     if not found.bad:
         return Estimate(value=found.rate, low=found.rate)
     if replications == 1:
         return Estimate(value=found.rate)
-    low, high = _low_end(ladder, found, _OF_NOISE), _high_end(ladder, found, _OF_NOISE)
+    low, high = _low_end(search, found, _OF_NOISE), _high_end(search, found, _OF_NOISE)
     return Estimate(value=found.rate, low=low, high=high)
 
 
 def with_model_error(
-    bench: Bench, experiment: Experiment, ladder: Ladder, found: Crossing, rate: Estimate
+    trial_runner: TrialRunner, experiment: Experiment, search: RateSearch, found: Crossing, rate: Estimate
 ) -> tuple[Estimate, list[str]]:
     """Adds the predicted interval, and returns the model's warnings at the capacity."""
     if not (experiment.calibration and found.good and found.bad):
         return rate, []
-    predicted = ladder.through(lambda trial: bench.predicted([trial])[0])
+    predicted = search.through(lambda trial: trial_runner.predicted([trial])[0])
     low, shift = _low_end(predicted.up_to(found.bad), found, _OF_THE_MODEL), knee_error(experiment)
     high: float | None
     if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little

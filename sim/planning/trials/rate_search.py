@@ -26,7 +26,7 @@ class Crossing:
 
 
 @dataclass(frozen=True)
-class Pace:
+class StepSizes:
     step: float
     """The ratio of the first step away from the start. Each further one is its square."""
     at_a_cliff: float
@@ -34,7 +34,7 @@ class Pace:
     """The ratio of `bad` to `good` that is close enough, without and with a line to interpolate on."""
 
 
-class Ladder:
+class RateSearch:
     """Trials of one experiment by rate, each made once."""
 
     def __init__(self, trial_at: Callable[[float], Trial], lowest: float, highest: float) -> None:
@@ -47,15 +47,15 @@ class Ladder:
             self.tried[rate] = self._trial_at(rate)
         return self.tried[rate]
 
-    def through(self, refine: Callable[[Trial], Trial]) -> "Ladder":
+    def through(self, refine: Callable[[Trial], Trial]) -> "RateSearch":
         """The same trials, each passed through `refine` when it is needed."""
-        return Ladder(lambda rate: refine(self.at(rate)), self._lowest, self._highest)
+        return RateSearch(lambda rate: refine(self.at(rate)), self._lowest, self._highest)
 
-    def up_to(self, highest: float) -> "Ladder":
+    def up_to(self, highest: float) -> "RateSearch":
         """The same trials, and none above this rate."""
-        return Ladder(self.at, self._lowest, highest)
+        return RateSearch(self.at, self._lowest, highest)
 
-    def crossing(self, start: float, pace: Pace, side: Side = "mean") -> Crossing:
+    def crossing(self, start: float, pace: StepSizes, side: Side = "mean") -> Crossing:
         """The one nearest to `start`."""
         good, bad = self._bracket(self._allowed(start), pace.step, side)
         while good and bad:

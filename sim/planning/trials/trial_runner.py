@@ -13,7 +13,7 @@ from sim.schema.outcome import Outcome
 from sim.schema.result import Estimate, Point
 
 
-class Bench:
+class TrialRunner:
     """Simulates trials in batches, and each replication of an experiment only once."""
 
     def __init__(self, runner: Runner, progress: Progress | None = None) -> None:

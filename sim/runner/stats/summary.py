@@ -10,7 +10,7 @@ from sim.runner.stats.intervals import estimate
 from sim.runner.stats.sizing import recipe
 from sim.schema.experiment import Experiment
 from sim.schema.metrics import PERCENTILES
-from sim.schema.outcome import Metrics, Noted, Outcome
+from sim.schema.outcome import Metrics, Occurrence, Outcome
 from sim.schema.result import Estimate, Finding, Point, Verdict
 from sim.schema.thresholds import Threshold
 
@@ -95,9 +95,9 @@ def _replicas_differ_by_chance(experiment: Experiment) -> bool:
     return proxy.spread in ("random", "connection") and not told_apart
 
 
-def _merged(replications: Sequence[Iterable[tuple[str, Noted]]]) -> dict[str, Finding]:
+def _merged(replications: Sequence[Iterable[tuple[str, Occurrence]]]) -> dict[str, Finding]:
     """By name: the earliest one's words, the widest span of time, and the mean count."""
-    groups: dict[str, list[Noted]] = {}
+    groups: dict[str, list[Occurrence]] = {}
     for replication in replications:
         for name, noted in replication:
             groups.setdefault(name, []).append(noted)

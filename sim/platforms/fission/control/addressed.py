@@ -10,7 +10,11 @@ from sim.path.pods.pod import Pod
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
 from sim.platforms.fission.control.host import ExecutorHost
-from sim.platforms.fission.control.specialization import Recipe, Specialization, specialization_timeout
+from sim.platforms.fission.control.specialization import (
+    Specialization,
+    SpecializationSpec,
+    specialization_timeout,
+)
 from sim.platforms.fission.path.address import Address
 from sim.platforms.fission.path.address_route import AddressRoute
 from sim.platforms.fission.path.spec import FunctionSpec
@@ -164,7 +168,7 @@ class Newdeploy(_Addressed):
 
 
 class _OnlyPod(Specialization):
-    def __init__(self, recipe: Recipe, function: Deployed, address: Address) -> None:
+    def __init__(self, recipe: SpecializationSpec, function: Deployed, address: Address) -> None:
         super().__init__(recipe, function.fleet)
         self._address = address
 
@@ -181,7 +185,7 @@ class _OnlyPod(Specialization):
 class SinglePod(_Addressed):
     """poolmgr as in v1.10: all callers wait for one specialization, and its pod takes every request."""
 
-    def __init__(self, recipe: Recipe, function: Deployed, spec: FunctionSpec) -> None:
+    def __init__(self, recipe: SpecializationSpec, function: Deployed, spec: FunctionSpec) -> None:
         super().__init__(recipe.host, function, recipe.settings, spec)
         self._recipe = recipe
         self._order: _OnlyPod | None = None

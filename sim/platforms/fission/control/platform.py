@@ -13,7 +13,7 @@ from sim.path.proxy.route import Route
 from sim.platforms.fission.control.addressed import Newdeploy, SinglePod
 from sim.platforms.fission.control.host import ExecutorHost, Manager
 from sim.platforms.fission.control.poolmgr import Poolmgr
-from sim.platforms.fission.control.specialization import Recipe
+from sim.platforms.fission.control.specialization import SpecializationSpec
 from sim.platforms.fission.control.warm_pool import WarmPool
 from sim.platforms.fission.path.spec import Counts, FunctionSpec, RouterSpec
 from sim.schema.events import Event
@@ -110,7 +110,7 @@ class FissionPlatform(Platform):
             return [Newdeploy(host, copy, settings, spec) for copy in copies]
         name = f"function.{function.name}.specializationTime"
         duration = self.world.streams.durations(name, settings.specialization_time)
-        recipe = Recipe(host, settings, self._pool(function, settings), duration)
+        recipe = SpecializationSpec(host, settings, self._pool(function, settings), duration)
         if router.single_pod:
             return [SinglePod(recipe, copy, spec) for copy in copies]
         self._admits_from_index = True

@@ -11,7 +11,7 @@ from sim.path.core.stages import CONCURRENCY_CAP
 from sim.path.pods.pod import Pod
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
-from sim.platforms.fission.control.specialization import Recipe, Specialization
+from sim.platforms.fission.control.specialization import Specialization, SpecializationSpec
 from sim.platforms.fission.path.executor import Call
 from sim.platforms.fission.path.pool_cache import CachedPod, PoolCache
 from sim.platforms.fission.path.pool_route import PoolRoute
@@ -47,7 +47,9 @@ class _Order(Specialization):
 
 
 class Poolmgr:
-    def __init__(self, recipe: Recipe, function: Deployed, spec: FunctionSpec, leaks: bool) -> None:
+    def __init__(
+        self, recipe: SpecializationSpec, function: Deployed, spec: FunctionSpec, leaks: bool
+    ) -> None:
         self.recipe = recipe
         self.fleet = function.fleet
         self._function = function

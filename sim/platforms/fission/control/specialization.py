@@ -27,7 +27,7 @@ def specialization_timeout(function: FissionFunction) -> float:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SpecializationSpec:
     """What a function and its copies need for a new pod."""
 
     host: ExecutorHost
@@ -43,7 +43,7 @@ class _StoppedError(Exception):
 class Specialization:
     """A SimPy process that ends in `succeeded` or `failed`, exactly once. Subclasses say who is told."""
 
-    def __init__(self, recipe: Recipe, fleet: Fleet[Pod]) -> None:
+    def __init__(self, recipe: SpecializationSpec, fleet: Fleet[Pod]) -> None:
         self.stage = COLD_START
         self._recipe = recipe
         self._fleet = fleet

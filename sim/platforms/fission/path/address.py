@@ -6,7 +6,7 @@ from typing import Any, cast, final
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.causes import Cause
 from sim.path.core.stages import COLD_START
 from sim.path.pods.pod import Pod
@@ -26,7 +26,7 @@ class Address(Provider):
         self.last_use = LastUse(clock.now)
         self._clock = clock
         self._bring_up = bring_up
-        self._waiting = Line()
+        self._waiting = WaitQueue()
         self._stage: i64 = COLD_START
 
     def look_up(self, call: Call) -> None:

@@ -4,7 +4,7 @@ from typing import cast, final
 
 from mypy_extensions import i64
 
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.causes import Cause
 from sim.path.core.stages import EXECUTOR
 from sim.path.pods.pod import Pod
@@ -16,12 +16,12 @@ from sim.platforms.fission.path.address import Address
 from sim.platforms.fission.path.executor import Executor
 from sim.platforms.fission.path.index import NO_LIMIT
 from sim.platforms.fission.path.pool_cache import CachedPod
-from sim.platforms.fission.path.round_tripper import Ladder, Notes, notes_of
+from sim.platforms.fission.path.round_tripper import RoundTripper, RoundTripState, state_of
 from sim.platforms.fission.path.spec import FunctionSpec
 
 
 @final
-class AddressRoute(Ladder):
+class AddressRoute(RoundTripper):
     """On a miss one request asks the executor and the others follow it (pkg/throttler)."""
 
     def __init__(
@@ -40,20 +40,20 @@ class AddressRoute(Ladder):
         self._pod: Pod | None = None
         self._upstream: Upstream | None = None
         self._leader: Request | None = None
-        self._followers = Line()
+        self._followers = WaitQueue()
         self._stage: i64 = EXECUTOR
 
-    def resolve(self, request: Request, notes: Notes) -> None:
+    def resolve(self, request: Request, state: RoundTripState) -> None:
         if self._is_indexed and len(self.backend.endpoints) == 0:
             self.counts.no_endpoints += 1
             self.forget_address()
         if self.replica.clock.now < self._expires:
-            self._send_on(request, notes)
+            self._send_on(request, state)
         elif self._leader is None:
             self._stage = EXECUTOR
             self._lead(request)
         else:
-            self.start_resolving(notes)
+            self.start_resolving(state)
             request.cold = request.cold or self._stage != EXECUTOR
             request.set_deadline(self.spec.address_waits)
             request.hold(self._stage, self._followers)
@@ -71,10 +71,10 @@ class AddressRoute(Ladder):
         self._upstream = None
         self._expires = self.replica.clock.now + self.spec.address_ttl
         self._leader = None
-        self._send_on(request, notes_of(request))
+        self._send_on(request, state_of(request))
         while self._followers.length > 0:
             follower = cast(Request, self._followers.pop())
-            self._send_on(follower, notes_of(follower))
+            self._send_on(follower, state_of(follower))
 
     def lookup_failed(self, request: Request, cause: Cause) -> None:
         super().lookup_failed(request, cause)
@@ -91,10 +91,10 @@ class AddressRoute(Ladder):
             if self._followers.length > 0:
                 self._lead(cast(Request, self._followers.pop()))
 
-    def settle(self, notes: Notes) -> None:
-        endpoint = notes.endpoint
+    def settle(self, state: RoundTripState) -> None:
+        endpoint = state.endpoint
         if endpoint is not None:
-            notes.endpoint = None
+            state.endpoint = None
             self.index.release(endpoint)
 
     def forget_address(self) -> None:
@@ -102,15 +102,15 @@ class AddressRoute(Ladder):
 
     def _lead(self, request: Request) -> None:
         self._leader = request
-        self.ask_executor(request, notes_of(request), False)
+        self.ask_executor(request, state_of(request), False)
 
-    def _send_on(self, request: Request, notes: Notes) -> None:
+    def _send_on(self, request: Request, state: RoundTripState) -> None:
         """endpointLB needs the Service's address too, although it dials a pod."""
-        self.stop_resolving(notes)
+        self.stop_resolving(state)
         if self._is_indexed and self.spec.endpoint_lb and len(self.backend.endpoints) > 0:
             endpoint = self.index.admit()
             if endpoint is not None:
-                self.send_admitted(request, notes, endpoint)
+                self.send_admitted(request, state, endpoint)
                 return
             self.counts.all_quarantined += 1
         upstream = self._upstream
@@ -118,5 +118,5 @@ class AddressRoute(Ladder):
             pod, transport = self._pod, self.replica.transport
             upstream = transport.to_service(self.backend) if pod is None else transport.to_pod(pod)
             self._upstream = upstream
-        self.settle(notes)
-        self.send(request, notes, upstream)
+        self.settle(state)
+        self.send(request, state, upstream)

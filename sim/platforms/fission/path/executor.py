@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from sim.engine.clock import Clock
 from sim.engine.draws import Draws
-from sim.engine.task import Line, Task
+from sim.engine.task import Task, WaitQueue
 from sim.path.core.causes import Cause
 from sim.path.core.stages import EXECUTOR, UNTAP_LEAK
 from sim.platforms.fission.path.spec import RouterSpec
@@ -17,7 +17,7 @@ from sim.platforms.fission.path.spec import RouterSpec
 if TYPE_CHECKING:
     from sim.path.proxy.request import Request
     from sim.platforms.fission.path.pool_cache import CachedPod
-    from sim.platforms.fission.path.round_tripper import Ladder
+    from sim.platforms.fission.path.round_tripper import RoundTripper
 
 
 @final
@@ -29,7 +29,7 @@ class Executor:
         self.life: i64 = 0
         """Rises whenever its process ends or begins. What an earlier life was told is forgotten."""
         self.stalled_until = 0.0
-        self.frozen_messages = Line()
+        self.frozen_messages = WaitQueue()
         self._cache_time = cache_time
         self._cache_free_at = 0.0
 
@@ -65,7 +65,7 @@ class Message(Task):
     def fire(self) -> None:
         executor = self.executor
         is_stalled = executor.stalled_until > executor.clock.now
-        self.leave_line()
+        self.dequeue()
         if not executor.is_up or executor.life != self.life:
             self.undeliverable()
         elif not self._arrived or is_stalled:
@@ -95,7 +95,7 @@ class Provider:
 class Call(Message):
     """One try of getServiceForFunction or EnsureCapacity. Once its caller has left, it ignores all news."""
 
-    def __init__(self, route: Ladder, request: Request, wants_new_pod: bool, revised: bool) -> None:
+    def __init__(self, route: RoundTripper, request: Request, wants_new_pod: bool, revised: bool) -> None:
         super().__init__(route.executor, route.executor.life)
         self.request: Request | None = request
         self.wants_new_pod = wants_new_pod
@@ -139,5 +139,5 @@ class Call(Message):
     def _end(self) -> Request | None:
         request = self.request
         self.request = None
-        self.leave_line()
+        self.dequeue()
         return request

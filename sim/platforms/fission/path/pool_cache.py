@@ -8,7 +8,7 @@ from typing import Any, cast, final
 from mypy_extensions import i64
 
 from sim.engine.draws import Draws
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.stages import COLD_START, CONCURRENCY_CAP
 from sim.path.pods.pod import Pod
 from sim.platforms.fission.path.executor import Call, Executor, Message, Provider
@@ -90,7 +90,7 @@ class PoolCache(Provider):
         self._original_with_room: list[CachedPod] = []
         self._revised_with_room: list[CachedPod] = []
         self._leaked = _LeakedSlots()
-        self._queue = Line()
+        self._queue = WaitQueue()
         self._queue_stage: i64 = COLD_START
 
     def revised(self) -> bool:

@@ -8,12 +8,12 @@ from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
 from sim.platforms.fission.path.index import Endpoint
 from sim.platforms.fission.path.pool_cache import CachedPod, PoolCache, Untap
-from sim.platforms.fission.path.round_tripper import Ladder, Notes, notes_of
+from sim.platforms.fission.path.round_tripper import RoundTripper, RoundTripState, state_of
 from sim.platforms.fission.path.spec import FunctionSpec
 
 
 @final
-class PoolRoute(Ladder):
+class PoolRoute(RoundTripper):
     """`built_at` is when the router read the Function; status writes do not refresh that snapshot."""
 
     def __init__(
@@ -23,7 +23,7 @@ class PoolRoute(Ladder):
         self._cache = cache
         self._built_at = built_at
 
-    def resolve(self, request: Request, notes: Notes) -> None:
+    def resolve(self, request: Request, state: RoundTripState) -> None:
         counts = self.counts
         wants_new_pod = False
         if not self.spec.has_index:
@@ -33,7 +33,7 @@ class PoolRoute(Ladder):
         else:
             endpoint = self.index.admit()
             if endpoint is not None:
-                self.send_admitted(request, notes, endpoint)
+                self.send_admitted(request, state, endpoint)
                 return
             wants_new_pod = len(self.backend.endpoints) > 0
             if not wants_new_pod:
@@ -42,30 +42,30 @@ class PoolRoute(Ladder):
                 counts.all_quarantined += 1
             else:
                 counts.all_busy += 1
-        notes.revised = self._cache.revised()
-        self.ask_executor(request, notes, wants_new_pod)
+        state.revised = self._cache.revised()
+        self.ask_executor(request, state, wants_new_pod)
 
     def call_answered(self, request: Request, allotted: CachedPod | None) -> None:
         assert allotted is not None
-        notes = notes_of(request)
-        self.stop_resolving(notes)
-        self.settle(notes)
-        notes.allotted = allotted
-        notes.allotted_at = self.replica.clock.now
-        notes.allotted_in_life = self.executor.life
-        self.send(request, notes, self.replica.transport.to_pod(allotted.pod))
+        state = state_of(request)
+        self.stop_resolving(state)
+        self.settle(state)
+        state.allotted = allotted
+        state.allotted_at = self.replica.clock.now
+        state.allotted_in_life = self.executor.life
+        self.send(request, state, self.replica.transport.to_pod(allotted.pod))
 
-    def settle(self, notes: Notes) -> None:
-        endpoint = notes.endpoint
+    def settle(self, state: RoundTripState) -> None:
+        endpoint = state.endpoint
         if endpoint is not None:
-            notes.endpoint = None
+            state.endpoint = None
             self.index.release(endpoint)
             self._tap(endpoint)
-        allotted = notes.allotted
+        allotted = state.allotted
         if allotted is not None:
-            notes.allotted = None
-            if notes.allotted_in_life == self.executor.life:
-                self._untap(allotted, notes.allotted_at)
+            state.allotted = None
+            if state.allotted_in_life == self.executor.life:
+                self._untap(allotted, state.allotted_at)
 
     def _tap(self, endpoint: Endpoint) -> None:
         last_use = endpoint.last_use

@@ -12,7 +12,7 @@ from sim.path.pool.upstream import Upstream
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
-from sim.path.proxy.route import Route, Ticket
+from sim.path.proxy.route import Route, RouteState
 from sim.platforms.fission.path.executor import Call, Executor, Provider
 from sim.platforms.fission.path.index import Endpoint, Index
 from sim.platforms.fission.path.spec import FunctionSpec
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @final
-class Notes(Ticket):
+class RoundTripState(RouteState):
     def __init__(self) -> None:
         self.attempts: i64 = 0
         self.delay = 0.0
@@ -43,11 +43,11 @@ class Notes(Ticket):
         self.was_refused = False
 
 
-def notes_of(request: Request) -> Notes:
-    return cast(Notes, request.ticket)
+def state_of(request: Request) -> RoundTripState:
+    return cast(RoundTripState, request.route_state)
 
 
-class Ladder(Route):
+class RoundTripper(Route):
     def __init__(
         self,
         replica: Replica,
@@ -67,14 +67,14 @@ class Ladder(Route):
 
     # What differs between executor types
 
-    def resolve(self, request: Request, notes: Notes) -> None:
+    def resolve(self, request: Request, state: RoundTripState) -> None:
         """Finds an address and calls `send`, or calls `ask_executor`."""
         raise NotImplementedError
 
     def call_answered(self, request: Request, allotted: CachedPod | None) -> None:
         raise NotImplementedError
 
-    def settle(self, notes: Notes) -> None:
+    def settle(self, state: RoundTripState) -> None:
         """Gives back the slot that the request holds, if any."""
         raise NotImplementedError
 
@@ -86,81 +86,81 @@ class Ladder(Route):
         request.enter(stage)
 
     def lookup_failed(self, request: Request, cause: Cause) -> None:
-        self.stop_resolving(notes_of(request))
+        self.stop_resolving(state_of(request))
         request.fail(cause)
 
     # The ladder
 
     def admit(self, request: Request) -> None:
-        if request.ticket is None:
-            request.ticket = Notes()
-        notes = notes_of(request)
-        notes.attempts = 0
-        notes.delay = self.spec.first_delay
-        notes.timeouts = 0
-        notes.struck = None
-        self.resolve(request, notes)
+        if request.route_state is None:
+            request.route_state = RoundTripState()
+        state = state_of(request)
+        state.attempts = 0
+        state.delay = self.spec.first_delay
+        state.timeouts = 0
+        state.struck = None
+        self.resolve(request, state)
 
-    def send(self, request: Request, notes: Notes, upstream: Upstream) -> None:
-        notes.attempts += 1
+    def send(self, request: Request, state: RoundTripState, upstream: Upstream) -> None:
+        state.attempts += 1
         request.set_deadline(self.function.attempt_deadlines)
-        request.forward(upstream, notes.delay)
+        request.forward(upstream, state.delay)
 
-    def send_admitted(self, request: Request, notes: Notes, endpoint: Endpoint) -> None:
+    def send_admitted(self, request: Request, state: RoundTripState, endpoint: Endpoint) -> None:
         """The slot of an earlier attempt is given back only now, after the new one was chosen."""
         self.counts.hits += 1
-        if notes.attempts > 0:
-            self.settle(notes)
-        notes.endpoint = endpoint
-        self.send(request, notes, endpoint.upstream)
+        if state.attempts > 0:
+            self.settle(state)
+        state.endpoint = endpoint
+        self.send(request, state, endpoint.upstream)
 
     def dial_failed(self, request: Request, cause: Cause) -> None:
         spec = self.spec
-        notes = notes_of(request)
+        state = state_of(request)
         timed_out = cause is DIAL_TIMEOUT
-        if notes.attempts >= spec.attempts:
+        if state.attempts >= spec.attempts:
             request.fail(spec.errors.last_dial_timed_out if timed_out else spec.errors.unreachable(cause))
             return
-        endpoint = notes.endpoint
+        endpoint = state.endpoint
         if endpoint is not None:
-            self.index.dial_failed(endpoint, timed_out, notes.struck is endpoint)
-            notes.struck = endpoint
+            self.index.dial_failed(endpoint, timed_out, state.struck is endpoint)
+            state.struck = endpoint
         if timed_out:
-            notes.timeouts += 1
-        if notes.timeouts >= spec.timeouts_per_address or (spec.refusal_drops_address and not timed_out):
-            notes.timeouts = 0
+            state.timeouts += 1
+        if state.timeouts >= spec.timeouts_per_address or (spec.refusal_drops_address and not timed_out):
+            state.timeouts = 0
             self.forget_address()
-        backoff = notes.delay * (1.0 + spec.jitter * spec.uniform.next())
-        notes.delay *= spec.delay_factor
+        backoff = state.delay * (1.0 + spec.jitter * spec.uniform.next())
+        state.delay *= spec.delay_factor
         request.clear_deadline()
         request.pause(backoff, DIAL if cause is NO_PORTS else COLD_START if request.cold else POD_DOWN)
 
     def resume(self, request: Request) -> None:
-        notes = notes_of(request)
+        state = state_of(request)
         upstream = request.upstream
-        if notes.is_resolving:
-            self._call(request, notes)
-        elif notes.timeouts > 0 and upstream is not None:
-            self.send(request, notes, upstream)
+        if state.is_resolving:
+            self._call(request, state)
+        elif state.timeouts > 0 and upstream is not None:
+            self.send(request, state, upstream)
         else:
-            self.resolve(request, notes)
+            self.resolve(request, state)
 
     def connection_lost(self, request: Request, cause: Cause) -> None:
         request.fail(self.spec.errors.unreachable(cause))
 
     def timed_out(self, request: Request) -> None:
-        if notes_of(request).is_resolving:
+        if state_of(request).is_resolving:
             self.lookup_failed(request, self.spec.errors.timeout_in(request.stage))
         else:
             request.fail(UPSTREAM_TIMEOUT)
 
     def responded(self, request: Request) -> None:
-        self.settle(notes_of(request))
+        self.settle(state_of(request))
 
     def release(self, request: Request) -> None:
-        notes = notes_of(request)
-        self.stop_resolving(notes)
-        self.settle(notes)
+        state = state_of(request)
+        self.stop_resolving(state)
+        self.settle(state)
 
     def endpoints_changed(self) -> None:
         self.index.stale = True
@@ -170,52 +170,52 @@ class Ladder(Route):
 
     # Calls to the executor
 
-    def start_resolving(self, notes: Notes) -> None:
-        if not notes.is_resolving:
-            notes.is_resolving = True
+    def start_resolving(self, state: RoundTripState) -> None:
+        if not state.is_resolving:
+            state.is_resolving = True
             self.counts.resolving += 1
 
-    def stop_resolving(self, notes: Notes) -> None:
-        if notes.is_resolving:
-            notes.is_resolving = False
+    def stop_resolving(self, state: RoundTripState) -> None:
+        if state.is_resolving:
+            state.is_resolving = False
             self.counts.resolving -= 1
-            call = notes.call
+            call = state.call
             if call is not None:
-                notes.call = None
+                state.call = None
                 call.abandon()
 
-    def ask_executor(self, request: Request, notes: Notes, wants_new_pod: bool) -> None:
+    def ask_executor(self, request: Request, state: RoundTripState, wants_new_pod: bool) -> None:
         """The router sets no deadline on EnsureCapacity."""
-        self.start_resolving(notes)
-        notes.wants_new_pod = wants_new_pod
-        notes.retries = 0
-        notes.was_refused = False
+        self.start_resolving(state)
+        state.wants_new_pod = wants_new_pod
+        state.retries = 0
+        state.was_refused = False
         if not wants_new_pod:
             request.set_deadline(self.function.lookup_deadlines)
         cost = self.spec.rpc_cost.next()
         if cost > 0.0:
             request.compute(self.replica.cpu, cost)
         else:
-            self._call(request, notes)
+            self._call(request, state)
 
     def call_refused(self, request: Request, cause: Cause, stage: i64) -> None:
         """A retry repeats the call as it was, without another look at the index."""
         spec = self.spec
-        notes = notes_of(request)
+        state = state_of(request)
         if cause is spec.errors.at_cap:
-            if not notes.was_refused:
-                notes.was_refused = True
+            if not state.was_refused:
+                state.was_refused = True
                 self.counts.add_refusal()
             if stage == UNTAP_LEAK:
                 cause = spec.errors.at_cap_by_leak
-        if notes.retries >= spec.rpc_retries:
+        if state.retries >= spec.rpc_retries:
             self.lookup_failed(request, cause)
         else:
-            request.pause(spec.rpc_backoff * float(1 << notes.retries), stage)
-            notes.retries += 1
+            request.pause(spec.rpc_backoff * float(1 << state.retries), stage)
+            state.retries += 1
 
-    def _call(self, request: Request, notes: Notes) -> None:
-        call = Call(self, request, notes.wants_new_pod, notes.revised)
-        notes.call = call
+    def _call(self, request: Request, state: RoundTripState) -> None:
+        call = Call(self, request, state.wants_new_pod, state.revised)
+        state.call = call
         request.hold(EXECUTOR)
         call.send()

@@ -58,7 +58,7 @@ class OvershootWatch:
 
 
 def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
-    seconds = list(world.site.ledger.seconds)
+    seconds = list(world.site.stage_times.seconds)
     revision = max((each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots)
     waits, admitted = int(revision.waits_beside_free_slots), int(revision.admitted)
     if not waits or seconds[ACTIVATOR_SLICE] <= _NOTABLE_PART_OF_TIME * sum(seconds[ELSEWHERE + 1 :]):

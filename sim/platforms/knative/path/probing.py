@@ -10,7 +10,7 @@ from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
 from sim.platforms.knative.path.revision import Revision
 from sim.platforms.knative.path.slicing import capacity
-from sim.platforms.knative.path.throttler import PROXYING, WAITING, Throttler, progress_of
+from sim.platforms.knative.path.throttler import PROXYING, WAITING, Throttler, state_of
 
 PATIENCE: Final = 120.0
 """How long a request may wait for the breaker, and then again for a good probe."""
@@ -40,7 +40,7 @@ class ProbingThrottler(Throttler):
         self._cached = False
 
     def wait(self, request: Request) -> None:
-        if self.revision.concurrency > 0 and self.running + self.line.length >= _MOST_PRESENT:
+        if self.revision.concurrency > 0 and self.running + self.queue.length >= _MOST_PRESENT:
             request.fail(_QUEUE_FULL)
         else:
             request.set_deadline(self._patience)
@@ -54,11 +54,11 @@ class ProbingThrottler(Throttler):
             self._dial(request)
 
     def resume(self, request: Request) -> None:
-        step = progress_of(request).step
+        step = state_of(request).step
         if step == _DIALLING:
             self._probe(request)
         elif step == _PROBING:
-            progress_of(request).step = _READING
+            state_of(request).step = _READING
             request.compute(self.replica.cpu, self.revision.activators.probe_cost.next())
         elif step == _READING:
             self._cached = self.revision.activators.probe_cache
@@ -69,16 +69,16 @@ class ProbingThrottler(Throttler):
             super().resume(request)
 
     def timed_out(self, request: Request) -> None:
-        step = progress_of(request).step
+        step = state_of(request).step
         if step == WAITING:
             request.fail(_WAITED_TOO_LONG)
         else:
             request.fail(UPSTREAM_TIMEOUT if step == PROXYING else _PROBE_FAILED)
 
-    def deal_out(self) -> None:
+    def assign_pods(self) -> None:
         if len(self.revision.pods) == 0:
             self._cached = False
-        super().deal_out()
+        super().assign_pods()
 
     def shared_capacity(self, pods: int, activators: int) -> int:
         concurrency = int(self.revision.concurrency)
@@ -89,7 +89,7 @@ class ProbingThrottler(Throttler):
     def _dial(self, request: Request) -> None:
         transport = self.replica.transport
         transport.dials += 1
-        progress_of(request).step = _DIALLING
+        state_of(request).step = _DIALLING
         request.compute(self.replica.cpu, transport.spec.dial_cost.next())
 
     def _probe(self, request: Request) -> None:
@@ -98,15 +98,15 @@ class ProbingThrottler(Throttler):
         handshake = spec.dial_time.next()
         pod = endpoints[spec.kube_proxy.below(len(endpoints))] if len(endpoints) > 0 else None
         if pod is None or pod.state != LISTENING:
-            progress_of(request).step = _BACKING_OFF
+            state_of(request).step = _BACKING_OFF
             request.pause(handshake + _PROBE_RETRY, POD_DOWN)
             return
-        progress_of(request).step = _PROBING
+        state_of(request).step = _PROBING
         trip = handshake + request.site.pod_rtt.next() + self.revision.activators.probe_time.next()
         stalled = max(0.0, pod.stalled_until - request.clock.now)
         request.pause(stalled + trip, POD_DOWN if stalled > trip else NETWORK)
 
     def _proxy(self, request: Request) -> None:
-        progress_of(request).step = PROXYING
+        state_of(request).step = PROXYING
         request.set_deadline(self.revision.timeouts)  # only queue-proxy had a clock then
         super().proceed(request)

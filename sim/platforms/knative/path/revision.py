@@ -66,12 +66,12 @@ class Revision:
 
     def set_pods(self, pods: list[Pod]) -> None:
         self.pods = pods
-        self._deal_out()
+        self._assign_pods()
 
     def set_in_path(self, in_path: list[Replica]) -> None:
         self.in_path = in_path
         self.throttlers = [throttler for throttler in self.throttlers if throttler.replica.state != DEAD]
-        self._deal_out()
+        self._assign_pods()
 
     def set_shortage(self, stage: i64) -> None:
         if stage != self.shortage:
@@ -85,6 +85,6 @@ class Revision:
             return ACTIVATOR_SLICE
         return POD_CONCURRENCY if self.shortage == ELSEWHERE else self.shortage
 
-    def _deal_out(self) -> None:
+    def _assign_pods(self) -> None:
         for throttler in self.throttlers:
-            throttler.deal_out()
+            throttler.assign_pods()

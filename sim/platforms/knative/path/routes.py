@@ -25,7 +25,7 @@ class Routes:
         self._deadlines: dict[float, Deadlines] = {}
 
     def deadlines(self, timeout: float) -> Deadlines:
-        """The line that all timeouts of this length share."""
+        """The queue that all timeouts of this length share."""
         if timeout not in self._deadlines:
             self._deadlines[timeout] = Deadlines(self._clock, timeout)
         return self._deadlines[timeout]

@@ -5,12 +5,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from sim.engine.task import Line
+from sim.engine.task import WaitQueue
 from sim.path.core.causes import DIAL_TIMEOUT, Cause
 from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
-from sim.path.proxy.route import Route, Ticket
+from sim.path.proxy.route import Route, RouteState
 from sim.platforms.knative.path.policies import Slice
 from sim.platforms.knative.path.reporter import Reporter
 from sim.platforms.knative.path.revision import Revision
@@ -28,7 +28,7 @@ PROXYING: Final = 1
 
 
 @final
-class Progress(Ticket):
+class ThrottlerState(RouteState):
     """How far a request has come."""
 
     def __init__(self) -> None:
@@ -37,8 +37,8 @@ class Progress(Ticket):
         self.dials: i64 = 0
 
 
-def progress_of(request: Request) -> Progress:
-    return cast(Progress, request.ticket)
+def state_of(request: Request) -> ThrottlerState:
+    return cast(ThrottlerState, request.route_state)
 
 
 class Throttler(Route):
@@ -52,7 +52,7 @@ class Throttler(Route):
         self._stale = True
         self.capacity: i64 = 0
         self.running: i64 = 0
-        self.line = Line()
+        self.queue = WaitQueue()
         self.most_dials: i64 = _DIALS
         self._slice = Slice(revision.concurrency, revision.activators.choices)
         self._index = UNKNOWN
@@ -64,8 +64,8 @@ class Throttler(Route):
         revision = self.revision
         if self._stale:
             self._refresh()
-        if request.ticket is None:
-            request.ticket = Progress()
+        if request.route_state is None:
+            request.route_state = ThrottlerState()
         reporter = self._reporter
         if reporter is not None:
             reporter.arrive()
@@ -74,7 +74,7 @@ class Throttler(Route):
         if self.running < self.capacity:
             self._take_slot(request)
             return
-        progress_of(request).step = WAITING
+        state_of(request).step = WAITING
         revision.waiting += 1
         revision.activators.waiting += 1
         self.wait(request)
@@ -86,23 +86,23 @@ class Throttler(Route):
         if stage == ACTIVATOR_SLICE:
             revision.waits_beside_free_slots += 1
         request.cold = self.capacity == 0
-        request.hold(stage, self.line)
+        request.hold(stage, self.queue)
 
     def proceed(self, request: Request) -> None:
         """It has its slots, and `request.upstream` is its host."""
         self._send(request, _FIRST_DIAL_TIMEOUT)
 
     def dial_failed(self, request: Request, cause: Cause) -> None:
-        progress = progress_of(request)
-        progress.dials += 1
-        if cause is DIAL_TIMEOUT and progress.dials < self.most_dials:
+        state = state_of(request)
+        state.dials += 1
+        if cause is DIAL_TIMEOUT and state.dials < self.most_dials:
             sleep = _SHORTEST_DIAL_SLEEP * (1.0 + self.revision.activators.jitter.next())
             request.pause(sleep, request.stage)
         else:
             request.fail(cause)
 
     def resume(self, request: Request) -> None:
-        timeout = _FIRST_DIAL_TIMEOUT * math.pow(_DIAL_FACTOR, float(progress_of(request).dials - 1))
+        timeout = _FIRST_DIAL_TIMEOUT * math.pow(_DIAL_FACTOR, float(state_of(request).dials - 1))
         self._send(request, timeout * (1.0 + _DIAL_JITTER * self.revision.activators.jitter.next()))
 
     def release(self, request: Request) -> None:
@@ -113,27 +113,27 @@ class Throttler(Route):
         if upstream is None:
             self._count_out_waiter()
             return
-        self._slice.give_back(upstream, progress_of(request).place)
+        self._slice.give_back(upstream, state_of(request).place)
         self.running -= 1
         self.revision.running -= 1
         self._let_through(False)
 
     def slots_held(self) -> int:
         in_pods = sum([upstream.in_flight for upstream in self._slice.upstreams])
-        return int(self.running + self.line.length) + in_pods
+        return int(self.running + self.queue.length) + in_pods
 
-    def deal_out(self) -> None:
+    def assign_pods(self) -> None:
         """The revision's pods or activators have changed."""
         self._find_own_index()
         self._stale = True
-        if self.line.length > 0:
+        if self.queue.length > 0:
             self._refresh()
             self._let_through(True)
 
     def rename_waits(self) -> None:
         """Books the rest of each wait to the present reason."""
         stage = self.revision.reason_to_wait()
-        waiter = self.line.first
+        waiter = self.queue.first
         while waiter is not None:
             cast(Request, waiter).enter(stage)
             waiter = waiter.behind
@@ -169,8 +169,8 @@ class Throttler(Route):
             self.capacity = capacity(len(assigned), revision.concurrency)
 
     def _let_through(self, to_new_pods: bool) -> None:
-        while self.running < self.capacity and self.line.length > 0:
-            request = cast(Request, self.line.pop())
+        while self.running < self.capacity and self.queue.length > 0:
+            request = cast(Request, self.queue.pop())
             if to_new_pods and request.stage == COLD_START:
                 request.cold = True
             self._count_out_waiter()
@@ -183,11 +183,11 @@ class Throttler(Route):
     def _take_slot(self, request: Request) -> None:
         self.running += 1
         self.revision.running += 1
-        progress = progress_of(request)
-        progress.step = PROXYING
-        progress.dials = 0
-        progress.place = self._slice.take()
-        request.upstream = self._slice.upstreams[progress.place]
+        state = state_of(request)
+        state.step = PROXYING
+        state.dials = 0
+        state.place = self._slice.take()
+        request.upstream = self._slice.upstreams[state.place]
         self.proceed(request)
 
     def _send(self, request: Request, dial_timeout: float) -> None:

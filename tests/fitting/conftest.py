@@ -1,7 +1,5 @@
 import pytest
-from ruamel.yaml import YAML
 
-from sim.cli import main
 from sim.fitting.solver.fitting import fit
 from sim.importers.conventions import as_reported
 from sim.loader import apply, from_mapping
@@ -39,18 +37,3 @@ def fitted(runner):
         return fit(experiment, runner, advise=advise)
 
     return fitted
-
-
-@pytest.fixture
-def sim(tmp_path, monkeypatch, capsys):
-    """Runs a command in an empty folder, and gives its status, stdout and stderr. Keywords become files."""
-    monkeypatch.chdir(tmp_path)
-
-    def sim(*words, **files):
-        for name, data in files.items():
-            YAML().dump(data, tmp_path / f"{name}.yaml")
-        with pytest.raises(SystemExit) as stop:
-            main([*words, "--jobs", "1"])
-        return stop.value.code, *capsys.readouterr()
-
-    return sim

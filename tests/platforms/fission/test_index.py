@@ -1,7 +1,8 @@
 """Admission from each router's own index."""
 
 import pytest
-from fission.fission_support import bursts, errors, findings, run, set_up, watch
+from platforms.fission.fission_support import bursts, errors, run, set_up, watch
+from support import findings
 
 SLOW = {"function.serviceTime": "5s"}
 

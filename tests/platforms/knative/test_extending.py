@@ -11,7 +11,7 @@ from sim.simulation import simulate
 
 @pytest.fixture(scope="module")
 def page():
-    text, names = (Path(__file__).parents[2] / "docs/extending.md").read_text("utf-8"), {}
+    text, names = (Path(__file__).parents[3] / "docs/extending.md").read_text("utf-8"), {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
     return names
 

@@ -47,10 +47,6 @@ def errors(outcome):
     return {name: error.count for name, error in outcome.errors.items()}
 
 
-def findings(outcome):
-    return {finding.name for finding in outcome.findings}
-
-
 def worst_limit(outcome):
     return next(iter(outcome.pressure))
 

@@ -1,6 +1,7 @@
 """Knative's incidents, run from their files: the failure, its named cause, and the fix."""
 
 import pytest
+from support import findings
 
 import sim
 from sim.bundled import bundled
@@ -10,10 +11,6 @@ from sim.simulation import simulate
 def run(number, **changes):
     (file,) = bundled("experiments").glob(f"incidents/{number}-*")
     return simulate(sim.load(file, changes), timeline=True)
-
-
-def findings(outcome):
-    return {finding.name: finding for finding in outcome.findings}
 
 
 def revision(**keys):

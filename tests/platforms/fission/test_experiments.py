@@ -3,7 +3,8 @@
 import tracemalloc
 
 import pytest
-from fission.fission_support import errors, findings, worst_limit
+from platforms.fission.fission_support import errors, worst_limit
+from support import findings
 
 from sim.bundled import bundled
 from sim.compiled import why_interpreted
@@ -30,7 +31,7 @@ def test_new_pods_get_no_traffic_until_a_pod_is_picked_for_each_request():
     pinned, fixed = outcomes("incidents/6-*")
     assert pinned.pod_shares == [1, 0, 0, 0, 0, 0]
     assert fixed.pod_shares == pytest.approx([1 / 6] * 6)
-    assert "pinned-connections" in findings(pinned) - findings(fixed)
+    assert "pinned-connections" in findings(pinned).keys() - findings(fixed)
 
 
 def test_a_cold_burst_drains_a_pool_of_three_and_larger_pools_serve_it():

@@ -1,6 +1,7 @@
 """Incidents and experiments of the plain proxy, run from their files: the failure, and its fix."""
 
 import pytest
+from support import findings
 
 import sim
 from sim.bundled import bundled
@@ -15,10 +16,6 @@ def points_of(pattern, **changes):
 
 def value(point, metric):
     return point.metric(metric).value
-
-
-def findings(point):
-    return {finding.name: finding for finding in point.findings}
 
 
 def test_a_small_idle_pool_exhausts_ports_and_a_larger_one_does_not():

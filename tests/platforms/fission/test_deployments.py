@@ -1,7 +1,8 @@
 """newdeploy and container functions."""
 
 import pytest
-from fission.fission_support import at_second, bursts, errors, findings, run, worst_limit
+from platforms.fission.fission_support import at_second, bursts, errors, run, worst_limit
+from support import findings
 
 
 def deployed(release, load, settings=None, **function):

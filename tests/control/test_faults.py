@@ -1,14 +1,10 @@
 """CPU limits, memory, ports, and what each kind of event does."""
 
 import pytest
-from support import run_once
+from support import findings, run_once
 
 STEADY = {"rate": 200, "arrivals": "even", "duration": "30s", "timeout": "5s"}
 PODS = {"pods": 3, "serviceTime": "50ms", "startTime": "2s"}
-
-
-def findings(outcome):
-    return {finding.name: finding for finding in outcome.findings}
 
 
 def test_a_quota_is_shared_by_the_threads_and_freezes_them_all():

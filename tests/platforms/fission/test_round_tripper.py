@@ -1,7 +1,7 @@
 """The dial ladder, status codes and the two transports."""
 
 import pytest
-from fission.fission_support import bursts, errors, run
+from platforms.fission.fission_support import bursts, errors, run
 
 
 def dial_a_dead_pod(release, silent, **more):

@@ -1,7 +1,8 @@
 """The warm pool, specialization and reaping."""
 
 import pytest
-from fission.fission_support import at_second, bursts, errors, findings, run, worst_limit
+from platforms.fission.fission_support import at_second, bursts, errors, run, worst_limit
+from support import findings
 
 from sim.loader import from_mapping
 from sim.simulation import simulate

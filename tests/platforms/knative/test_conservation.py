@@ -1,9 +1,9 @@
 """Every request ends exactly once and no slot leaks, whatever the revision and the faults."""
 
-from core.test_conservation import ms, section
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import assert_conserved, experiment
+from theory.test_conservation import ms, section
 
 
 def one_of(*choices):

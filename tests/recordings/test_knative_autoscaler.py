@@ -11,7 +11,7 @@ from sim.platforms.knative.control.decision import TICK, at_creation, decide
 from sim.platforms.knative.control.rules import Rules
 from sim.schema.experiment import Experiment
 
-RECORDINGS = sorted((Path(__file__).parents[1] / "calibration/recordings/knative-kpa").glob("*.json"))
+RECORDINGS = sorted((Path(__file__).parents[2] / "calibration/recordings/knative-kpa").glob("*.json"))
 each_recording = pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: path.stem)
 
 

@@ -1,7 +1,8 @@
 """The executor's cache, its queue and cap, the untap leak, and what happens when it goes."""
 
 import pytest
-from fission.fission_support import bursts, errors, findings, run, worst_limit
+from platforms.fission.fission_support import bursts, errors, run, worst_limit
+from support import findings
 
 NO_INDEX = {"fission.router.endpointSliceCache.mode": "off"}
 SLOW = {"function.serviceTime": "30s"}
@@ -131,7 +132,7 @@ def test_an_executor_that_does_not_adopt_starts_every_function_cold(release, exe
     assert 2000 < renewed.metrics["max_ms"] < 3500
     assert renewed.metrics["failures"] == 0
     assert adopted.metrics["max_ms"] < 12
-    assert "pods-not-adopted" in findings(renewed) - findings(adopted)
+    assert "pods-not-adopted" in findings(renewed).keys() - findings(adopted)
 
 
 @pytest.mark.parametrize("load", [{"clients": 5}, {"rate": 100}])

@@ -8,11 +8,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from core.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, section, varying
-from fission.fission_support import set_up
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from platforms.fission.fission_support import set_up
 from support import assert_conserved, experiment
+from theory.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, section, varying
 
 from sim.compiled import why_interpreted
 from sim.platforms.fission.control.poolmgr import Poolmgr
@@ -149,9 +149,9 @@ def stormy_outcomes():
 
 @pytest.mark.skipif(bool(why_interpreted()), reason="there is no compiled engine to compare with")
 def test_compiled_and_interpreted_runs_are_identical():
-    tests = Path(__file__).parent.parent
+    tests = Path(__file__).parents[2]
     paths = os.pathsep.join(map(str, (tests, tests.parent)))
-    script = "from fission.test_properties import stormy_outcomes; print(stormy_outcomes())"
+    script = "from platforms.fission.test_properties import stormy_outcomes; print(stormy_outcomes())"
     environment = os.environ | {"ROUTERSIM_ENGINE": "interpreted", "PYTHONPATH": paths}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
     assert json.loads(done.stdout) == json.loads(stormy_outcomes())

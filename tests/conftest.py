@@ -1,0 +1,28 @@
+import json
+
+import pytest
+
+from sim.cli import main
+
+SIMULATING = ("run", "calibrate", "capacity", "plan", "compare", "validate")
+
+
+@pytest.fixture
+def sim(tmp_path, tmp_path_factory, monkeypatch, capsys):
+    """Runs a command line in a scratch folder, on one core, and gives its status, stdout and stderr.
+
+    Each keyword is written as an experiment file first: `e={...}` becomes e.yaml.
+    """
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROUTERSIM_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def sim(*words, **files):
+        for name, content in files.items():
+            (tmp_path / f"{name}.yaml").write_text(json.dumps(content, indent=1))
+        is_local = words[0] in SIMULATING and not {"--jobs", "-j", "--scheduler"}.intersection(words)
+        with pytest.raises(SystemExit) as stop:
+            main([*map(str, words), *(["--jobs", "1"] if is_local else [])])
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return sim
