@@ -12,6 +12,8 @@ fission:
     svcAddressMaxRetries: 6      # the chart says 5, but it was the sixth timeout that dropped the address
     refusalDropsAddress: true
     errorStatus: 502
+  executor:
+    hpaCountsSidecar: true       # until v1.25.0
 function:
   termination: {preStop: 360s}   # the CLI's terminationGracePeriod
   sidecar: {cpu: {request: 10m}} # the HPA counted the fetcher's request too

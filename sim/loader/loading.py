@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from sim.loader.checks.axes import completed, replaced_axes, with_new_axes
 from sim.loader.checks.lost_fits import LostFits
+from sim.loader.checks.manifests import manifest_warnings, missing_service_times
 from sim.loader.checks.measurements import read_measurements
 from sim.loader.checks.questions import declared, searched, variants
 from sim.loader.checks.unused import UnusedKeys
@@ -44,7 +45,7 @@ def from_mapping(data: Mapping[str, Any], base: str | os.PathLike[str] | None = 
 
 
 def warnings_of(experiment: Experiment) -> list[str]:
-    """What loading found: overridden fitted values, keys with no effect, and doubts about reports."""
+    """What loading found: overridden fitted values, keys with no effect, and doubts about other files."""
     return list(provenance_of(experiment).warnings)
 
 
@@ -66,11 +67,13 @@ def _resolve(source: SourceFile, overrides: tuple[Override, ...], default_name: 
 
     lost, unused = LostFits(), UnusedKeys()
     for variant in variants(experiment):
+        doubts += missing_service_times(variant)
         lost.see(variant)
         unused.see(variant)
     for variant in searched(experiment):
         unused.see(variant)
-    experiment._provenance = replace(provenance, warnings=(*lost.warnings(), *unused.warnings(), *doubts))
+    warnings = (*manifest_warnings(experiment), *lost.warnings(), *unused.warnings(), *doubts)
+    experiment._provenance = replace(provenance, warnings=tuple(dict.fromkeys(warnings)))
     return experiment
 
 

@@ -118,6 +118,13 @@ class Patch(Record):
     title: str
     text: str
     """YAML."""
+    file: str | None = None
+    """Its name in the folder that `--out` writes; None for settings that no manifest holds."""
+    command: str | None = None
+    """A shell command that applies it, and needs no file."""
+    file_command: str | None = None
+    """The same, reading the patch from `file`."""
+    notes: list[str] = Field(default_factory=list)
 
 
 class Plan(Answer):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
     from sim.importers.reports import Run
-    from sim.platforms.deployment import Field
+    from sim.platforms.change import Change
     from sim.schema.experiment import Experiment
     from sim.schema.function import Function
 
@@ -58,10 +58,14 @@ class Plugin(ABC):
         """The settings that take away each of the platform's own bottlenecks."""
 
     @abstractmethod
-    def field_of(
-        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
-    ) -> Field | None:
-        """Where a manifest holds a setting; None if none does. With a `function`, `key` is relative to it."""
+    def patch(self, change: Change) -> None:
+        """Edits the objects that hold the changed keys, and rejects the values that upstream would."""
+
+    def implied_settings(
+        self, base: Experiment, manifests: list[Manifest], key: str, value: JsonValue
+    ) -> Changes:
+        """The settings that a plan must change along with a varied one, for that one to take effect."""
+        return {}
 
     # Importing
 
@@ -75,7 +79,7 @@ class Plugin(ABC):
 
     @abstractmethod
     def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
-        """Moves the settings of the platform's own objects into a new experiment."""
+        """Moves the settings of the platform's own objects into a draft."""
 
     def model_for_tools(self, tools: set[str]) -> str | None:
         """The model to use if one of these load generators is the platform's own benchmark."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from sim.importers.documents import list_at, text_at
@@ -13,20 +14,25 @@ from sim.platforms import plugin_for
 from sim.schema.platforms import NAMES
 
 _LOOKS_LIKE_ONE = re.compile(
-    r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"apiVersion": ?"|^(?:router|executor):"""
+    r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"(?:apiVersion": ?"|router": ?\{)"""
+    r"|^(?:router|executor|fetcher|imageTag|kubernetesClientQPS):"
 )
 
 
 def find_manifests(source: Source) -> list[Manifest]:
-    """Empty if the file does not look like one; raises InputError if it does and cannot be read."""
-    if not _LOOKS_LIKE_ONE.search(source.head):
-        return []
+    """Empty if the file does not look like a manifest; raises InputError if it does and cannot be read."""
+    return list(_parsed(source.plain, source.name)) if _LOOKS_LIKE_ONE.search(source.head) else []
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str, file: str) -> tuple[Manifest, ...]:
+    """Cached, because the loader stacks an experiment's layers several times and YAML is slow to parse."""
     found = []
-    for line, document in yaml_documents(source.plain):
+    for line, document in yaml_documents(text):
         for manifest in _read(document):
-            manifest.line, manifest.settings = line, typed(manifest.settings)
+            manifest.file, manifest.line, manifest.settings = file, line, typed(manifest.settings)
             found.append(manifest)
-    return found
+    return tuple(found)
 
 
 def _read(document: Any) -> Iterator[Manifest]:
@@ -35,13 +41,17 @@ def _read(document: Any) -> Iterator[Manifest]:
         yield from _read(item)
     if items or not isinstance(document, dict):
         return
-    known = [manifest for name in NAMES for manifest in plugin_for(name).read_manifest(document)]
-    known += kubernetes.read(document, proxy_platforms())
-    yield from known
-    if not known and (kind := text_at(document, "kind")):
-        yield Manifest("kubernetes", kind, text_at(document, "metadata", "name") or text_at(document, "name"))
+    found = [manifest for name in NAMES for manifest in plugin_for(name).read_manifest(document)]
+    found += kubernetes.read(document, _proxy_platforms())
+    if not found and (kind := text_at(document, "kind")):
+        name = text_at(document, "metadata", "name") or text_at(document, "name")
+        found = [Manifest("kubernetes", kind, name)]
+    for manifest in found:
+        manifest.document = document
+        manifest.name = manifest.name and str(manifest.name)
+        yield manifest
 
 
-def proxy_platforms() -> dict[str, str]:
+def _proxy_platforms() -> dict[str, str]:
     """The platform of each proxy, by the name of its Deployment."""
     return {deployment: name for name in NAMES if (deployment := plugin_for(name).proxy_deployment)}

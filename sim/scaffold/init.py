@@ -1,21 +1,38 @@
 """A commented experiment from the manifests, reports and rate exports that a user already has."""
 
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sim.importers.documents import Object
-from sim.importers.manifests.draft import Draft, nested
+from sim.importers.manifests.draft import ASSUMED, Draft, Section, nested
 from sim.importers.manifests.manifest import Manifest
-from sim.importers.yaml_text import Commented, uncommented
+from sim.importers.manifests.workloads import start_time
+from sim.importers.yaml_text import Commented, inline, uncommented
 from sim.platforms import plugin_for
 from sim.scaffold import workload
 from sim.scaffold.contents import Contents
+from sim.scaffold.drafting import PLAIN_PLATFORM, draft_from, platform_of
 from sim.scaffold.measurements import take
 from sim.scaffold.page import page
-from sim.schema.experiment import Experiment
+from sim.schema.errors import InputError
 from sim.schema.platforms import NAMES
 
-_PLATFORM_IF_NONE = Experiment.model_fields["platform"].default
+_FUNCTIONS_SHOWN = 2
+
+
+@dataclass(frozen=True)
+class Model:
+    """The model that a new experiment builds on."""
+
+    name: str
+    platform: str
+    release: str | None
+    """The bundled release model that it is, or rests on."""
+    has_own: Callable[[tuple[str, ...]], bool] | None = None
+    """Whether a calibrated or hand-written model gives a value to the key at these steps."""
 
 
 @dataclass(frozen=True)
@@ -23,77 +40,140 @@ class NewExperiment:
     text: str
     data: Object
     """What `text` holds, without its comments."""
-    assumed: int
-    """How many values are marked as assumed."""
+    assumed: list[str]
+    """Each guess, with its key and its reason."""
+    warnings: list[str]
     unused: list[str]
 
 
-def new_experiment(
-    files: list[Contents], output: Path | None, model: tuple[str, str] | None = None
-) -> NewExperiment:
-    """Its paths start at `output`'s folder. `model` is a name and a platform; absent, the files decide."""
+def new_experiment(files: list[Contents], output: Path | None, chosen: Model | None = None) -> NewExperiment:
+    """Its paths start at `output`'s folder. Without a `chosen` model, the files decide."""
+    folder = output.parent if output else Path()
     manifests = [manifest for contents in files for manifest in contents.manifests]
-    name, platform = model or _choose_model(files, manifests)
-    draft = Draft(platform)
-    _add_manifests(draft, manifests)
-    load_sections = _add_load(draft, files, output.parent if output else Path())
-    remark = "assumed: no file names a platform" if platform == _PLATFORM_IF_NONE else "assumed: your release"
-    functions = [nested(function.entries) for function in draft.functions]
+    model = chosen or _choose_model(files, manifests)
+    draft = draft_from(manifests, model.platform, model.release)
+    if unusable := [each for each in files if each.manifests and not each.runs and not draft.manifests]:
+        raise _nothing_usable(unusable[0], [*draft.warnings, *draft.ignored])
+    for function in draft.functions:
+        function.assume("startTime", *start_time(function))
+    load_sections = _add_load(draft, files, folder)
+    if model.has_own:
+        _keep_model_values(draft, load_sections, model.has_own)
+    # A pipe cannot be read again, so what came through one is copied.
+    sources = [contents.path for contents in files if contents.manifests and draft.manifests]
+    is_copied = not all(path.is_file() for path in sources)
+    paths = [Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix() for path in sources]
+    remark = "no file names a platform" if model.platform == PLAIN_PLATFORM else "your release"
     sections = {
         "version": 1,
         **({"name": output.stem} if output else {}),
-        "model": Commented(name, "" if model else f"{remark}; `sim models` lists the others"),
-        **dict(sorted(nested(draft.system.entries).items(), reverse=True)),
-        "function": functions if len(functions) > 1 else functions[0],
+        "model": Commented(model.name, "" if chosen else f"{ASSUMED}{remark}; `sim models` lists the others"),
+        **({"manifests": paths} if paths and not is_copied else {}),
+        **dict(sorted(_written(draft.system, is_copied).items(), reverse=True)),
+        **_function_section(draft, is_copied, may_share=not model.has_own),
         **load_sections,
     }
-    unused, warnings = draft.unused(), [warning for contents in files for warning in contents.warnings()]
-    text = page(sections, [c.path.name for c in files], {"Left unused:": unused, "Warnings:": warnings})
-    return NewExperiment(text, uncommented(sections), text.count("  # assumed: "), unused)
+    warnings = [*(warning for contents in files for warning in contents.warnings()), *draft.doubts()]
+    notes = {
+        "What the manifests stated when this was written:": [] if is_copied else list(_stated(draft)),
+        "Left unused:": draft.unused(),
+        "Warnings:": warnings,
+    }
+    text = page(sections, [contents.path.name for contents in files], notes)
+    return NewExperiment(text, uncommented(sections), _guesses(sections), warnings, draft.unused())
 
 
-def _platform_of(manifest: Manifest) -> str | None:
-    return manifest.tool if manifest.tool in NAMES else manifest.scales_proxy_of
+def _nothing_usable(contents: Contents, reasons: list[str]) -> InputError:
+    return InputError(f"nothing in this file can be used ({'; '.join(reasons[:3])})", str(contents.path))
 
 
-def _choose_model(files: list[Contents], manifests: list[Manifest]) -> tuple[str, str]:
-    """That of the first function, or else of the first manifest that belongs to a platform."""
-    ordered = sorted(manifests, key=lambda manifest: manifest.kind not in ("Service", "Function"))
-    platform = next(filter(None, map(_platform_of, ordered)), None)
-    if platform is None:
-        for name in NAMES:
-            if model := plugin_for(name).model_for_tools({run.tool for each in files for run in each.runs}):
-                return model, name
-    platform = platform or _PLATFORM_IF_NONE
-    return plugin_for(platform).model_for(manifests), platform
+def _choose_model(files: list[Contents], manifests: list[Manifest]) -> Model:
+    platform = platform_of(manifests)
+    tools = {run.tool for each in files for run in each.runs}
+    for name in () if platform else NAMES:
+        if model := plugin_for(name).model_for_tools(tools):
+            return Model(model, name, model)
+    model = plugin_for(platform or PLAIN_PLATFORM).model_for(manifests)
+    return Model(model, platform or PLAIN_PLATFORM, model)
 
 
-def _add_manifests(draft: Draft, manifests: list[Manifest]) -> None:
-    usable = []
-    for manifest in manifests:
-        if (platform := _platform_of(manifest)) not in (None, draft.platform):
-            draft.ignored.append(
-                f"{manifest.label}: it is for {platform}, which needs an experiment of its own"
-            )
-        elif platform is None and manifest.tool != "hpa":
-            draft.ignored.append(f"{manifest.label}: objects of this kind are not read")
-        else:
-            usable.append(manifest)
-    plugin_for(draft.platform).add_to_draft(draft, usable)
+def _keep_model_values(
+    draft: Draft, load_sections: Object, has_own: Callable[[tuple[str, ...]], bool]
+) -> None:
+    """Takes back each guess at a value that the model has, since the experiment would override the model."""
+    owners = [((), draft.system), *((("function", f.get("name") or ""), f) for f in draft.functions)]
+    for prefix, section in owners:
+        for key, entry in list(section.entries.items()):
+            if entry.comment.startswith(ASSUMED) and has_own((*prefix, *key.split("."))):
+                del section.entries[key]
+    tested, function = owners[1]
+    if "serviceTime" not in function and not has_own((*tested, "serviceTime", "lognormal")):
+        fit = load_sections.get("fit", {})
+        for key in [key for key in fit if ".serviceTime.lognormal." in key]:
+            del fit[key]
+
+
+def _written(section: Section, is_copied: bool) -> Object:
+    """The entries that go into the file. What a manifest states stays there, where it is kept up to date."""
+    return nested(
+        {k: entry for k, entry in section.entries.items() if is_copied or k not in section.stated_in}
+    )
+
+
+def _function_section(draft: Draft, is_copied: bool, may_share: bool) -> Object:
+    functions = [_written(function, is_copied) for function in draft.functions]
+    unnamed = [{key: entry for key, entry in each.items() if key != "name"} for each in functions]
+    if len(functions) == 1:
+        return {"function": functions[0]} if functions[0] else {}
+    if may_share and not is_copied and all(each == unnamed[0] for each in unnamed):
+        return {"function": Commented(unnamed[0], f"for all {len(functions)}", inline=False)}
+    return {"function": functions}
+
+
+def _stated(draft: Draft) -> Iterator[str]:
+    yield from (f"{key}: {inline(draft.system.get(key))}" for key in draft.system.stated_in)
+    for function in draft.functions[:_FUNCTIONS_SHOWN]:
+        prefix = f"function.{function.get('name') or 'function'}" if draft.functions[1:] else "function"
+        yield from (f"{prefix}.{key}: {inline(function.get(key))}" for key in function.stated_in)
+    if others := draft.functions[_FUNCTIONS_SHOWN:]:
+        yield f"and the settings of {len(others)} more functions, which `sim import` shows"
+
+
+def _guesses(sections: Object) -> list[str]:
+    """One line for each key and reason, however many functions or measurements share them."""
+    values: dict[tuple[str, str], dict[str, None]] = {}
+
+    def visit(key: str, node: Any) -> None:
+        if isinstance(node, Commented) and node.comment.startswith(ASSUMED):
+            reason = node.comment.removeprefix(ASSUMED)
+            values.setdefault((key, reason), {})[inline(uncommented(node))] = None
+        elif isinstance(node, Commented):
+            visit(key, node.value)
+        elif isinstance(node, dict):
+            for name, item in node.items():
+                visit(f"{key}.{name}".lstrip("."), item)
+        elif isinstance(node, list):
+            for item in node:
+                visit(key, item)
+
+    visit("", sections)
+    return [f"{key} = {', '.join(found)}: {reason}" for (key, reason), found in values.items()]
 
 
 def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
     plugin = plugin_for(draft.platform)
     taken, unusable = take(files, scales=plugin.scales_from_zero)
-    draft.ignored += unusable
     for one in taken:
         for key, (value, reason) in plugin.assumed_settings(one.run, one.kind).items():
             one.settings[key], one.assumed[key] = value, reason
     if not plugin.scales_from_zero:
-        draft.ignored += [
+        unusable += [
             f"{one.name}: {draft.platform} has no cold starts" for one in taken if one.kind == "burst"
         ]
         taken = [one for one in taken if one.kind != "burst"]
+    if not taken and (reports := [each for each in files if each.runs and not each.manifests]):
+        raise _nothing_usable(reports[0], unusable)
+    draft.ignored += unusable
     fit = workload.guess_costs(draft, taken)
     traces = [contents for contents in files if contents.rates]
     draft.ignored += [f"{other.path.name}: only the first rate export is replayed" for other in traces[1:]]

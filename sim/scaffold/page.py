@@ -8,7 +8,8 @@ from sim.importers.yaml_text import block, comment
 
 _WIDTH = 108
 _INTRODUCTIONS = {
-    "proxy": "The router or activator. What is not here comes from the model.",
+    "manifests": "These are read at every run. A key that you write in this file overrides them.",
+    "proxy": "The router or activator. What is not here comes from the manifests or the model.",
     "knative": "Defaults for every revision, as in Knative's ConfigMaps.",
     "fission": "The router and the executor, as in the Helm chart.",
     "function": "What answers the requests.",

@@ -38,6 +38,9 @@ class Experiment(Settings):
     """What the file is about."""
     model: str | None = None
     """A name from `sim models`, or the path of a model file. Its settings lie under this file's."""
+    manifests: tuple[str, ...] = ()
+    """Files or folders of Kubernetes objects and Helm values, read at every run. What they state lies over
+    the model and under this file; a field that they omit has upstream's default."""
     platform: str = Field(default="go-proxy", json_schema_extra={"enum": [*platforms.NAMES]})
     """Whose admission rules apply. Models set it."""
     network: Network = Network()
@@ -92,6 +95,11 @@ class Experiment(Settings):
     @classmethod
     def _one_or_several(cls, value: object) -> object:
         return [value] if isinstance(value, dict) else value
+
+    @field_validator("manifests", mode="before")
+    @classmethod
+    def _one_path_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:

@@ -8,7 +8,7 @@ from sim.schema import limits
 from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.errors import SettingError
-from sim.schema.units import Cores, Duration
+from sim.schema.units import Cores, Duration, Ratio
 
 
 class Cpu(Settings):
@@ -54,6 +54,8 @@ class HpaRules(Settings):
     """Which policy applies: the one that allows most, or least, or none."""
     policies: tuple[HpaPolicy, ...] = ()
     """Absent: up by 4 pods or 100% in 15 s, down by 100% in 15 s."""
+    tolerance: Ratio = 0.1
+    """How far CPU use may stray from the target in this direction before the HPA acts, as in 0.05 or 50m."""
 
 
 class HpaBehavior(Settings):

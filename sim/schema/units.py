@@ -82,6 +82,11 @@ def parse_memory(value: object) -> float:
     return amount
 
 
+def parse_ratio(value: object) -> float:
+    """A ratio written as a Kubernetes quantity: `0.05` or `50m`."""
+    return _parse_quantity(_text_of(value, "0.05 or 50m"), "0.05 or 50m")
+
+
 def _plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
@@ -113,3 +118,4 @@ Duration = Annotated[
 ]
 Cores = Annotated[float, BeforeValidator(parse_cpu), PlainSerializer(format_cpu), _schema("cpu")]
 Bytes = Annotated[float, BeforeValidator(parse_memory), PlainSerializer(format_memory), _schema("memory")]
+Ratio = Annotated[float, BeforeValidator(parse_ratio), _schema("ratio")]

@@ -1,13 +1,17 @@
 """`sim init`."""
 
 import os
+import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim.cli.streams import tell, warn
 from sim.schema.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.scaffold.init import Model
 
 
 def _check_output(output: Path, files: list[Path], force: bool) -> None:
@@ -17,14 +21,16 @@ def _check_output(output: Path, files: list[Path], force: bool) -> None:
         raise InputError("this file exists; choose another name, or add --force to replace it", str(output))
 
 
-def _resolve_model(model: str, folder: Path) -> tuple[str, str]:
-    """Its name as the experiment must write it, and its platform."""
+def _resolve_model(model: str, folder: Path) -> "Model":
     from sim.loader import from_mapping
+    from sim.loader.merge.manifests import own_keys, release_name
+    from sim.loader.merge.provenance import provenance_of
+    from sim.scaffold.init import Model
 
-    platform = from_mapping({"model": model}).platform
-    return os.path.relpath(Path(model).resolve(), folder.resolve()) if Path(
-        model
-    ).is_file() else model, platform
+    alone = from_mapping({"model": model})
+    provenance = provenance_of(alone)
+    name = os.path.relpath(Path(model).resolve(), folder.resolve()) if Path(model).is_file() else model
+    return Model(name, alone.platform, release_name(provenance.chain), own_keys(provenance))
 
 
 def command(
@@ -44,7 +50,8 @@ def command(
 ) -> None:
     """Write a commented experiment from your manifests and load tests.
 
-    It marks what it had to assume, and lists at its end what it left unused. With no files it is a starter.
+    It lists the manifests, which every run reads again, and says what it assumed and what it left out.
+    With no files it writes a starter.
     """
     if output:
         _check_output(output, files or [], force)
@@ -61,15 +68,18 @@ def command(
         from_mapping(experiment.data, folder.resolve())
     except InputError as error:
         raise InputError(f"these files give an experiment that cannot run: {error}") from None
-    warn(warning for contents in found for warning in contents.warnings())
+    warn(experiment.warnings)
+    for heading, lines in (("left out", experiment.unused), ("assumed", experiment.assumed)):
+        for line in lines:
+            tell(f"{heading}: {line}")
     if output is None:
         typer.echo(experiment.text.encode(), nl=False)
         return
     write_atomically(output, experiment.text)
-    unused = ", and what was left unused is listed at its end" if experiment.unused else ""
-    tell(f"wrote {output}: {experiment.assumed} values are marked as assumed{unused}")
+    tell(f"wrote {output}; check each value that is marked as assumed")
+    path = shlex.quote(str(output))
     tell(
-        f"next: sim calibrate {output} -o my-model.yaml"
+        f"next: sim calibrate {path} -o my-model.yaml"
         if "fit" in experiment.data
-        else f"next: sim run {output}"
+        else f"next: sim run {path}"
     )

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from sim.control.cluster.census import ServerT
 from sim.control.cluster.fleet import Fleet
 from sim.control.core.environment import Environment, Steps
-from sim.schema.kubernetes import Hpa, HpaPolicy, HpaRules
+from sim.schema.kubernetes import Hpa, HpaBehavior, HpaPolicy, HpaRules
 
-_TOLERANCE = 0.1
 _DOWNSCALE_STABILIZATION = 300
 
 
@@ -20,12 +19,19 @@ _DEFAULT_UP = (_policy("Pods", 4), _policy("Percent", 100))
 _DEFAULT_DOWN = (_policy("Percent", 100),)
 
 
-def _is_tolerated(ratio: float) -> bool:
-    return 1 - _TOLERANCE <= ratio <= 1 + _TOLERANCE
-
-
-def propose(current: int, target: int, loads: Sequence[float], unready: int, missing: int) -> int:
+def propose(
+    current: int,
+    target: int,
+    loads: Sequence[float],
+    unready: int,
+    missing: int,
+    behavior: HpaBehavior | None = None,
+) -> int:
     """The replica count that the metric asks for. `loads` are each counted pod's usage over its request."""
+    rules = behavior or HpaBehavior()
+
+    def is_tolerated(ratio: float) -> bool:
+        return 1 - rules.scale_down.tolerance <= ratio <= 1 + rules.scale_up.tolerance
 
     def ratio_of(values: Sequence[float]) -> float:
         return math.floor(100 * sum(values) / len(values) + 1e-9) / target
@@ -34,11 +40,11 @@ def propose(current: int, target: int, loads: Sequence[float], unready: int, mis
         return current
     ratio = ratio_of(loads)
     if not missing and not (unready and ratio > 1):
-        return current if _is_tolerated(ratio) else math.ceil(ratio * len(loads) - 1e-9)
+        return current if is_tolerated(ratio) else math.ceil(ratio * len(loads) - 1e-9)
     # Pods without a usable sample are assumed to argue against the change.
     assumed = [0.0] * (missing + unready) if ratio > 1 else [max(1.0, target / 100)] * missing
     cautious = ratio_of([*loads, *assumed])
-    if _is_tolerated(cautious) or (cautious > 1) != (ratio > 1):
+    if is_tolerated(cautious) or (cautious > 1) != (ratio > 1):
         return current
     proposal = math.ceil(cautious * (len(loads) + len(assumed)) - 1e-9)
     return max(proposal, current) if cautious > 1 else min(proposal, current)
@@ -129,7 +135,7 @@ def run_hpa(
             loads = [cores / request for cores in sampled if cores is not None]
             missing = len(fleet.ready) - len(sampled)
             unready = len(fleet.members) - len(loads) - missing
-            proposal = propose(current, settings.cpu_utilization, loads, unready, missing)
+            proposal = propose(current, settings.cpu_utilization, loads, unready, missing, settings.behavior)
             wanted = stabilizer.decide(env.now, current, proposal)
             if wanted != current:
                 fleet.scale(wanted)

@@ -1,1 +1,1 @@
-"""Kubernetes objects and Helm values, and the draft of an experiment that they fill in."""
+"""Kubernetes objects and Helm values, and the settings that they state."""

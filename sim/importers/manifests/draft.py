@@ -1,7 +1,6 @@
-"""An experiment being put together, which takes only what the schema accepts and lists the rest."""
+"""The settings that manifests state. A draft takes only what the schema accepts, and lists the rest."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,9 +12,18 @@ from sim.importers.manifests.manifest import Manifest, flattened
 from sim.importers.yaml_text import Commented
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
-from sim.schema.units import parse_cpu
 
 NOT_SIMULATED = "not simulated"
+ASSUMED = "assumed: "
+"""The start of the comment that marks a guess."""
+RESOURCES = {
+    "cpu.request": ("requests", "cpu"),
+    "cpu.limit": ("limits", "cpu"),
+    "memory.request": ("requests", "memory"),
+    "memory.limit": ("limits", "memory"),
+}
+"""The place of each setting in a container's `resources`."""
+_MOST_LABELS = 3
 
 
 def nested(dotted: Mapping[str, Any]) -> Object:
@@ -31,12 +39,20 @@ def nested(dotted: Mapping[str, Any]) -> Object:
 
 @dataclass
 class Section:
-    """The system, or one function, by dotted key."""
+    """The settings of the system, or of one function, by dotted key."""
 
     schema: type[BaseModel]
     given: Object = field(default_factory=dict)
     """What the model supplies, and validation needs."""
     entries: dict[str, Commented] = field(default_factory=dict)
+    stated_in: dict[str, Manifest] = field(default_factory=dict)
+    """The manifest behind each entry that is no guess."""
+    covered_by: dict[str, Manifest] = field(default_factory=dict)
+    """The keys that a manifest could state. Where it does not, upstream's default holds."""
+    manifests: list[Manifest] = field(default_factory=list)
+    """The objects that define a function."""
+    probe_delay: float = 0.0
+    """The seconds before a function's pod is first probed, and so before it can be ready."""
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries
@@ -49,7 +65,7 @@ class Section:
         return self.schema.model_validate(nested(deepcopy(self.given | values | more)))
 
     def offer(self, key: str, value: Any, comment: str = "") -> str | None:
-        """Sets it, or else says why not."""
+        """Sets a key and returns None, or returns why the schema refuses it."""
         if any(
             f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.")
             for other in self.entries.keys() - {key}
@@ -65,39 +81,55 @@ class Section:
         self.entries[key] = Commented(value, comment)
         return None
 
+    def state(self, key: str, value: Any, manifest: Manifest) -> str | None:
+        """As `offer`, for a value that follows from a manifest."""
+        if not (problem := self.offer(key, value)):
+            self.stated_in[key] = self.covered_by[key] = manifest
+        return problem
+
     def assume(self, key: str, value: Any, reason: str) -> None:
         if key not in self.entries:
-            self.offer(key, value, f"assumed: {reason}")
+            self.offer(key, value, ASSUMED + reason)
+
+    def cover(self, manifest: Manifest, keys: Iterable[str], prefix: str = "") -> None:
+        self.covered_by |= {prefix + key: manifest for key in keys}
 
 
 class Reader:
-    """Moves one manifest's settings into sections. What is not moved ends up among the draft's unused."""
+    """Moves one manifest's settings into sections, and keeps the reason for each one that it leaves out."""
 
     def __init__(self, manifest: Manifest) -> None:
-        self.label = manifest.label
+        self.manifest = manifest
         self.settings = manifest.settings
         self.left = flattened(manifest.settings)
-        self.reasons: dict[str, str] = {}
+        self.refused: dict[str, str] = {}
+        """Settings whose absence may change the answer, each with the reason."""
+        self.without_effect: dict[str, str] = {}
+        """Settings that have no effect upstream either, each with the reason."""
         self.moved: list[tuple[str, Section, str]] = []
 
-    def under(self, prefix: str) -> list[str]:
-        return [name for name in self.left if f"{name}.".startswith(f"{prefix}.")]
+    def under(self, *prefixes: str) -> list[str]:
+        return [name for name in self.left if any(f"{name}.".startswith(f"{each}.") for each in prefixes)]
 
     def drop(self, *prefixes: str) -> None:
-        """These were used in some other way, or mean the same as nothing."""
-        for name in [name for prefix in prefixes for name in self.under(prefix)]:
+        """Forgets settings that were used in some other way, or that mean the same as nothing."""
+        for name in self.under(*prefixes):
             del self.left[name]
 
     def refuse(self, reason: str, *prefixes: str) -> None:
-        self.reasons |= {name: reason for prefix in prefixes for name in self.under(prefix)}
+        self.refused |= dict.fromkeys(self.under(*prefixes), reason)
         self.drop(*prefixes)
 
-    def move(self, name: str, section: Section, key: str, value: Any = None, cite: bool = False) -> bool:
-        """Offers the setting, or `value` in its place, under `key`. `cite` names its origin in a comment."""
+    def skip(self, reason: str, *prefixes: str) -> None:
+        self.without_effect |= dict.fromkeys(self.under(*prefixes), reason)
+        self.drop(*prefixes)
+
+    def move(self, name: str, section: Section, key: str, value: Any = None) -> bool:
+        """States the setting, or `value` in its place, under `key`. The manifest covers `key` either way."""
+        section.covered_by.setdefault(key, self.manifest)
         if not self.under(name):
             return False
-        value = self.left.get(name) if value is None else value
-        problem = section.offer(key, value, f"from {self.label}" if cite else "")
+        problem = section.state(key, self.left.get(name) if value is None else value, self.manifest)
         if problem:
             self.refuse(problem, name)
         else:
@@ -105,61 +137,85 @@ class Reader:
         self.drop(name)
         return not problem
 
-    def move_resources(self, prefix: str, section: Section, owner: str = "", cite: bool = False) -> None:
-        for name, key in (
-            ("requests.cpu", "cpu.request"),
-            ("limits.cpu", "cpu.limit"),
-            ("requests.memory", "memory.request"),
-            ("limits.memory", "memory.limit"),
-        ):
-            if self.left.get(f"{prefix}.{name}") == 0:
-                self.drop(f"{prefix}.{name}")
-            self.move(f"{prefix}.{name}", section, owner + key, cite=cite)
-        if (limit := section.get(f"{owner}cpu.limit")) and (cores := math.ceil(parse_cpu(limit))) > 1:
-            section.assume(f"{owner}cpu.cores", cores, "it has threads enough to use its limit")
+    def move_resources(self, prefix: str, section: Section, owner: str = "") -> None:
+        for key, path in RESOURCES.items():
+            name = ".".join((prefix, *path))
+            if self.left.get(name) == 0:
+                self.drop(name)
+            self.move(name, section, owner + key)
 
 
 @dataclass
 class Draft:
     platform: str
+    release: str | None = None
+    """The bundled model that stands for the installed release."""
     system: Section = field(init=False)
     functions: list[Section] = field(default_factory=list)
     readers: list[Reader] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     """Whole objects and files that are left out, each with the reason."""
+    warnings: list[str] = field(default_factory=list)
+    """What the manifests imply that a user would not expect, or that is only approximated."""
 
     def __post_init__(self) -> None:
         self.system = Section(Experiment, {"platform": self.platform})
+
+    @property
+    def manifests(self) -> list[Manifest]:
+        """The manifests that were used."""
+        return [reader.manifest for reader in self.readers]
 
     def read(self, manifest: Manifest) -> Reader:
         self.readers.append(reader := Reader(manifest))
         return reader
 
-    def add_function(self, name: str | None, origin: str = "") -> Section:
+    def warn(self, manifest: Manifest, message: str) -> None:
+        self.warnings.append(f"{manifest.file}:{manifest.line}: {manifest.label}: {message}")
+
+    def add_function(self, name: str | None, *manifests: Manifest) -> Section:
+        """A name that is taken, as by a function in another namespace, gets a number."""
         taken = {function.get("name") or "function" for function in self.functions}
         wanted = name or "function"
         unique = next(
             n for n in (wanted, *(f"{wanted}-{i + 2}" for i in range(len(taken)))) if n not in taken
         )
-        self.functions.append(function := Section(Function))
+        self.functions.append(function := Section(Function, manifests=list(manifests)))
         if name or len(self.functions) > 1:
-            function.offer("name", unique, origin and f"from {origin}")
+            function.offer("name", unique)
         return function
 
-    def withdraw(self, section: Section, reasons: Mapping[str, str], prefix: str = "") -> None:
-        """Takes back the settings that turn out to have no effect, given why each such key has none."""
+    def mark_without_effect(self, section: Section, reasons: Mapping[str, str], prefix: str = "") -> None:
+        """Lists settings that others make idle. They stay set, because a plan may change those others."""
         for reader in self.readers:
             for name, holder, key in reader.moved:
                 idle = (why for other, why in reasons.items() if f"{key}.".startswith(f"{prefix}{other}."))
                 if holder is section and (reason := next(idle, None)):
-                    section.entries.pop(key, None)
-                    reader.reasons[name] = reason
+                    reader.without_effect[name] = reason
+
+    def doubts(self) -> list[str]:
+        """The warnings, and the settings left out that may change the answer."""
+        refused = _grouped((reader, reader.refused) for reader in self.readers)
+        return list(dict.fromkeys([*self.warnings, *refused]))
 
     def unused(self) -> list[str]:
-        found = []
-        for reader in self.readers:
-            by_reason: dict[str, list[str]] = {}
-            for name, reason in (dict.fromkeys(reader.left, NOT_SIMULATED) | reader.reasons).items():
-                by_reason.setdefault(reason, []).append(name)
-            found += [f"{reader.label}: {', '.join(names)}: {reason}" for reason, names in by_reason.items()]
-        return list(dict.fromkeys(found + self.ignored))
+        """Everything else that is left out."""
+        idle = (
+            (each, dict.fromkeys(each.left, NOT_SIMULATED) | each.without_effect) for each in self.readers
+        )
+        return list(dict.fromkeys([*_grouped(idle), *self.ignored]))
+
+
+def _grouped(left_out: Iterable[tuple[Reader, Mapping[str, str]]]) -> list[str]:
+    """One line for each reason, shared by the objects that leave out the same settings."""
+    labels: dict[str, dict[str, None]] = {}
+    for reader, reasons in left_out:
+        for reason in dict.fromkeys(reasons.values()):
+            names = ", ".join(name for name, why in reasons.items() if why == reason)
+            labels.setdefault(f"{names}: {reason}", {})[reader.manifest.label] = None
+    return [f"{first_few(list(objects))}: {text}" for text, objects in labels.items()]
+
+
+def first_few(names: list[str]) -> str:
+    more = len(names) - _MOST_LABELS
+    return ", ".join(names[:_MOST_LABELS]) + (f" and {more} more" if more > 0 else "")

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
+from sim.importers.manifests.manifest import Unquoted
 from sim.schema import limits
 from sim.schema.errors import InputError
 
@@ -58,7 +59,9 @@ class _Converter:
         if self._left < 0 or depth > limits.YAML_DEPTH:
             raise InputError("this YAML is nested too deeply, or its aliases repeat too much; write it out")
         if isinstance(node, ScalarNode):
-            return None if not node.style and node.value in ("", "~", "null") else node.value
+            if node.style:
+                return node.value
+            return None if node.value in ("", "~", "null") else Unquoted(node.value)
         if not isinstance(node, MappingNode):
             return [self.value(item, depth + 1) for item in node.value]
         found = {

@@ -133,7 +133,7 @@ class UnusedKeys:
         open_cases = [
             item
             for item in provenance.history
-            if not item.place.source.is_model
+            if not (item.place.source.is_model or item.place.source.is_manifest)
             and item.value not in (None, PRESENT)
             and item.steps not in self._used
         ]

@@ -1,36 +1,79 @@
-"""Precedence: defaults, then the model chain, then the experiment, then dotted overrides."""
+"""Precedence: defaults, then the model chain, the manifests, the experiment, then dotted overrides."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from sim.importers.manifests.manifest import Manifest
 from sim.loader.keys.dotted import for_each_name, narrower, overlap, parse_key
 from sim.loader.keys.shapes import NAMED, shape_at
+from sim.loader.merge import manifests
 from sim.loader.merge.assignments import Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys, model_chain
 from sim.loader.merge.draft import Draft
 from sim.loader.merge.provenance import Layer, Override, Provenance
 from sim.loader.yaml.document import Steps
 from sim.loader.yaml.sources import Place, SourceFile
+from sim.scaffold.drafting import PLAIN_PLATFORM
 from sim.schema.errors import InputError
+from sim.schema.platforms import NAMES
 
 _NOT_INHERITED = ("name", "description", "version", "model")
 
 
 def stack(source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> tuple[Draft, Provenance]:
-    """Merges a file, the models under it and the overrides on top of it."""
-    model = Override("model", source.document.data.get("model"), Place(source, ("model",)))
-    model = next((item for batch in overrides[::-1] for item in batch[::-1] if item.key == "model"), model)
-    chain = model_chain(model.value, model.place)
+    """Merges a file, the models and manifests under it, and the overrides on top of it."""
+    model, listed, platform = (_last(key, source, overrides) for key in ("model", "manifests", "platform"))
+    objects = manifests.read_manifests(listed)
+    is_implied = bool(objects) and model.value is None and platform.value is None
+    chain = model_chain(manifests.model_for(objects) if is_implied else model.value, model.place)
     draft, inherited = stack_models(chain)
+    provenance = Provenance(source, chain=chain, history=inherited)
+    if objects:
+        provenance = _lay_manifests(draft, provenance, listed, objects, platform.value)
     own = _file_layer(source)
+    if is_implied:
+        own += (Assignment(("model",), manifests.release_name(chain), listed.place),)
     draft.merge(own)
-    provenance = Provenance(source, chain=chain, history=inherited + own)
+    provenance = replace(provenance, history=provenance.history + own)
     if chain and draft.get(("fit",)):
         provenance = _restore_fitted(draft, provenance, inherited)
+    if provenance.manifests:
+        raised = manifests.start_times(provenance.manifests, draft, provenance)
+        draft.merge(raised)
+        provenance = replace(provenance, history=provenance.history + raised)
     for batch in overrides:
         provenance = lay_over(draft, provenance, batch)
     return draft, provenance
+
+
+def _last(key: str, source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> Override:
+    """The final value of a key that decides which layers there are."""
+    found = Override(key, source.document.data.get(key), Place(source, (key,)))
+    for item in (item for batch in overrides for item in batch):
+        if item.key == key:
+            found = item
+        elif key == "manifests" and str(item.key).startswith((f"{key}.", f"{key}[")):
+            raise item.place.error("set the whole list, as in manifests=[a.yaml,b.yaml]", item.key)
+    return found
+
+
+def _lay_manifests(
+    draft: Draft, provenance: Provenance, listed: Override, objects: list[Manifest], platform: object
+) -> Provenance:
+    """Merges the manifests into a draft that holds only the models."""
+    chain = provenance.chain
+    platform = next((name for name in (platform, draft.get(("platform",))) if name in NAMES), PLAIN_PLATFORM)
+    found = manifests.drafted(listed, objects, str(platform), manifests.release_name(chain))
+    release, _ = stack_models(manifests.release_models(chain))
+    defaults = manifests.upstream_defaults(found, release, list(known_steps(fitted_keys(chain), draft)))
+    stated = manifests.stated_values(found)
+    forgotten = tuple(item for item in defaults if draft.get(item.steps) != item.value)
+    layer = manifests.functions_present(found) + forgotten + stated
+    draft.merge(layer)
+    return replace(
+        provenance, history=provenance.history + layer, manifests=found, deployed=defaults + stated
+    )
 
 
 def stack_models(chain: Sequence[SourceFile]) -> tuple[Draft, Layer]:

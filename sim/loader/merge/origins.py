@@ -19,7 +19,7 @@ from sim.schema.experiment import Experiment
 from sim.schema.result import Input, ModelUsed
 
 _NOT_INPUTS = (
-    *("version", "name", "description", "model", "calibration", "seed", "replications"),
+    *("version", "name", "description", "model", "manifests", "calibration", "seed", "replications"),
     *("sweep", "thresholds", "measurements", "fit", "plan"),
 )
 _ALWAYS_LISTED: tuple[Steps, ...] = (

@@ -53,7 +53,9 @@ def apply(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Experime
         for key, value in plain(settings).items()
     )
     # A function or load with a new name starts from defaults that only the layers still hold.
-    if "model" in settings or (provenance.source and any(section in settings for section in NAMED)):
+    if {"model", "manifests"} & settings.keys() or (
+        provenance.source and any(section in settings for section in NAMED)
+    ):
         return _restack(experiment, provenance, batch)
     draft = Draft(experiment)
     return validate(draft, lay_over(draft, provenance, batch))
@@ -61,7 +63,9 @@ def apply(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Experime
 
 def _restack(experiment: Experiment, provenance: Provenance, batch: tuple[Override, ...]) -> Experiment:
     if provenance.source is None:
-        raise InputError("only an experiment from sim.load can change its model; load it again", key="model")
+        raise InputError(
+            "only an experiment from sim.load can change its model or manifests; load it again", key="model"
+        )
     as_loaded = validate(*stack(provenance.source, provenance.overrides))
     draft, stacked = stack(provenance.source, (*provenance.overrides, batch))
     changed = validate(draft, replace(stacked, declared=provenance.declared, warnings=provenance.warnings))

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import PrivateAttr
 
+from sim.importers.manifests.draft import Draft as ManifestDraft
 from sim.loader.keys.dotted import EVERY, dotted, overlap
 from sim.loader.keys.shapes import NAMED
 from sim.loader.merge.assignments import PRESENT, Assignment
@@ -37,6 +38,10 @@ class Provenance:
     """The model's files, the most distant parent first."""
     history: Layer = ()
     """Every assignment, in order."""
+    manifests: ManifestDraft | None = None
+    """The objects that `manifests` lists, and what was made of them."""
+    deployed: Layer = ()
+    """The value of every key that those objects cover, stated or not."""
     declared: dict[tuple[str, str], Place] = field(default_factory=dict)
     """Where the file lists a dotted key with a value (by its repr), as a sweep does."""
     warnings: tuple[str, ...] = ()

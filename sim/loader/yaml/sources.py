@@ -26,6 +26,7 @@ class SourceFile:
     """Its relative paths start here."""
     document: Document = field(default=Document(None))
     is_model: bool = False
+    is_manifest: bool = False
 
     def path(self, written: str) -> Path:
         """The file that it means by `written`, relative to the working directory if it lies below."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pydantic import JsonValue
 
-from sim.planning.plan import cost
+from sim.planning.plan import cost, patches
 from sim.planning.plan.conditions import Condition, NoReplicaLeftError
 from sim.planning.results import Option, Standing, Status, under_condition
 from sim.planning.trials.heading import main_metrics
@@ -28,13 +28,19 @@ class Candidate:
     trials: dict[int, Trial] = field(default_factory=dict)
     """The latest, by the index of the condition."""
 
+    def __post_init__(self) -> None:
+        self.settings = patches.with_implied(self.base, self.settings)
+
     @cached_property
     def variants(self) -> list[Experiment | InputError]:
         """Under each condition."""
         found: list[Experiment | InputError] = []
         for condition in self.conditions:
             try:
-                found.append(condition.imposed(self.base, self.settings))
+                variant = condition.imposed(self.base, self.settings)
+                if not found:  # the first condition has no stress
+                    patches.check_deployable(self.base, variant, self.settings)
+                found.append(variant)
             except InputError as error:
                 found.append(error)
         return found

@@ -1,88 +1,130 @@
-"""A plan's settings as the Helm values, annotations and patches that bring them about."""
+"""A plan's settings as the patches that bring them about, and the check that upstream would accept them."""
 
-import io
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from pydantic import JsonValue
-from ruamel.yaml import YAML
-from ruamel.yaml.representer import RoundTripRepresenter
 
-from sim.loader import setting
-from sim.loader.keys.dotted import EVERY, parse_key
+from sim.importers.manifests.draft import Draft
+from sim.loader import apply, sweep_points
+from sim.loader.keys.dotted import EVERY, dotted, overlap, parse_key
+from sim.loader.merge.deployed import as_deployed, overridden_keys
 from sim.loader.merge.draft import names_of
+from sim.loader.merge.manifests import release_name
+from sim.loader.merge.overrides import value_at, value_in
+from sim.loader.merge.provenance import provenance_of
+from sim.loader.yaml.document import Steps
+from sim.planning.plan.commands import as_patch, as_yaml
 from sim.planning.results import Patch
 from sim.platforms import plugin_for
-from sim.platforms.deployment import CONTAINERS, Field
+from sim.platforms.change import Change
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
+from sim.schema.function import Function
 
+Settings = Mapping[str, JsonValue]
+
+_MOST_REASONS = 3
 _NO_FIELD = "Settings with no field of their own in a manifest"
 
 
-def patches(experiment: Experiment, settings: Mapping[str, JsonValue]) -> list[Patch]:
-    """One for each object to change. `experiment` has the settings applied."""
-    documents: dict[str, dict[str, Any]] = {}
-    for name, key, value in _leaves(experiment, settings):
-        function = next((each for each in experiment.functions if each.name == name), None)
-        found = plugin_for(experiment.platform).field_of(experiment, function, key, value)
-        dotted = f"function.{name}.{key}" if function and len(experiment.functions) > 1 else key
-        dotted = f"function.{key}" if function and dotted == key else dotted
-        _put(documents, found or Field(_NO_FIELD, (dotted,), value))
-    ordered = sorted(documents, key=lambda title: title == _NO_FIELD)
-    return [Patch(title=title, text=_yaml(documents[title])) for title in ordered]
+def with_implied(base: Experiment, settings: Settings) -> Settings:
+    """A candidate's settings, and those without which they would not take effect once deployed."""
+    manifests = _manifests(base).manifests
+    implied: dict[str, JsonValue] = {}
+    for key, value in settings.items():
+        # An HPA would take the replicas back to its own minimum.
+        has_hpa = key == "proxy.replicas" and apply(base, {key: base.proxy.replicas}).proxy.hpa
+        if has_hpa and not any(other.startswith("proxy.hpa") for other in settings):
+            implied["proxy.hpa.minReplicas"] = value
+        implied |= plugin_for(base.platform).implied_settings(base, manifests, key, value)
+    return {**settings, **{key: value for key, value in implied.items() if key not in settings}}
 
 
-def _leaves(
-    experiment: Experiment, settings: Mapping[str, JsonValue]
-) -> Iterator[tuple[str | None, str, JsonValue]]:
-    """The function, the key in its one spelling, and the value that is in effect."""
+def check_deployable(base: Experiment, planned: Experiment, settings: Settings) -> None:
+    """Raises InputError if upstream would reject the settings, or could not be made to run them."""
+    if settings:
+        change = _change(base, planned, list(_keys(planned, settings)))
+        if reasons := [f"{key}: {reason}" for key, reason in dict.fromkeys(change.rejections)]:
+            raise InputError("; ".join(reasons[:_MOST_REASONS]), key="plan.vary")
+
+
+def patches(base: Experiment, settings: Settings) -> list[Patch]:
+    """One patch for each object to change, in the order in which to apply them.
+
+    They also carry whatever the experiment lays over its manifests, since that was simulated too.
+    """
+    base = apply(base, sweep_points(base)[0])
+    planned, deployed = apply(base, settings), as_deployed(base)
+    covered = [item.steps for item in provenance_of(base).deployed]
+    swept = list(_keys(base, dict.fromkeys(base.sweep)))
+    overridden = [
+        steps for steps, _ in overridden_keys(base) if not any(overlap(steps, key) for key in swept)
+    ]
+    keys = [
+        steps
+        for steps in dict.fromkeys([*_keys(planned, settings), *overridden])
+        if not _is_as_deployed(steps, deployed, planned, covered)
+    ]
+    change = _change(deployed, planned, keys)
+    edits = [edit for edit in change.edits.values() if edit.values]
+    found = [as_patch(edit, number) for number, edit in enumerate(edits, 1)]
+    functions = {function.name: function for function in planned.functions}
+    left = {
+        planned.key_of(functions[name], key) if name else key: change.value(functions.get(name or ""), key)
+        for name, own in change.keys.items()
+        for key in own
+        if (name, key) not in change.taken
+    }
+    notes = [*change.notes, *(f"{key} cannot be deployed: {reason}." for key, reason in change.rejections)]
+    if left or notes:
+        found.append(
+            Patch(title=_NO_FIELD, text=as_yaml(left) if left else "", notes=list(dict.fromkeys(notes)))
+        )
+    return found
+
+
+def _manifests(experiment: Experiment) -> Draft:
+    provenance = provenance_of(experiment)
+    return provenance.manifests or Draft(experiment.platform, release_name(provenance.chain))
+
+
+def _keys(experiment: Experiment, settings: Settings) -> Iterator[Steps]:
+    """The keys of single values, with one for each function where a key is for all."""
     names = names_of(experiment)
     for key, value in settings.items():
+        if isinstance(value, dict) and value:
+            yield from _keys(experiment, {f"{key}.{below}": item for below, item in value.items()})
+            continue
         try:
             steps = parse_key(key, names)
-        except InputError:
-            yield None, key, value
+        except InputError:  # a function that only another value names
             continue
-        if isinstance(value, dict) and value:
-            yield from _leaves(experiment, {f"{key}.{below}": item for below, item in value.items()})
-        elif steps[0] == "function" and steps[2:]:
-            rest = ".".join(map(str, steps[2:]))
-            for name in [each.name for each in experiment.functions if steps[1] in (EVERY, each.name)]:
-                yield name, rest, setting(experiment, f"function.{name}.{rest}") if value is None else value
+        if steps[0] == "function" and steps[2:]:
+            yield from (
+                ("function", f.name, *steps[2:]) for f in experiment.functions if steps[1] in (EVERY, f.name)
+            )
         else:
-            spelt = ".".join(str(step) for step in steps if step != EVERY)
-            yield None, spelt, setting(experiment, key) if value is None else value
+            yield steps
 
 
-def _put(documents: dict[str, dict[str, Any]], field: Field) -> None:
-    node = documents.setdefault(field.document, {})
-    steps = iter(field.path[:-1])
-    for step in steps:
-        if step == CONTAINERS:  # the next step is the container's name, or empty for the only one
-            name = next(steps)
-            node = node.setdefault(step, [{"name": name} if name else {}])[0]
-        else:
-            node = node.setdefault(step, {})
-    last = field.path[-1]
-    if last == "env":
-        node.setdefault(last, []).append(field.value)
-    else:
-        node[last] = field.value
+def _is_as_deployed(steps: Steps, deployed: Experiment, planned: Experiment, covered: list[Steps]) -> bool:
+    """Only a manifest shows what is deployed."""
+    is_known = any(overlap(steps, key) for key in covered)
+    return is_known and value_at(deployed, steps) == value_at(planned, steps)
 
 
-class _Representer(RoundTripRepresenter):
-    """Writes `null`, which removes a field, where a blank would look like a mistake."""
+def _change(before: Experiment, after: Experiment, keys: list[Steps]) -> Change:
+    by_function: dict[str | None, list[str]] = {}
+    for steps in keys:
+        is_own = steps[0] == "function" and len(steps) > 2
+        name = (str(steps[1]) or after.functions[0].name) if is_own else None
+        by_function.setdefault(name, []).append(dotted(steps[2:] if is_own else steps))
 
+    def value(function: Function | None, key: str) -> JsonValue:
+        if function:
+            return value_in(function, tuple(key.split(".")))
+        return value_at(after, parse_key(key, names_of(after)))
 
-_Representer.add_representer(
-    type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
-)
-
-
-def _yaml(document: dict[str, Any]) -> str:
-    yaml, stream = YAML(), io.StringIO()
-    yaml.version = (1, 1)  # as Helm and kubectl read it, so that `on` is quoted
-    yaml.Representer = _Representer
-    yaml.dump(document, stream)
-    return stream.getvalue().removeprefix("%YAML 1.1\n---").lstrip()
+    change = Change(before, after, by_function, _manifests(after), value)
+    plugin_for(after.platform).patch(change)
+    return change

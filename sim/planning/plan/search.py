@@ -68,7 +68,7 @@ def plan(runner: Runner, experiment: Experiment, progress: Progress | None = Non
         latency_bound=bound,
         cost_unit="an hour" if asked.prices else "cores",
         candidates=len(candidates),
-        patches=patches(best.unstressed[0].experiment, best.settings) if best else [],
+        patches=patches(experiment, best.settings) if best else [],
     )
 
 

@@ -1,25 +1,19 @@
-"""Fission's manifests as settings."""
+"""Turns Fission's Functions and Environments into an experiment's settings."""
 
-import re
-
-from sim.importers.documents import Object, list_at
-from sim.importers.manifests.draft import Draft, Reader, Section
-from sim.importers.manifests.kubernetes import hpa_metrics
-from sim.importers.manifests.manifest import Manifest
-from sim.importers.manifests.workloads import (
-    add_proxy_hpas,
-    assume_cpu_for_hpa,
-    move_proxy_deployment,
-    move_proxy_hpa,
-)
+from sim.importers.documents import Object, list_at, object_at, text_at
+from sim.importers.manifests.draft import RESOURCES, Draft, Reader, Section
+from sim.importers.manifests.kubernetes import hpa_metrics, main_container
+from sim.importers.manifests.manifest import Manifest, typed
+from sim.importers.manifests.workloads import NO_REQUEST, add_container, prepare_for_hpa
 from sim.importers.reports import Run
+from sim.platforms.fission import chart, chart_drafting
 from sim.schema.platforms.fission_rules import unused_across
 
 _FUNCTION = {
     "MinScale": "minScale",
     "MaxScale": "maxScale",
-    "TargetCPUPercent": "targetCPUPercent",
     "SpecializationTimeout": "specializationTimeout",
+    "provisionedConcurrency.target": "provisionedConcurrency.target",
     **{
         name: name
         for name in (
@@ -30,160 +24,162 @@ _FUNCTION = {
             "functionTimeout",
             "idletimeout",
             "retainPods",
-            "environment",
         )
     },
 }
-_VARIABLES = {
-    "ROUTER_ROUND_TRIP_TIMEOUT": "roundTrip.timeout",
-    "ROUTER_ROUNDTRIP_TIMEOUT_EXPONENT": "roundTrip.timeoutExponent",
-    "ROUTER_ROUND_TRIP_MAX_RETRIES": "roundTrip.maxRetries",
-    "ROUTER_ROUND_TRIP_MAX_IDLE_CONNS_PER_HOST": "roundTrip.maxIdleConnsPerHost",
-    "ROUTER_ROUND_TRIP_DISABLE_KEEP_ALIVE": "roundTrip.disableKeepAlive",
-    "ROUTER_SVC_ADDRESS_MAX_RETRIES": "svcAddressMaxRetries",
-    "ROUTER_SVC_ADDRESS_UPDATE_TIMEOUT": "svcAddressUpdateTimeout",
-    "ROUTER_ENDPOINTSLICE_CACHE_MODE": "endpointSliceCache.mode",
-    "ROUTER_ENDPOINTSLICE_ENDPOINT_LB": "endpointSliceCache.endpointLB",
-    "GRACEFUL_SHUTDOWN_TIMEOUT": "gracefulShutdownTimeout",
-}
-_ELSEWHERE = {
-    "router.roundTrip.maxIdleConnsPerHost": "proxy.transport.maxIdleConnsPerHost",
-    "router.roundTrip.disableKeepAlive": "proxy.transport.disableKeepAlives",
-    "router.gracefulShutdownTimeout": "proxy.termination.drain",
-    "router.preStopSleep": "proxy.termination.preStop",
-    "kubernetesClientQPS": "fission.executor.kubeClient.qps",
-    "kubernetesClientBurst": "fission.executor.kubeClient.burst",
-    "executor.poolmgr.objectReaperInterval": "fission.executor.objectReaperInterval",
-}
-_BARE_SECONDS = ("preStopSleep", "objectReaperInterval")
-_RELEASES = {10: "fission-1.10", 25: "fission-1.25", 26: "fission-1.26"}
-
-
-def model_for(manifests: list[Manifest]) -> str | None:
-    """The model nearest to the chart's `imageTag`."""
-    for manifest in manifests:
-        if match := re.match(r"v?1\.(\d{1,3})\b", str(manifest.settings.get("imageTag"))):
-            minor = int(match[1])
-            return _RELEASES.get(10 if minor <= 10 else max(minor, 25), "fission-1.27")
-    return None
+_NEVER = "8760h"
 
 
 def add(draft: Draft, manifests: list[Manifest]) -> None:
-    environments = {manifest.name: manifest for manifest in manifests if manifest.kind == "Environment"}
-    used = set()
+    release = chart.installed_release(draft.release, manifests)
+    environments = [each for each in manifests if each.kind == "Environment"]
     for manifest in manifests:
         if manifest.kind == "Function":
-            used.add(wanted := str(manifest.settings.get("environment")))
-            _add_function(draft, manifest, environments.get(wanted))
-        elif manifest.kind == "HelmValues":
-            _add_chart(draft, draft.read(manifest))
-        elif manifest.kind == "Deployment":
-            reader = draft.read(manifest)
-            move_proxy_deployment(reader, "", draft)
-            for variable, key in _VARIABLES.items():
-                _move_chart_value(draft, reader, f"env.{variable}", f"router.{key}")
-    for name, environment in environments.items():
+            _add_function(draft, manifest, environments, release)
+    for environment in environments:
         if not draft.functions:
-            _add_function(draft, Manifest("fission", "Function", None, {"environment": name}), environment)
-        elif name not in used:
+            function = draft.add_function(None, environment)
+            function.state("fission.environment", environment.name, environment)
+            _add_environment(draft, environment, function, release)
+        elif not any(each is environment for each in draft.manifests):
             draft.ignored.append(f"{environment.label}: no Function here uses it")
     if not draft.functions:
         draft.add_function(None)
-    _withdraw_idle(draft)
-    add_proxy_hpas(draft, manifests)
+    chart_drafting.add(draft, manifests, release)
+    _mark_idle_settings(draft)
 
 
-def _withdraw_idle(draft: Draft) -> None:
+def _mark_idle_settings(draft: Draft) -> None:
     system, functions = draft.system.parsed(), [function.parsed() for function in draft.functions]
     reasons = unused_across(system.fission, functions)
     if system.proxy.transport.disable_keep_alives:
         reasons["proxy.transport.maxIdleConnsPerHost"] = "keep-alives are disabled"
-    draft.withdraw(draft.system, reasons)
-    if system.fission:
-        index, provisioner = (
-            system.fission.router.endpoint_slice_cache,
-            system.fission.executor.provisioned_concurrency,
-        )
-        draft.withdraw(draft.system, index.unused(), "fission.router.endpointSliceCache.")
-        draft.withdraw(draft.system, provisioner.unused(), "fission.executor.provisionedConcurrency.")
-    for position, function in enumerate(draft.functions):
+    draft.mark_without_effect(draft.system, reasons)
+    for position, (section, function) in enumerate(zip(draft.functions, functions, strict=True)):
         own = {key.removeprefix(f"function.{position}."): why for key, why in reasons.items()}
-        draft.withdraw(function, own)
+        draft.mark_without_effect(section, own)
+        if function.fission:
+            draft.mark_without_effect(section, function.fission.unused(), "fission.")
 
 
-def _add_function(draft: Draft, manifest: Manifest, environment: Manifest | None) -> None:
-    function = draft.add_function(manifest.name, manifest.label if manifest.name else "")
+def _environment_of(function: Manifest, environments: list[Manifest]) -> tuple[Manifest | None, str]:
+    """The Environment if it is among these, and a name that no other namespace's Environment shares."""
+    name = str(function.settings.get("environment"))
+    namespace = text_at(function.document, "spec", "environment", "namespace") or function.namespace
+    namesakes = [each for each in environments if each.name == name]
+    if len(namesakes) <= 1:
+        return next(iter(namesakes), None), name
+    found = [each for each in namesakes if (each.namespace or "default") == (namespace or "default")]
+    return next(iter(found), None), f"{namespace or 'default'}/{name}"
+
+
+def _add_function(draft: Draft, manifest: Manifest, environments: list[Manifest], release: int) -> None:
+    environment, environment_name = _environment_of(manifest, environments)
+    function = draft.add_function(manifest.name, manifest, *filter(None, [environment]))
     reader = draft.read(manifest)
-    if not reader.move("ExecutorType", function, "fission.executor"):
-        function.assume("fission.executor", "poolmgr", "Fission's default")
-    scales = function.get("fission.executor") != "poolmgr"
-    # The CLI writes 0 for what is not set, and only a Deployment's minimum can really be 0.
-    reader.drop(
-        *(n for n in _FUNCTION if reader.left.get(n) in (0, False) and not (n == "MinScale" and scales))
-    )
+    reader.move("ExecutorType", function, "fission.executor")
+    is_deployment = function.get("fission.executor") not in (None, "poolmgr")
+    # The CLI writes 0 for what is not set. Only a Deployment's minimum really is 0, also when it is absent.
+    reader.drop(*(name for name in (*_FUNCTION, "TargetCPUPercent") if reader.left.get(name) == 0))
+    if is_deployment:
+        reader.left.setdefault("MinScale", 0)
+    if release < chart.MAIN:
+        reader.refuse(f"{chart.release_name(release)} has no such field", "provisionedConcurrency")
+    reader.refuse("cron windows are not read; state them in the experiment", "provisionedConcurrency.windows")
     for name, key in _FUNCTION.items():
-        _move_if_used(reader, name, function, key)
-    metrics = hpa_metrics(list_at(reader.settings, "hpaMetrics"))
-    if "cpuUtilization" in metrics:
-        _move_if_used(reader, "hpaMetrics", function, "targetCPUPercent", metrics["cpuUtilization"])
-    _move_if_used(reader, "hpaBehavior", function, "hpaBehavior", reader.settings.get("hpaBehavior"))
-    _move_if_used(reader, "provisionedConcurrency.target", function, "provisionedConcurrency.target")
-    if environment:
-        _add_environment(draft.read(environment), function)
-    if scales:
-        reader.move_resources("resources", function)
-    else:
-        reader.refuse("poolmgr's pods take their resources from the Environment", "resources")
-    if scales and (function.get("fission.maxScale") or 0) > max(1, function.get("fission.minScale") or 0):
-        assume_cpu_for_hpa(function)
-
-
-def _move_if_used(reader: Reader, name: str, function: Section, key: str, value: object = None) -> None:
-    if reason := function.parsed().fission.unused().get(key.partition(".")[0]):
-        reader.refuse(reason, name)
-    reader.move(name, function, f"fission.{key}", value)
-
-
-def _add_environment(reader: Reader, function: Section) -> None:
-    _move_if_used(reader, "version", function, "environmentVersion")
-    if (function.get("fission.environmentVersion") or 3) < 3:
-        reader.refuse("Fission forces it to 3 when the Environment's version is below 3", "poolsize")
-    if reader.left.get("poolsize") == 0:
-        reader.refuse("with no warm pool poolmgr serves nothing, so the default stands in", "poolsize")
-    _move_if_used(reader, "poolsize", function, "poolsize")
-    if grace := reader.left.get("terminationGracePeriod"):
-        reader.move("terminationGracePeriod", function, "termination.preStop", f"{grace}s", cite=True)
-    reader.move_resources("resources", function, cite=True)
-
-
-def _add_chart(draft: Draft, reader: Reader) -> None:
-    reader.drop("imageTag")
-    move_proxy_deployment(reader, "router.", draft)
-    if reader.left.get("router.autoscaling.enabled") is True:
-        reader.drop("router.autoscaling.enabled")
-        reader.left.setdefault("router.autoscaling.maxReplicas", 3)
-        move_proxy_hpa(reader, "router.autoscaling.", "targetCPUUtilizationPercentage", draft)
-    else:
-        reader.refuse("it is not enabled", "router.autoscaling")
-    if reader.left.get("router.deployAsDaemonSet") is True:
-        reader.refuse("set proxy.replicas to your number of nodes", "router.deployAsDaemonSet")
-    if reader.left.get("executor.functionServices.enabled") is False:
-        reader.move(
-            "executor.functionServices.enabled", draft.system, "fission.router.endpointSliceCache.mode", "off"
+        reader.move(name, function, f"fission.{key}")
+    reader.move("environment", function, "fission.environment", environment_name)
+    _add_hpa_target(draft, reader, function)
+    reader.move("hpaBehavior", function, "fission.hpaBehavior", reader.settings.get("hpaBehavior"))
+    _add_streaming(draft, reader, function)
+    if function.get("fission.executor") == "container":
+        _add_pod(draft, manifest, function)
+    elif environment:
+        _add_environment(draft, environment, function, release)
+    elif "environment" in manifest.settings:
+        draft.warnings.append(
+            f"Environment {environment_name} is not among the manifests, so its pool size and resources are "
+            "unknown; add its file"
         )
-        reader.refuse("executor.functionServices is not enabled", "router.endpointSliceCache")
-    reader.drop("executor.functionServices.enabled")
-    for name in list(reader.left):
-        _move_chart_value(draft, reader, name, name)
+    _add_resources(draft, reader, function, is_deployment)
 
 
-def _move_chart_value(draft: Draft, reader: Reader, name: str, chart_key: str) -> None:
-    value = reader.left.get(name)
-    if chart_key.endswith("maxIdleConnsPerHost") and value == 0:
-        reader.drop(name)  # the release's default, where Go's 0 would be 2
-    if chart_key.endswith(_BARE_SECONDS) and isinstance(value, int):
-        value = f"{value}s"
-    reader.move(name, draft.system, _ELSEWHERE.get(chart_key, f"fission.{chart_key}"), value)
+def _add_resources(draft: Draft, reader: Reader, function: Section, is_deployment: bool) -> None:
+    if not is_deployment:
+        reader.skip("poolmgr's pods take their resources from the Environment", "resources")
+        return
+    unknown = [key for key in RESOURCES if key not in function.covered_by]
+    reader.move_resources("resources", function)
+    for key in unknown:  # the Environment, which is not here, supplies what the Function omits
+        if key not in function:
+            del function.covered_by[key]
+    can_grow = (function.get("fission.maxScale") or 0) > max(1, function.get("fission.minScale") or 0)
+    if can_grow and not prepare_for_hpa(function):
+        draft.warn(reader.manifest, NO_REQUEST)
+
+
+def _add_hpa_target(draft: Draft, reader: Reader, function: Section) -> None:
+    """Both targets apply, so the lower one wins (pkg/executor/util/hpa/hpa.go)."""
+    metrics = hpa_metrics(list_at(reader.settings, "hpaMetrics"))
+    legacy, listed = reader.left.get("TargetCPUPercent"), metrics.get("cpuUtilization")
+    if "otherMetrics" in metrics:
+        draft.warn(reader.manifest, "of its hpaMetrics, only CPU utilization is simulated")
+    if isinstance(legacy, int) and legacy >= 100:
+        reader.refuse("Fission ignores 100 and above; hpaMetrics applies, or else 80", "TargetCPUPercent")
+    reader.move("TargetCPUPercent", function, "fission.targetCPUPercent")
+    function.cover(reader.manifest, ["fission.hpaMetricsCPUPercent"])
+    stated = function.get("fission.targetCPUPercent")
+    if isinstance(listed, int) and listed < (stated or 100):
+        reader.move("hpaMetrics", function, "fission.targetCPUPercent", listed)
+    elif isinstance(listed, int) and not stated:
+        function.state("fission.targetCPUPercent", 100, reader.manifest)
+        reader.move("hpaMetrics", function, "fission.hpaMetricsCPUPercent", listed)
+    reader.drop("hpaMetrics")
+
+
+def _add_streaming(draft: Draft, reader: Reader, function: Section) -> None:
+    if reader.under("streaming"):
+        longest = reader.left.get("streaming.maxDurationSeconds") or _NEVER
+        reader.move("streaming", function, "fission.functionTimeout", longest)
+        problem = "it streams, so only maxDurationSeconds ends a request; its idle timeout is not simulated"
+        draft.warn(reader.manifest, problem)
+
+
+def _add_pod(draft: Draft, manifest: Manifest, function: Section) -> None:
+    """The container executor runs the Function's own pod, with no Environment."""
+    pod = object_at(manifest.document, "spec", "podspec")
+    function.cover(manifest, [*RESOURCES, "termination.preStop"])
+    if isinstance(grace_period := typed(pod.get("terminationGracePeriodSeconds")), int):
+        function.state("termination.preStop", f"{grace_period}s", manifest)
+    add_container(draft, function, manifest, pod, main_container(pod, manifest.name))
+
+
+def _add_environment(draft: Draft, manifest: Manifest, function: Section, release: int) -> None:
+    reader = draft.read(manifest)
+    is_pooled = function.get("fission.executor") in (None, "poolmgr")
+    if reader.left.pop("allowedFunctionsPerContainer", None) == "infinite" and is_pooled:
+        reader.left |= {"version": 3, "poolsize": 1}
+        function.state("fission.idletimeout", _NEVER, manifest)
+        draft.warn(
+            manifest,
+            "allowedFunctionsPerContainer is infinite, so its pool is one pod that is never reaped; "
+            "that every function shares this one pod is not simulated",
+        )
+    reader.move("version", function, "fission.environmentVersion")
+    if function.get("fission.environmentVersion") == 3:
+        reader.left.setdefault("poolsize", 0)  # the CRD has no default
+    reader.move("poolsize", function, "fission.poolsize")
+    if not is_pooled:
+        reader.moved.clear()  # another function may use the pool, so it is not listed as idle
+    elif function.parsed(**{"fission.executor": "poolmgr"}).fission.warm_pods == 0:
+        draft.warn(manifest, "its poolsize is 0 or absent, so poolmgr has no pod to specialize; set poolsize")
+    grace_period = reader.left.setdefault("terminationGracePeriod", 90 if release >= chart.MAIN else 0)
+    reader.move("terminationGracePeriod", function, "termination.preStop", f"{grace_period}s")
+    reader.move_resources("resources", function)
+    runtime = object_at(manifest.document, "spec", "runtime")
+    pod = object_at(runtime, "podspec")
+    container = {"image": runtime.get("image")} | main_container(pod, manifest.name)
+    add_container(draft, function, manifest, pod, container | object_at(runtime, "container"))
 
 
 def benchmark_settings(run: Run, kind: str | None) -> Object:

@@ -1,10 +1,22 @@
-"""Fission's Functions and Environments, and the values of its Helm chart."""
+"""Reads Fission's Functions and Environments, and the values of its Helm chart."""
 
 from collections.abc import Iterator
 
 from sim.importers.documents import Object, at, object_at, text_at
 from sim.importers.manifests.manifest import Manifest, picked
+from sim.importers.manifests.misspellings import stray_fields
 
+ENFORCEMENT = "fission.io/concurrency-enforcement"
+
+_STRATEGY = (
+    "ExecutorType",
+    "MinScale",
+    "MaxScale",
+    "TargetCPUPercent",
+    "SpecializationTimeout",
+    "hpaMetrics",
+    "hpaBehavior",
+)
 _FUNCTION = (
     "concurrency",
     "requestsPerPod",
@@ -15,32 +27,45 @@ _FUNCTION = (
     "provisionedConcurrency",
     "resources",
 )
-_CHART_SECTIONS = ("router", "executor")
+_ENVIRONMENT = ("poolsize", "version", "terminationGracePeriod", "allowedFunctionsPerContainer", "resources")
 _CHART_VALUES = ("imageTag", "kubernetesClientQPS", "kubernetesClientBurst")
-_ENFORCEMENT = "fission.io/concurrency-enforcement"
 
 
 def read(document: Object) -> Iterator[Manifest]:
     kind, name = text_at(document, "kind"), text_at(document, "metadata", "name")
     spec = object_at(document, "spec")
     is_fission = (text_at(document, "apiVersion") or "fission.io/").startswith("fission.io/")
+    warnings = [] if spec else ["it has no spec, so it may be cut off"]
     if kind == "Function" and is_fission:
         strategy = object_at(spec, "InvokeStrategy", "ExecutionStrategy")
-        settings = picked(strategy, *strategy) | picked(spec, *_FUNCTION)
+        settings = picked(strategy, *_STRATEGY) | picked(spec, *_FUNCTION)
         if environment := at(spec, "environment", "name"):
             settings["environment"] = environment
-        if enforcement := at(document, "metadata", "annotations", _ENFORCEMENT):
+        if enforcement := at(document, "metadata", "annotations", ENFORCEMENT):
             settings["concurrency-enforcement"] = enforcement
-        yield _checked(Manifest("fission", kind, name, settings), spec)
+        if isinstance(spec.get("streaming"), dict):
+            settings["streaming"] = {"protocol": "auto"} | spec["streaming"]
+        warnings += stray_fields(
+            {
+                "spec": (spec, (*_FUNCTION, "InvokeStrategy")),
+                "spec.InvokeStrategy": (object_at(spec, "InvokeStrategy"), ("ExecutionStrategy",)),
+                "spec.InvokeStrategy.ExecutionStrategy": (strategy, _STRATEGY),
+            }
+        )
+        yield Manifest("fission", kind, name, settings, warnings=warnings)
     elif kind == "Environment" and is_fission:
-        settings = picked(spec, "poolsize", "version", "terminationGracePeriod", "resources")
-        yield _checked(Manifest("fission", kind, name, settings), spec)
-    elif kind is None and any(object_at(document, section) for section in _CHART_SECTIONS):
-        settings = {section: found for section in _CHART_SECTIONS if (found := object_at(document, section))}
-        yield Manifest("fission", "HelmValues", None, settings | picked(document, *_CHART_VALUES))
+        warnings += stray_fields(
+            {"spec": (spec, _ENVIRONMENT), "spec.runtime": (object_at(spec, "runtime"), ())}
+        )
+        yield Manifest("fission", kind, name, picked(spec, *_ENVIRONMENT), warnings=warnings)
+    elif kind is None and (values := _chart_values(document)):
+        yield Manifest("fission", "HelmValues", None, values)
 
 
-def _checked(manifest: Manifest, spec: Object) -> Manifest:
-    if not spec:
-        manifest.warnings.append("it has no spec, so it may be cut off")
-    return manifest
+def _chart_values(document: Object) -> Object:
+    """Empty unless the document has something that only Fission's chart would."""
+    values = {name: found for name in ("router", "executor") if (found := object_at(document, name))}
+    if resources := object_at(document, "fetcher", "resource"):
+        values["fetcher"] = {"resource": resources}
+    is_chart = values or "kubernetesClientQPS" in document or "fission" in (text_at(document, "image") or "")
+    return values | picked(document, *_CHART_VALUES) if is_chart or list(document) == ["imageTag"] else {}

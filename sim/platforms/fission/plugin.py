@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from pydantic import JsonValue
 
 from sim.platforms.base import Changes, Plugin
-from sim.platforms.deployment import Field
-from sim.platforms.fission import patches
 from sim.schema import limits
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
@@ -22,6 +20,7 @@ if TYPE_CHECKING:
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
     from sim.importers.reports import Run
+    from sim.platforms.change import Change
 
 _LARGER_POOL = 16
 
@@ -64,15 +63,15 @@ class FissionPlugin(Plugin):
             },
         }
 
-    def field_of(
-        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
-    ) -> Field | None:
-        return patches.field_of(function, key, value)
+    def patch(self, change: Change) -> None:
+        from sim.platforms.fission.patches import patch
+
+        patch(change)
 
     def model_for(self, manifests: list[Manifest]) -> str:
-        from sim.platforms.fission.drafting import model_for
+        from sim.platforms.fission import chart
 
-        return model_for(manifests) or "fission-1.27"
+        return chart.model_of(chart.installed_release(None, manifests))
 
     def read_manifest(self, document: Object) -> Iterator[Manifest]:
         from sim.platforms.fission.manifests import read

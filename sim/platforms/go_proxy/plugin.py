@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pydantic import JsonValue
-
 from sim.platforms.base import Changes, Plugin
-from sim.platforms.deployment import Field, deployment_field
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 
@@ -18,10 +15,11 @@ if TYPE_CHECKING:
     from sim.importers.documents import Object
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
+    from sim.platforms.change import Change
 
 
 class GoProxyPlugin(Plugin):
-    proxy_deployment = None
+    proxy_deployment = "proxy"
     scales_from_zero = False
 
     def build(self, world: World) -> Platform:
@@ -41,14 +39,16 @@ class GoProxyPlugin(Plugin):
     def relief(self, experiment: Experiment) -> dict[str, Changes]:
         return {}
 
-    def field_of(
-        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
-    ) -> Field | None:
-        if function:
-            return deployment_field(function.name, "replicas" if key == "pods" else key, value)
-        return (
-            deployment_field("proxy", key.removeprefix("proxy."), value) if key.startswith("proxy.") else None
-        )
+    def patch(self, change: Change) -> None:
+        from sim.platforms.deployment import DeploymentEditor
+
+        proxy = DeploymentEditor(change, None, "proxy")
+        proxy.patch_container({})
+        proxy.patch_scale(change.after.proxy.replicas)
+        for function in change.after.functions:
+            deployment = DeploymentEditor(change, function, function.name)
+            deployment.patch_container({})
+            deployment.patch_scale(1 if function.pods is None else function.pods)
 
     def model_for(self, manifests: list[Manifest]) -> str:
         return "go-proxy"

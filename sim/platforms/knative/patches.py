@@ -1,82 +1,148 @@
-"""Where each setting lives in a Knative Service, its ConfigMaps or the activator."""
+"""The edits of Knative's ConfigMaps and activator, or of the KnativeServing that manages them."""
+
+from dataclasses import replace
 
 from pydantic import JsonValue
 
-from sim.platforms.deployment import RESOURCES, Field, as_text, deployment_field
+from sim.importers.documents import list_at, object_at
+from sim.importers.manifests.manifest import Manifest
+from sim.platforms.base import Changes
+from sim.platforms.change import Change
+from sim.platforms.deployment import (
+    HPA_KEYS,
+    DeploymentEditor,
+    amounts,
+    as_text,
+    changed_amounts,
+    set_amounts,
+    set_variable,
+    threads,
+)
+from sim.platforms.edits import Edit, Entry
+from sim.platforms.knative import fields, webhook
+from sim.platforms.knative.control.rules import Rules
+from sim.platforms.knative.manifests import activator_override
+from sim.platforms.knative.service_patches import ServiceEditor
 from sim.schema.experiment import Experiment
-from sim.schema.function import Function
 from sim.schema.platforms.knative import KnativeRevision
-from sim.schema.units import format_duration, parse_duration
 
-_REVISION_FIELDS = {
-    "containerConcurrency": "container-concurrency",
-    "timeoutSeconds": "revision-timeout-seconds",
-    "responseStartTimeoutSeconds": "revision-response-start-timeout-seconds",
-    "idleTimeoutSeconds": "revision-idle-timeout-seconds",
+_NAMESPACE = "knative-serving"
+_CONFIG_MAP_OF = {
+    key: config_map
+    for config_map, names in fields.CONFIG_KEYS.items()
+    for key in names
+    if KnativeRevision.canonical_key(key) not in ("class", *fields.REVISION_FIELDS)
 }
-"""With their keys in `config-defaults`."""
-_ONLY_ANNOTATIONS = (
-    "metric",
-    "target",
-    "target-utilization-percentage",
-    "metric-aggregation-algorithm",
-    "activation-scale",
-)
-_ONLY_IN_THE_CONFIG_MAP = (
-    "container-concurrency-target-default",
-    "requests-per-second-target-default",
-    "container-concurrency-target-percentage",
-    "max-scale-up-rate",
-    "max-scale-down-rate",
-    "enable-scale-to-zero",
-    "scale-to-zero-grace-period",
-    "activator-capacity",
-)
-_IN_BOTH = (
-    "stable-window",
-    "panic-window-percentage",
-    "panic-threshold-percentage",
-    "scale-down-delay",
-    "target-burst-capacity",
-    "min-scale",
-    "max-scale",
-    "initial-scale",
-    "scale-to-zero-pod-retention-period",
-)
-_SIDECAR_ANNOTATIONS = {
-    "sidecar.cpu.request": "cpu-resource-request",
-    "sidecar.cpu.limit": "cpu-resource-limit",
-    "sidecar.memory.request": "memory-resource-request",
-}
-_ANNOTATIONS = ("spec", "template", "metadata", "annotations")
-_ACTIVATOR_VARIABLES = {
-    "transport.maxIdleConns": "MAX_IDLE_PROXY_CONNS",
-    "transport.maxIdleConnsPerHost": "MAX_IDLE_PROXY_CONNS_PER_HOST",
-}
+"""The keys that act through a ConfigMap. Each has the same name there as under `knative`."""
+_CLUSTER_WIDE = "This applies to every Knative Service of the cluster."
 
 
-def field_of(experiment: Experiment, function: Function | None, key: str, value: JsonValue) -> Field | None:
-    if not function and key.startswith("proxy."):
-        key = key.removeprefix("proxy.")
-        if key == "replicas" and not experiment.proxy.hpa:
-            key = "hpa.minReplicas"  # as installed, an HPA would undo a change of the Deployment's replicas
-        return deployment_field("activator", key, value, _ACTIVATOR_VARIABLES.get(key))
-    document = f"Patch for Knative Service {function.name}" if function else "Patch for each Knative Service"
-    if function and key in RESOURCES:
-        return Field(f"{document} (merge it into the container)", RESOURCES[key], value)
-    if function and key in _SIDECAR_ANNOTATIONS:
-        annotation = f"queue.sidecar.serving.knative.dev/{_SIDECAR_ANNOTATIONS[key]}"
-        return Field(document, (*_ANNOTATIONS, annotation), as_text(value))
-    name = KnativeRevision.canonical_key(key.removeprefix("knative.")) if key.startswith("knative.") else ""
-    if isinstance(value, str) and name.endswith(("-window", "-delay", "-period")):
-        value = format_duration(parse_duration(value))
-    if name in _REVISION_FIELDS:
-        if function:
-            return Field(document, ("spec", "template", "spec", name), value)
-        return Field("Patch for ConfigMap config-defaults", ("data", _REVISION_FIELDS[name]), as_text(value))
-    if name in _ONLY_IN_THE_CONFIG_MAP or (name in _IN_BOTH and not function):
-        return Field("Patch for ConfigMap config-autoscaler", ("data", name), as_text(value))
-    if name in (*_ONLY_ANNOTATIONS, *_IN_BOTH):
-        annotation = f"autoscaling.knative.dev/{'window' if name == 'stable-window' else name}"
-        return Field(document, (*_ANNOTATIONS, annotation), as_text(value))
-    return None
+def patch(change: Change) -> None:
+    """The ConfigMaps come first, because they decide what the webhook admits of a Service."""
+    operator = change.manifest(None, "KnativeServing")
+    for key, config_map in _CONFIG_MAP_OF.items():
+        _patch_config(change, operator, config_map, key)
+    if operator:
+        _patch_operator(change, operator)
+    else:
+        activator = DeploymentEditor(change, None, "activator", _namespace(change))
+        activator.patch_container(fields.ACTIVATOR_VARIABLES)
+        activator.patch_scale(change.after.proxy.replicas, is_hpa_installed=True)
+    for function in change.after.functions:
+        if function.name in change.keys or None in change.keys:
+            ServiceEditor(change, function).patch()
+
+
+def implied_settings(base: Experiment, manifests: list[Manifest], key: str, value: JsonValue) -> Changes:
+    """What has to change with a key for its value to take effect."""
+    varied = base.plan.vary if base.plan else {}
+    if key in ("proxy.replicas", "proxy.hpa.minReplicas") and isinstance(value, int):
+        if any(each.kind == "KnativeServing" for each in manifests):
+            return {
+                "proxy.hpa.minReplicas": value,
+                "proxy.hpa.maxReplicas": value + fields.ACTIVATOR_HPA_RANGE,
+            }
+    elif key.startswith("function.") and key.endswith(".knative.timeoutSeconds"):
+        cut_off = Rules.of(base.knative).response_start_timeout
+        is_stated = any(
+            f.knative and f.knative.response_start_timeout_seconds is not None for f in base.functions
+        )
+        is_raised = any(isinstance(each, int) and each > cut_off for each in varied.get(key, [value]))
+        if cut_off and is_raised and not is_stated:
+            return {key.removesuffix("timeoutSeconds") + "responseStartTimeoutSeconds": value}
+    return {}
+
+
+def _namespace(change: Change) -> str:
+    own = (
+        each for each in change.draft.manifests if each.kind in ("ConfigMap", "Deployment", "KnativeServing")
+    )
+    return next((each.namespace for each in own if each.namespace), _NAMESPACE)
+
+
+def _operator_edit(change: Change, operator: Manifest) -> Edit:
+    name = str(object_at(operator.document, "metadata").get("name") or _NAMESPACE)
+    return change.edit("KnativeServing", "knativeserving", name, replace(operator, name=name), _NAMESPACE)
+
+
+def _patch_config(change: Change, operator: Manifest | None, config_map: str, key: str) -> None:
+    dotted = f"knative.{key}"
+    is_changed = change.take(None, dotted)
+    # A function's value of a key that has no annotation can only go into the ConfigMap.
+    asking = (
+        [] if key in fields.ANNOTATIONS else [f for f in change.after.functions if change.take(f, dotted)]
+    )
+    if not (is_changed or asking):
+        return
+    value = change.value(None, dotted)
+    if asking:
+        wanted = [
+            value if (own := change.value(each, dotted)) is None else own for each in change.after.functions
+        ]
+        value = wanted[0]
+        if any(each != value for each in wanted):
+            change.reject(asking[0], dotted, f"Knative has one value for all Services; vary {dotted} instead")
+    cluster = change.after.knative or KnativeRevision()
+    if problem := webhook.rejection(key, Rules.of(cluster), cluster, Rules.of(change.before.knative)):
+        change.reject(None, dotted, problem)
+    if operator:
+        edit, short = _operator_edit(change, operator), config_map.removeprefix("config-")
+        section = config_map if edit.get("spec", "config", config_map) is not None else short
+        data: tuple[str, ...] = ("spec", "config", section)
+    else:
+        known = [each for each in change.draft.manifests if each.label == f"ConfigMap {config_map}"]
+        manifest = known[-1] if known else None
+        edit, data = (
+            change.edit("ConfigMap", "configmap", config_map, manifest, _namespace(change)),
+            ("data",),
+        )
+    edit.set((*data, key), as_text(value))
+    edit.notes.append(_CLUSTER_WIDE)
+
+
+def _patch_operator(change: Change, operator: Manifest) -> None:
+    """The operator undoes any direct edit of the activator (pkg/reconciler/common/ in knative/operator)."""
+    edit, proxy = _operator_edit(change, operator), change.after.proxy
+    spec = object_at(edit.document, "spec")
+    section, override = activator_override(spec)
+    workload, container = ("spec", section, Entry("activator")), Entry("activator", "container")
+    changed = changed_amounts(change, None, "proxy.", change.before.proxy, proxy)
+    for key in (key for key, amount in changed.items() if amount is None):
+        change.reject(
+            None, f"proxy.{key}", "the operator can change the activator's resources, but not remove one"
+        )
+    if changed and list_at(spec, "resources") and not list_at(override, "resources"):
+        changed = amounts(proxy)  # the workload's own resources hide those under spec.resources
+    set_amounts(edit, (*workload, "resources", container), changed)
+    variables = (*workload, "env", container, "envVars")
+    if change.take(None, "proxy.cpu.cores"):
+        set_variable(edit, variables, "GOMAXPROCS", threads(proxy))
+    for key in change.take(None, *fields.ACTIVATOR_VARIABLES):
+        set_variable(edit, variables, fields.ACTIVATOR_VARIABLES[key], change.value(None, key))
+    if taken := change.take(None, "proxy.replicas", *(f"proxy.{key}" for key in HPA_KEYS)):
+        hpa, fixed = proxy.hpa, (fields.ACTIVATOR_HPA_RANGE, fields.ACTIVATOR_HPA_TARGET, None)
+        if hpa and (hpa.max_replicas - hpa.min_replicas, hpa.cpu_utilization, hpa.behavior) == fixed:
+            edit.set((*workload, "replicas"), hpa.min_replicas)
+        else:
+            problem = "the operator can set only the minimum of the activator's HPA; vary proxy.replicas"
+            change.reject(None, taken[0], problem)

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from pydantic import JsonValue
 
 from sim.platforms.base import Changes, Plugin
-from sim.platforms.deployment import Field
-from sim.platforms.knative import patches
 from sim.platforms.knative.control.rules import Rules
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
@@ -20,6 +18,7 @@ if TYPE_CHECKING:
     from sim.importers.documents import Object
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
+    from sim.platforms.change import Change
 
 _MORE_CONCURRENCY = 16
 _MOST_CONCURRENCY = 100_000
@@ -70,10 +69,17 @@ class KnativePlugin(Plugin):
             },
         }
 
-    def field_of(
-        self, experiment: Experiment, function: Function | None, key: str, value: JsonValue
-    ) -> Field | None:
-        return patches.field_of(experiment, function, key, value)
+    def patch(self, change: Change) -> None:
+        from sim.platforms.knative.patches import patch
+
+        patch(change)
+
+    def implied_settings(
+        self, base: Experiment, manifests: list[Manifest], key: str, value: JsonValue
+    ) -> Changes:
+        from sim.platforms.knative.patches import implied_settings
+
+        return implied_settings(base, manifests, key, value)
 
     def model_for(self, manifests: list[Manifest]) -> str:
         return "knative-1.23"

@@ -14,6 +14,7 @@ from sim.report.pages.capacity import capacity_document
 from sim.report.pages.comparison import comparison_document
 from sim.report.pages.document import Document, Section, to_markdown
 from sim.report.pages.inputs import inputs_section
+from sim.report.pages.patches import patch_files
 from sim.report.pages.plan import plan_document
 
 AnyAnswer = Capacity | Plan | Comparison
@@ -70,6 +71,8 @@ def write_answer(folder: str | os.PathLike[str], name: str, answer: AnyAnswer) -
         f"{name}.json": json.dumps(answer.model_dump(), indent=2) + "\n",
         f"{name}.md": to_markdown(page),
     }
+    if isinstance(answer, Plan):
+        files |= patch_files(answer)
     if page.plots:
         from sim.report.plots.style import plot_files
 

@@ -9,6 +9,7 @@ from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import counted, metric_label, number, percent, setting, short_keys, shown
 from sim.report.pages.answer import asked, limit_named, provenance, remarks
 from sim.report.pages.document import Document, Section
+from sim.report.pages.patches import patch_sections
 from sim.schema.thresholds import Threshold
 
 _MOST_ROWS = 10
@@ -21,7 +22,7 @@ _FATES = {
     "unconfirmed": "failing only on fresh seeds",
     "dropped": "dropped early as hopeless",
     "dearer": "left as too dear",
-    "invalid": "with settings that do not go together",
+    "invalid": "with settings that do not go together or cannot be deployed",
 }
 
 
@@ -50,7 +51,7 @@ def plan_document(answer: Plan) -> Document:
     sections = [
         Section("Findings", list(_findings(answer, chosen))),
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
-        *(Section(patch.title, code=patch.text.splitlines()) for patch in answer.patches),
+        *patch_sections(answer),
         remarks(answer.notes, answer.warnings),
     ]
     if answer.best:

@@ -12,6 +12,7 @@ from sim.schema.kubernetes import HpaBehavior
 from sim.schema.units import Duration
 
 _FORCED_POOLSIZE = 3
+_DEFAULT_CPU_TARGET = 80
 
 
 def _with_unit(value: object) -> object:
@@ -80,8 +81,11 @@ class FissionFunction(Settings):
     `pods`."""
     max_scale: Count | None = Field(default=None, le=limits.PODS)
     """The most pods of a Deployment; its HPA needs `cpu.request`. Absent or 0: `minScale`."""
-    target_cpu_percent: PositiveCount = Field(default=80, alias="targetCPUPercent")
-    """The HPA's target, as a percentage of the CPU request."""
+    target_cpu_percent: PositiveCount = Field(default=_DEFAULT_CPU_TARGET, alias="targetCPUPercent")
+    """The HPA's target, as a percentage of the CPU request. As upstream, 100 and above are ignored."""
+    hpa_metrics_cpu_percent: PositiveCount | None = Field(default=None, alias="hpaMetricsCPUPercent")
+    """A CPU target under `hpaMetrics`, which may be 100 or above. Of the two targets the lower one wins; with
+    neither it is 80."""
     hpa_behavior: HpaBehavior | None = None
     """The HPA's `spec.behavior`."""
 
@@ -96,14 +100,23 @@ class FissionFunction(Settings):
         """The pool size that takes effect (poolmgr/common.go)."""
         return self.poolsize if self.environment_version >= 3 else _FORCED_POOLSIZE
 
+    @property
+    def cpu_target(self) -> int:
+        """The HPA's target that takes effect (pkg/executor/util/hpa/hpa.go)."""
+        legacy = self.target_cpu_percent if self.target_cpu_percent < 100 else None
+        return min(filter(None, (legacy, self.hpa_metrics_cpu_percent)), default=_DEFAULT_CPU_TARGET)
+
     def unused(self) -> dict[str, str]:
         if self.executor != "poolmgr":
             keys = (
                 "requestsPerPod concurrency concurrency-enforcement retainPods onceOnly poolsize "
                 "provisionedConcurrency specializationTime environment environmentVersion"
             )
-            return dict.fromkeys(keys.split(), f"only poolmgr uses it, and the executor is {self.executor}")
-        keys = "minScale maxScale targetCPUPercent hpaBehavior"
+            found = dict.fromkeys(keys.split(), f"only poolmgr uses it, and the executor is {self.executor}")
+            if self.target_cpu_percent >= 100:
+                found["targetCPUPercent"] = "Fission ignores 100 and above; see hpaMetricsCPUPercent"
+            return found
+        keys = "minScale maxScale targetCPUPercent hpaMetricsCPUPercent hpaBehavior"
         found = dict.fromkeys(keys.split(), "poolmgr has no Deployment to scale; see `executor`")
         if self.warm_pods != self.poolsize:
             found["poolsize"] = "Fission forces it to 3 when the Environment's version is below 3"
@@ -239,6 +252,8 @@ class Executor(Settings):
     """Time between the reaper's passes."""
     first_poll: PositiveDuration = Field(default=1.0, ge=0.001)
     """The first wait for a Deployment that scales from zero; each later one is 1.5 times as long, to 1 s."""
+    hpa_counts_sidecar: bool = False
+    """Whether a function's HPA measures the whole pod, as before v1.25, or only the function's container."""
     cpu_gate: bool = False
     """With metrics-server, look-ups skip a pod above 85% of its CPU limit, or with no limit, any busy one."""
     kube_client: KubeClient | None = None

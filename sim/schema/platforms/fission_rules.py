@@ -80,7 +80,7 @@ def unused_across(fission: Fission | None, functions: Sequence[Function]) -> _Re
 def _of_function(fission: Fission, function: Function) -> _Reasons:
     settings = _settings(function)
     if settings.executor != "poolmgr":
-        keys = ("maxScale", "targetCPUPercent", "hpaBehavior")
+        keys = ("maxScale", "targetCPUPercent", "hpaMetricsCPUPercent", "hpaBehavior")
         if function.hpa:
             return _each("fission.", keys, "the function's own hpa takes the place of Fission's")
         if (settings.max_scale or 0) <= max(1, settings.min_scale or 0):

@@ -92,7 +92,8 @@ class KnativeRevision(Settings):
     timeout_seconds: PositiveCount | None = None
     """A request gets a 504 after this, queueing included. Absent: 300."""
     response_start_timeout_seconds: Count | None = None
-    """Acts as `timeoutSeconds`, since a simulated response comes in one piece. Absent or 0: off."""
+    """Acts as `timeoutSeconds`, since a simulated response comes in one piece. 0: off. Absent: the top-level
+    `timeoutSeconds`, or 300, so a function with a longer timeout must set this too."""
     idle_timeout_seconds: Count | None = None
     """Acts as `timeoutSeconds`, since a simulated response comes in one piece. Absent or 0: off."""
     class_: Annotated[Literal["kpa", "custom"], BeforeValidator(_autoscaler_class)] | None = None
@@ -147,9 +148,15 @@ class KnativeRevision(Settings):
     activator_capacity: Annotated[Number, Field(ge=1, le=1e12)] | None = None
     """Capacity that one activator is taken to serve. It only sizes the subset in the path. Absent: 100."""
     allow_zero_initial_scale: bool | None = None
-    """Accepted from a ConfigMap, with no effect."""
+    """Whether Knative's webhook, and so a plan, admits `initial-scale: 0`. Absent: false."""
     max_scale_limit: Count | None = None
-    """Accepted from a ConfigMap, with no effect."""
+    """The highest `max-scale` that the webhook, and so a plan, admits. Absent: 0, which is no limit."""
+    container_concurrency_max_limit: PositiveCount | None = None
+    """The highest `containerConcurrency` that the webhook, and so a plan, admits. Absent: 1000."""
+    allow_container_concurrency_zero: bool | None = None
+    """Whether the webhook, and so a plan, admits `containerConcurrency: 0`. Absent: true."""
+    max_revision_timeout_seconds: PositiveCount | None = None
+    """The highest `timeoutSeconds` that the webhook, and so a plan, admits. Absent: 600."""
 
     @classmethod
     def canonical_key(cls, key: str) -> str:
@@ -180,9 +187,7 @@ class KnativeRevision(Settings):
 
     def unused(self) -> dict[str, str]:
         """Why each key that has no effect here has none."""
-        reasons = dict.fromkeys(
-            ("allow-zero-initial-scale", "max-scale-limit"), "it only limits what Knative's webhook admits"
-        )
+        reasons: dict[str, str] = {}
         if self.metric == "rps":
             for key in ("container-concurrency-target-default", "container-concurrency-target-percentage"):
                 reasons[key] = "the metric is rps; set target or target-utilization-percentage"
@@ -209,6 +214,8 @@ class Knative(KnativeRevision):
     """From a change of mode to the ingress following it. Absent: `cluster.endpointLag`."""
     probe_frequency: PositiveDuration = 0.2
     """Time between an activator's probes of a pod that is starting."""
+    probe_timeout: PositiveDuration = 0.3
+    """How long an activator waits for a probe's answer. It never finds a pod that takes longer to reach."""
     probe_cache: bool = False
     """`july-2019` only: skip the probe before each request until the revision next has no pods."""
     probe_time: Distribution = INSTANT
@@ -218,9 +225,9 @@ class Knative(KnativeRevision):
 
     def unused(self) -> dict[str, str]:
         # A function may override the metric or the minimum, so only what holds for all of them is told.
-        reasons = KnativeRevision().unused()
+        reasons: dict[str, str] = {}
         if self.activator == "july-2019":
-            for key in ("routing", "slicing", "probe-frequency"):
+            for key in ("routing", "slicing", "probe-frequency", "probe-timeout"):
                 reasons[key] = "the activator of July 2019 sends everything to the ClusterIP"
             return reasons
         for key in ("probe-cache", "probe-time", "probe-cpu"):

@@ -25,6 +25,10 @@ _POLL_FACTOR = 1.5
 _LONGEST_POLL = 1.0
 
 
+def _container_cpu_seconds(pod: Pod) -> float:
+    return pod.cpu.used_seconds() if pod.cpu else 0.0
+
+
 class _Addressed:
     """Brings the address up when a call finds none, and scales down after `idletimeout` without a tap."""
 
@@ -123,15 +127,17 @@ class Newdeploy(_Addressed):
         return Hpa.model_construct(
             min_replicas=fewest,
             max_replicas=max(fewest, settings.max_scale or 0),
-            cpu_utilization=settings.target_cpu_percent,
+            cpu_utilization=settings.cpu_target,
             behavior=settings.hpa_behavior,
         )
 
     def _autoscale(self, hpa: Hpa) -> None:
         function, env = self._function.settings, self._host.env
-        if function.cpu.request:
+        if function.cpu.request and (function.hpa or self._host.settings.hpa_counts_sidecar):
             request = function.cpu.request + (function.sidecar.cpu.request or 0.0)
             env.process(run_hpa(env, self._fleet, hpa, request))
+        elif function.cpu.request:
+            env.process(run_hpa(env, self._fleet, hpa, function.cpu.request, _container_cpu_seconds))
         else:
             self._host.world.note(
                 "hpa-without-request",

@@ -2,9 +2,8 @@
 
 from sim.control.cluster.fleet import State
 from sim.control.cluster.functions import Deployed
-from sim.engine.draws import Draws
 from sim.path.core import stages
-from sim.platforms.knative.control.discovery import Discovery
+from sim.platforms.knative.control.discovery import Discovery, Prober
 from sim.platforms.knative.control.routing import Gateway, Routing
 from sim.platforms.knative.control.rules import Rules
 from sim.platforms.knative.path.revision import Revision
@@ -51,8 +50,7 @@ class Deployment:
         function: Deployed,
         rules: Rules,
         revision: Revision,
-        probe_period: float,
-        probe_phases: Draws,
+        prober: Prober,
         desired: Total,
     ) -> None:
         self.function = function
@@ -70,7 +68,7 @@ class Deployment:
         fleet.watchers.append(self._notice_change)
         self.may_serve = rules.headroom(len(fleet.ready)) >= 0
         """Whether the autoscaler would take the activator out of the path."""
-        self._discovery = Discovery(env, fleet, revision, probe_period, probe_phases, self._name_shortage)
+        self._discovery = Discovery(env, fleet, revision, prober, self._name_shortage)
         name = f"{function.settings.name}/{function.backend.index}"
         self.routing = Routing(gateway, revision, name, *self._wanted_routing())
         self._tell_autoscaler()

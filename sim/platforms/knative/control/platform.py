@@ -12,6 +12,7 @@ from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
 from sim.platforms.knative.control.autoscaler import Autoscaler
 from sim.platforms.knative.control.deployment import Deployment, Total, pods_at_start, termination_within
+from sim.platforms.knative.control.discovery import Prober
 from sim.platforms.knative.control.findings import note_moved_start, note_spare_activators, note_stranded_pods
 from sim.platforms.knative.control.routing import Gateway
 from sim.platforms.knative.control.rules import Rules
@@ -32,7 +33,7 @@ class KnativePlatform(Platform):
         super().__init__(world)
         self._activators = Activators(settings, world.streams)
         self._autoscaler = Autoscaler(world)
-        self._probe_phases = world.streams.uniform("knative.probe")
+        self._prober = Prober(world, settings)
         self._desired = Total()
         self._deployments: list[Deployment] = []
         delay = settings.mode_switch_delay
@@ -52,7 +53,7 @@ class KnativePlatform(Platform):
         for settings in self.world.experiment.functions:
             rules = self._rules(settings)
             note_moved_start(self.world, settings, pods_at_start(rules, settings.pods))
-            termination = termination_within(settings.termination, rules.timeout)
+            termination = termination_within(settings.termination, rules.timeout_seconds)
             for function in self.functions.named(settings.name):
                 function.fleet.termination = termination
                 self._deploy(function, rules)
@@ -115,15 +116,7 @@ class KnativePlatform(Platform):
             self._activators, backend, rules.concurrency, self._routes.deadlines(rules.timeout), demand
         )
         self._routes.revisions.append(revision)
-        deployment = Deployment(
-            self._gateway,
-            function,
-            rules,
-            revision,
-            self._settings.probe_frequency,
-            self._probe_phases,
-            self._desired,
-        )
+        deployment = Deployment(self._gateway, function, rules, revision, self._prober, self._desired)
         self._deployments.append(deployment)
         if demand is not None:
             self._autoscaler.manage(deployment, demand)

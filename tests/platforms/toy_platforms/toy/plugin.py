@@ -3,7 +3,7 @@
 from sim.control.platform import Platform
 from sim.path.proxy.balancer import Balancer
 from sim.platforms.base import Plugin
-from sim.platforms.deployment import deployment_field
+from sim.platforms.deployment import DeploymentEditor
 
 PODS = 3
 
@@ -36,8 +36,8 @@ class ToyPlugin(Plugin):
     def relief(self, experiment):
         return {}
 
-    def field_of(self, experiment, function, key, value):
-        return None if function else deployment_field("toy-proxy", key.removeprefix("proxy."), value)
+    def patch(self, change):
+        DeploymentEditor(change, None, "toy-proxy").patch_scale(change.after.proxy.replicas)
 
     def model_for(self, manifests):
         return "toy.yaml"

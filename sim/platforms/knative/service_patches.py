@@ -1,0 +1,199 @@
+"""The edits of a Knative Service."""
+
+from pydantic import JsonValue
+
+from sim.importers.documents import list_at, object_at, text_at
+from sim.importers.manifests.draft import RESOURCES, nested
+from sim.importers.manifests.kubernetes import main_container
+from sim.platforms.change import Change
+from sim.platforms.deployment import (
+    Amounts,
+    amounts,
+    as_text,
+    changed_amounts,
+    set_amounts,
+    set_variable,
+    sets_gomaxprocs,
+    threads,
+)
+from sim.platforms.edits import Edit, Entry, Path
+from sim.platforms.knative import fields, webhook
+from sim.platforms.knative.control.rules import Rules
+from sim.schema.function import Function
+from sim.schema.platforms.knative import KnativeRevision
+
+_TEMPLATE = ("spec", "template")
+_ANNOTATIONS = (*_TEMPLATE, "metadata", "annotations")
+_CONTAINERS = (*_TEMPLATE, "spec", "containers")
+_NOT_FROM_THE_CONFIG_MAP = (
+    *(key for key in fields.ANNOTATIONS if not any(key in keys for keys in fields.CONFIG_KEYS.values())),
+    *fields.REVISION_FIELDS,  # the webhook has already copied their defaults into every Service
+    "scale-down-delay",  # its window is built once, with the revision's autoscaler
+)
+"""A change of these keys' defaults reaches an existing Service only through the Service itself."""
+
+
+class ServiceEditor:
+    def __init__(self, change: Change, function: Function) -> None:
+        self._change, self._function, self._was = change, function, change.was(function)
+        self._rules = Rules.of(change.after.knative, function.knative)
+        self._manifest = change.manifest(function, "Service", "Configuration")
+        self._edit = self._service_edit()
+
+    def _service_edit(self) -> Edit:
+        change, manifest, name = self._change, self._manifest, self._function.name
+        if manifest and object_at(manifest.document, *_TEMPLATE):
+            resource = "ksvc" if manifest.kind == "Service" else "configuration.serving.knative.dev"
+            return change.edit(f"Knative {manifest.kind}", resource, name, manifest)
+        other = manifest or change.manifest(self._function, "Revision")  # a Revision cannot be changed
+        owner = text_at(other and other.document, "metadata", "labels", "serving.knative.dev/service")
+        return change.edit(
+            "Knative Service", "ksvc", owner or name, None, (other and other.namespace) or "default"
+        )
+
+    def patch(self) -> None:
+        self._patch_revision_keys()
+        own = changed_amounts(self._change, self._function, "", self._was, self._function)
+        self._patch_sidecar(has_new_resources=bool(own))
+        self._patch_container(own)
+        if self._edit.values:
+            self._unpin_revision()
+            pods = max(
+                self._rules.min_scale, 1 if self._rules.initial_scale is None else self._rules.initial_scale
+            )
+            self._edit.notes.append(
+                f"This makes a new revision, which starts on {pods} pod{'s' * (pods != 1)} and then takes "
+                "all the traffic. Apply it before the peak, or set serving.knative.dev/rollout-duration."
+            )
+
+    def _changed_keys(self) -> dict[str, JsonValue]:
+        """The revision's new values. None leaves a key to the ConfigMap."""
+        change, function = self._change, self._function
+        found = {}
+        for key in (*fields.ANNOTATIONS, *fields.REVISION_FIELDS):
+            if key == "class":  # `custom` is no class of Knative's
+                continue
+            follows_default = key in _NOT_FROM_THE_CONFIG_MAP
+            own_changes = change.take(function, f"knative.{key}")
+            default_changes = follows_default and change.take(None, f"knative.{key}")
+            if own_changes or default_changes:
+                value = change.value(function, f"knative.{key}")
+                if value is None and follows_default:
+                    found[key] = change.value(None, f"knative.{key}")
+                elif own_changes:
+                    found[key] = value
+        return found
+
+    def _patch_revision_keys(self) -> None:
+        change, rules, values = self._change, self._rules, self._changed_keys()
+        deployed = Rules.of(change.before.knative, self._was.knative)
+        for key, value in values.items():
+            problem = webhook.rejection(key, rules, change.after.knative or KnativeRevision(), deployed)
+            problem = problem or (None if value is None else webhook.annotation_rejection(key, rules))
+            if key in fields.ANNOTATIONS and str(
+                self._manifest and self._manifest.settings.get("class")
+            ).startswith("hpa"):
+                problem = "the Service has the HPA class, which is not simulated and reads this key otherwise"
+            if problem:
+                change.reject(self._function, f"knative.{key}", problem)
+        # Knative rejects an activation-scale of 1 or below min-scale, and there it does nothing anyway.
+        is_idle = rules.activation_scale < max(2, rules.min_scale)
+        if is_idle and (
+            "activation-scale" in values or ("min-scale" in values and rules.activation_scale > 1)
+        ):
+            values["activation-scale"] = None
+        for key in filter(fields.ANNOTATIONS.__contains__, values):
+            self._annotate(fields.ANNOTATIONS[key], as_text(values[key]))
+        self._patch_spec(values, deployed)
+
+    def _patch_spec(self, values: dict[str, JsonValue], deployed: Rules) -> None:
+        rules = self._rules
+        spec = {"containerConcurrency": rules.concurrency} if "containerConcurrency" in values else {}
+        if values.keys() & fields.TIMEOUTS:
+            # An absent start timeout would become the cluster's default, so each one that counts is written.
+            spec["timeoutSeconds"] = rules.timeout_seconds
+            spec["responseStartTimeoutSeconds"] = min(rules.response_start_timeout, rules.timeout_seconds)
+            if rules.idle_timeout or deployed.idle_timeout:
+                spec["idleTimeoutSeconds"] = rules.idle_timeout
+        for name, value in spec.items():
+            self._edit.set((*_TEMPLATE, "spec", name), value)
+
+    def _annotate(self, spellings: tuple[str, ...], text: str | None) -> None:
+        """Keeps the manifest's own spelling. Without one it writes the spelling that overrides the others."""
+        edit = self._edit
+        present = [name for name in spellings if edit.get(*_ANNOTATIONS, name) is not None]
+        if text is not None:
+            edit.set((*_ANNOTATIONS, (present or spellings)[0]), text)
+        for name in spellings if text is None else present[1:]:
+            edit.set((*_ANNOTATIONS, name), None)
+
+    def _patch_sidecar(self, has_new_resources: bool) -> None:
+        sidecar = self._function.sidecar
+        changed = changed_amounts(self._change, self._function, "sidecar.", self._was.sidecar, sidecar)
+        has_percentage = any(self._edit.get(*_ANNOTATIONS, name) for name in fields.SIDECAR_PERCENTAGE)
+        if has_percentage and (
+            changed or has_new_resources
+        ):  # it would move queue-proxy off what was simulated
+            self._annotate(fields.SIDECAR_PERCENTAGE, None)
+            changed = amounts(sidecar)
+        self._check_removals("sidecar.", changed)
+        for key, amount in changed.items():
+            self._annotate((fields.SIDECAR_ANNOTATIONS[key],), amount)
+
+    def _check_removals(self, prefix: str, changed: Amounts) -> None:
+        for manifest in self._change.draft.manifests:
+            defaults = fields.DEFAULT_RESOURCES.get(str(manifest.name), {})
+            for key in (prefix + key for key, amount in changed.items() if amount is None):
+                if manifest.kind == "ConfigMap" and defaults.get(key) in manifest.settings:
+                    self._change.reject(
+                        self._function, key, f"{manifest.name} would put its {defaults[key]} back"
+                    )
+
+    def _patch_container(self, changed: Amounts) -> None:
+        self._check_removals("", changed)
+        edit, pod = self._edit, object_at(self._edit.document, *_TEMPLATE, "spec")
+        container = main_container(pod)
+        name = text_at(container, "name")
+        position = (
+            list_at(pod, "containers").index(container) if container in list_at(pod, "containers") else 0
+        )
+        path: Path = (*_CONTAINERS, Entry(name) if name else position)
+        if sets_gomaxprocs(container) and self._change.take(self._function, "cpu.cores"):
+            set_variable(edit, (*path, "env"), "GOMAXPROCS", threads(self._function))
+        if changed and not list_at(pod, "containers"):
+            self._unpin_revision()
+            edit = self._unknown_container_edit()
+        set_amounts(edit, (*path, "resources"), changed)
+
+    def _unknown_container_edit(self) -> Edit:
+        """A JSON patch has to know which sections exist, so one for an unseen Service goes apart."""
+        service = self._edit
+        edit = self._change.edit(
+            "the container of Knative Service", "ksvc", service.name, None, service.namespace
+        )
+        stated = {".".join(RESOURCES[key]): amount for key, amount in amounts(self._was).items() if amount}
+        edit.document = nested({".".join(_CONTAINERS): [{"resources": nested(stated)}]})
+        edit.notes.append("It takes the first container to have the resources that the experiment states.")
+        return edit
+
+    def _unpin_revision(self) -> None:
+        """Knative rejects a changed template that keeps its name (VerifyNameChange)."""
+        edit, path = self._edit, (*_TEMPLATE, "metadata", "name")
+        pinned, traffic = edit.get(*path), list_at(edit.document, "spec", "traffic")
+        edit.set(path, None)
+        if pinned:
+            edit.notes.append(
+                f"The revision name {pinned} cannot be used again, so Knative chooses the next."
+            )
+        routes = [_following_latest(object_at(route), pinned) for route in traffic]
+        if routes != traffic:
+            edit.set(("spec", "traffic"), routes)
+        if any(route.get("percent") and route.get("revisionName") for route in routes):
+            edit.notes.append("spec.traffic sends requests to older revisions, which this does not change.")
+
+
+def _following_latest(route: dict[str, JsonValue], pinned: str | None) -> dict[str, JsonValue]:
+    """A route that sends requests to the pinned revision has to follow its successor."""
+    if not (pinned and route.get("revisionName") == pinned and route.get("percent")):
+        return route
+    return {key: value for key, value in route.items() if key != "revisionName"} | {"latestRevision": True}
