@@ -83,7 +83,7 @@ def _table(key: str, shape: Shape) -> Iterator[str]:
     yield "| Key | Value | Default | Meaning |\n|---|---|---|---|"
     written = defaults(shape)
     for name, entry in schema["properties"].items():
-        value = written.get(name)
+        value = None if entry.get("derived") else written.get(name)
         default = "required" if name in schema.get("required", ()) else ""
         if value not in (None, "", []) and (shape.below(name).item or shape.below(name)).kind != "section":
             default = f"`{value if isinstance(value, str) else json.dumps(value)}`" if value != {} else ""

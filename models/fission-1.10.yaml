@@ -12,8 +12,9 @@ fission:
     svcAddressMaxRetries: 6      # the chart says 5, but it was the sixth timeout that dropped the address
     refusalDropsAddress: true
     errorStatus: 502
+  executor:
+    kubeClient: {qps: 5, burst: 10, callsPerSpecialization: 1}   # client-go's default, until b801c774
 function:
-  termination: {preStop: 360s}   # the CLI's terminationGracePeriod
   sidecar: {cpu: {request: 10m}} # the HPA counted the fetcher's request too
 calibration:
   values:                        # `make models` keeps these up to date

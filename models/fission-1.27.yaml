@@ -26,9 +26,10 @@ fission:
     maxPendingSpecializations: 0 # no cap before 6a4cf3ca
     enqueueDelay: 100ms          # until cb2850d4
     firstPoll: 1s                # pkg/executor/util/deployment.go
+    kubeClient: {qps: 200, burst: 500}       # values.yaml, b801c774
 function:
-  # A deleted pod sleeps in preStop for its Environment's terminationGracePeriod (pkg/apis/core/v1).
-  termination: {preStop: 90s, drain: 0s}
+  # A deleted pod sleeps in preStop for its Environment's terminationGracePeriod, for which the CLI writes 360.
+  termination: {preStop: 360s, drain: 0s}
 calibration:
   values:                        # `make models` keeps these up to date
     proxy.cpu.perRequest: {origin: default, source: taken from the model fission-kind-0014}

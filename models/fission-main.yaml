@@ -12,5 +12,8 @@ fission:
   executor:
     maxPendingSpecializations: 20            # 6a4cf3ca
     enqueueDelay: 10ms           # cb2850d4
+    adoptExistingResources: true # 9da757b1
     backgroundWrites: true       # 70d6be61
     firstPoll: 50ms              # pkg/executor/util/deployment.go
+function:
+  termination: {preStop: 90s}    # f2ecd4e9

@@ -58,9 +58,7 @@ class Simulation:
         self._start_proxy()
         self._platform.start()
         buckets: Buckets = {}
-        self._loads = [
-            RunningLoad(world, self._platform.functions, load, buckets) for load in experiment.loads
-        ]
+        self._loads = [RunningLoad(self._platform, load, buckets) for load in experiment.loads]
         self._timeline = Timeline(self._platform) if timeline else None
         usage = Usage(self._platform)
         self._meter = Meter(self._platform, self._loads, usage)

@@ -43,7 +43,8 @@ def assert_conserved(subject, settle=400.0):
     assert len(site.spare_visits) == len(set(site.spare_visits)) == len(site.visits)
     assert site.queued() == platform.queued() == 0
     for pod in platform.functions.census.live:
-        assert (pod.present, pod.working, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0, 0)
+        assert (pod.present, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0)
+        assert all(process.working == 0 for process in pod.listener.processes)
     for replica in platform.proxies.census.live:
         assert replica.present == 0
         assert all(route is None or route.slots_held() == 0 for route in replica.routes)

@@ -43,6 +43,10 @@ class Platform:
         """An event on the `executor`, at its time."""
         raise NotImplementedError
 
+    def longest_timeout(self) -> float:
+        """How long its own timeouts let a request wait before they end it; 0 if it has none."""
+        return 0.0
+
     def counters(self) -> dict[str, float]:
         """Totals since the start of the run."""
         return {}

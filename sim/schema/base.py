@@ -1,6 +1,6 @@
 """What every section of a file has in common."""
 
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -21,6 +21,24 @@ class Settings(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    def with_defaults(self, **values: Any) -> Self:
+        """A copy with these values for the attributes that no file has set. They still count as not set."""
+        return self.with_parts(**{name: values[name] for name in values.keys() - self.model_fields_set})
+
+    def with_parts(self, **values: Any) -> Self:
+        """A copy with these values, which changes nothing about what counts as set."""
+        if all(
+            getattr(self, name) is value or getattr(self, name) == value for name, value in values.items()
+        ):
+            return self
+        copy = self.model_copy()
+        copy.__dict__.update(values)
+        return copy
+
+
+DERIVED: dict[str, Any] = {"derived": True}
+"""Marks a field whose default follows from other settings, in `derived_defaults.py`."""
 
 
 def _not_boolean(value: object) -> object:

@@ -76,6 +76,8 @@ class CalibratedValue(Settings):
 class Calibration(Settings):
     """Written by `sim calibrate`."""
 
+    routersim: str | None = None
+    """The release that fitted it. Absent: 0.1.0, whose defaults the model then keeps."""
     values: dict[str, CalibratedValue] = Field(default_factory=dict)
     """The origin of each value, by dotted key."""
     range: dict[Literal["rps", "in_flight"], tuple[_Amount, _Amount]] = Field(default_factory=dict)

@@ -17,6 +17,7 @@ from sim.schema.errors import SettingError
 from sim.schema.units import Duration, format_duration, parse_duration
 
 _Z99 = NormalDist().inv_cdf(0.99)
+_Z_OF_A_MILLION = NormalDist().inv_cdf(1 - 1e-6)
 _WIDEST_SIGMA = 5
 
 
@@ -98,6 +99,15 @@ class Distribution(Settings):
         if values := self.uniform or self.samples:
             return fmean(values)
         return self.constant or self.exponential or 0.0
+
+    @property
+    def longest(self) -> float:
+        """In seconds: the duration that about one draw in a million exceeds."""
+        if moments := self.log_moments:
+            return math.exp(moments[0] + _Z_OF_A_MILLION * moments[1])
+        if values := self.uniform or self.samples:
+            return max(values)
+        return self.constant or math.log(1e6) * (self.exponential or 0.0)
 
 
 def fixed(duration: str) -> Distribution:

@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from sim.schema import limits, platforms
 from sim.schema.base import PositiveCount, Settings
 from sim.schema.calibration import Calibration, Measurement
+from sim.schema.derived_defaults import completed_cpu, completed_function, completed_proxy
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
 from sim.schema.function import Function
@@ -110,6 +111,8 @@ class Experiment(Settings):
         hosts = list(self.hosts)
         _check_reference("proxy.host", self.proxy.host, "hosts", hosts)
         _check_reference("ingress.host", self.ingress.host if self.ingress else None, "hosts", hosts)
+        if self.fission:
+            _check_reference("fission.executor.host", self.fission.executor.host, "hosts", hosts)
         for index, function in enumerate(self.functions):
             _check_reference(f"function.{index}.host", function.host, "hosts", hosts)
         for index, load in enumerate(self.loads):
@@ -122,6 +125,29 @@ class Experiment(Settings):
             scope, owner, _ = split_metric(Threshold.parse(text).metric)
             section = "phases" if scope == "phase" else scope or "load"
             _check_reference(f"thresholds.{index}", owner, section, names[section])
+        return self
+
+    @model_validator(mode="after")
+    def _derive_defaults(self) -> Self:
+        def cores(host: str | None) -> int:
+            return self.cluster.node_cores if host is None else self.hosts[host].cores
+
+        # The experiment is frozen, but nothing else has seen it yet.
+        self.__dict__.update(
+            proxy=completed_proxy(self.proxy, cores(self.proxy.host)),
+            functions=tuple(
+                completed_function(function, f"function.{index}", cores(function.host))
+                for index, function in enumerate(self.functions)
+            ),
+            loads=tuple(
+                load.with_parts(cpu=completed_cpu(load.cpu, f"load.{index}.cpu", cores(load.host)))
+                for index, load in enumerate(self.loads)
+            ),
+        )
+        if self.fission:
+            executor = self.fission.executor
+            cpu = completed_cpu(executor.cpu, "fission.executor.cpu", cores(executor.host))
+            self.__dict__["fission"] = self.fission.with_parts(executor=executor.with_parts(cpu=cpu))
         return self
 
     @model_validator(mode="after")

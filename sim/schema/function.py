@@ -3,17 +3,26 @@
 from pydantic import Field
 
 from sim.schema import limits
-from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
+from sim.schema.base import DERIVED, Count, PositiveCount, PositiveDuration, Settings, Share
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.kubernetes import Cpu, Workload
 from sim.schema.platforms.fission import FissionFunction
 from sim.schema.platforms.knative import KnativeRevision
+from sim.schema.server import AppServer
 from sim.schema.units import Bytes
 
 
 class PodMemory(Settings):
     request: Bytes | None = None
-    """The container's memory request, which a plan pays for."""
+    """The container's memory request, which a plan pays for. Absent: `limit`."""
+    limit: Bytes | None = Field(default=None, gt=0)
+    """The container's memory limit. Absent: none."""
+
+
+class FunctionCpu(Cpu):
+    inbound_share: Share = Field(default=1.0, json_schema_extra=DERIVED)
+    """The part of `perRequest` paid before `serviceTime`; the rest writes the response. Absent: 0.95 with a
+    `server`, and otherwise 1."""
 
 
 class Sidecar(Settings):
@@ -37,22 +46,28 @@ class Function(Workload):
     """Elapsed time that a request holds a worker, apart from `cpu.perRequest`."""
     overhead: Distribution = INSTANT
     """Added to each service time: the runtime's own delay, such as a sleep's overshoot."""
+    server: AppServer | None = None
+    """The application server. Absent: an ideal one, which accepts at once and serves in arrival order."""
     workers: PositiveCount | None = None
-    """Requests that the application serves at once. Absent: no limit."""
+    """Requests that the application serves at once, such as the size of its database pool. Absent: no limit
+    but the `server`'s own."""
     queue: Count | None = None
     """Requests waiting for a worker before the pod answers 503. Absent: no limit."""
-    cancel_queued: bool = True
-    """Whether a request waiting for a worker is dropped when its caller leaves. One in service never is."""
+    cancel_queued: bool = Field(default=True, json_schema_extra=DERIVED)
+    """Whether a request waiting for a worker is dropped when its caller leaves. One in service never is.
+    Absent: true for the ideal server and `go`; other servers do not notice."""
     backlog: PositiveCount | None = None
-    """With this many waiting for a worker the pod ignores new connections, so dials hang. Absent: never."""
-    cpu: Cpu = Cpu()
+    """With this many waiting to be accepted or for a worker, the pod ignores new connections, so dials hang.
+    Absent: the `server`'s own, or never."""
+    cpu: FunctionCpu = FunctionCpu()
     """CPU of the function's container. A request pays it while it holds a worker."""
     memory: PodMemory = PodMemory()
     """Memory of the function's container."""
     sidecar: Sidecar = Sidecar()
     """A proxy in each pod, such as queue-proxy."""
     keep_alive_timeout: PositiveDuration | None = None
-    """The pod closes a connection idle for this long; a request can cross the close. Absent: never."""
+    """The pod closes a connection idle for this long; a request can cross the close. Absent: the
+    `server`'s own, or never."""
     knative: KnativeRevision | None = None
     """Knative models only."""
     fission: FissionFunction | None = None

@@ -1,27 +1,51 @@
 """Settings that any Kubernetes workload has: CPU, autoscaling, rollout and termination."""
 
+import math
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from sim.schema import limits
-from sim.schema.base import Count, PositiveCount, PositiveDuration, Settings
+from sim.schema.base import DERIVED, Count, Number, PositiveCount, PositiveDuration, Settings
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.errors import SettingError
 from sim.schema.units import Cores, Duration
 
+NO_ROOM_BESIDE_IDLE = "this leaves no CPU for requests; write less than the cores and the limit"
+
+
+class GarbageCollection(Settings):
+    """Spells in which a process's work is slower, because it pays for collecting garbage as it goes."""
+
+    share: Number = Field(ge=0, le=0.5)
+    """The part of the process's CPU time that goes into collecting. `perRequest` includes it."""
+    cycle: PositiveDuration
+    """The mean CPU time of one collection. Each takes from half to one and a half times this."""
+    slowdown: Number = Field(default=4.0, ge=2, le=1e6)
+    """How many times as long work takes during a collection. A large factor stops the world."""
+
 
 class Cpu(Settings):
-    cores: PositiveCount = Field(default=1, le=limits.CORES)
-    """Threads that can run at once (GOMAXPROCS). Work waits for one in arrival order."""
+    cores: PositiveCount = Field(default=1, le=limits.CORES, json_schema_extra=DERIVED)
+    """Threads that can run at once (GOMAXPROCS). Absent: what the runtime chooses from `limit`, or with no
+    limit the cores of its host or of `cluster.nodeCores`."""
     limit: Cores | None = None
     """The container's CPU limit: a quota for each 100 ms, shared by its threads. Absent: none."""
     request: Cores | None = None
-    """The container's CPU request: what an HPA measures against, and what a plan pays for."""
+    """The container's CPU request: what an HPA measures against, and what a plan pays for. Absent:
+    `limit`."""
     per_request: Distribution = INSTANT
-    """CPU time that one request costs."""
+    """CPU time that one request costs on a busy CPU."""
+    per_wake: Duration = 0.0
+    """Extra CPU time when work finds a core idle: the wake-up, a poll of its own, and cold caches. It makes a
+    request dearer at light load."""
     idle: Cores = 0.0
     """CPU that is used with no load at all, and so is lost to requests."""
+    scheduling: Literal["fifo", "shared"] = Field(default="fifo", json_schema_extra=DERIVED)
+    """Whether work waits for a core in arrival order, or all of it shares the cores, as the kernel's threads
+    do. Absent: `shared` for a function with a `server`, and otherwise `fifo`."""
+    gc: GarbageCollection | None = None
+    """Garbage collection. Absent: none."""
 
     @property
     def usable_cores(self) -> float:
@@ -31,10 +55,9 @@ class Cpu(Settings):
     def _leaves_room_for_work(self) -> Self:
         if self.limit is not None and self.limit < 0.001:
             raise SettingError("limit", "write at least 1m, or null for no limit")
-        if self.idle > 0.99 * self.usable_cores:
-            raise SettingError(
-                "idle", "this leaves no CPU for requests; write less than the cores and the limit"
-            )
+        cores = self.cores if "cores" in self.model_fields_set else math.inf
+        if self.idle > 0.99 * min(cores, self.limit or cores):
+            raise SettingError("idle", NO_ROOM_BESIDE_IDLE)
         return self
 
 
@@ -128,12 +151,14 @@ class Workload(Settings):
 class Cluster(Settings):
     endpoint_lag: Duration = 0.5
     """From a pod turning ready, or going, to its callers' knowing."""
+    node_cores: PositiveCount = Field(default=4, le=limits.CORES)
+    """The CPUs of a node: how many threads a container with no CPU limit and no `host` can run."""
     max_pods: PositiveCount | None = None
     """The most function pods, a warm pool's included, that the nodes can hold. Absent: no cap."""
     create_qps: PositiveCount = 20
     """Pods that the controller manager creates in a second, once its burst is spent."""
     create_burst: PositiveCount = 30
-    """Pods that it can create at once."""
+    """Pods that it can create at once. Replacing a pod taken from Fission's warm pool counts as two."""
 
 
 class Host(Settings):

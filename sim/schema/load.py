@@ -134,8 +134,9 @@ class Load(Settings):
     """k6's `maxVUs`: an open loop drops an arrival that finds this many in flight. Absent: no limit."""
     timeout: PositiveDuration | None = None
     """The client hangs up on an attempt after this. Absent: never."""
-    graceful_stop: Duration = 3600.0
-    """How long requests in flight get when the load ends, or a ramp removes their client. k6 gives 30s."""
+    graceful_stop: Duration | None = None
+    """How long requests in flight get when the load ends, or a ramp removes their client. k6 gives 30s.
+    Absent: until none has ended for 30 s longer than the slowest legitimate request takes."""
     keep_alive: bool = True
     """Whether a client keeps its connection."""
     method: Literal["GET", "POST"] = "GET"

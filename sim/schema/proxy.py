@@ -42,7 +42,7 @@ class ProxyMemory(Settings):
     limit: Bytes | None = Field(default=None, gt=0)
     """Past this a replica is killed and restarted. Absent: none."""
     request: Bytes | None = None
-    """The container's memory request, which a plan pays for."""
+    """The container's memory request, which a plan pays for. Absent: `limit`."""
     base: Bytes = 0.0
     """Memory of an idle replica."""
     per_function: Bytes = 0.0
@@ -90,9 +90,9 @@ class Ports(Settings):
 class Proxy(Workload):
     replicas: PositiveCount = Field(default=1, le=limits.REPLICAS)
     """Replicas that are ready at the start."""
-    spread: Literal["random", "connection", "even", "first"] = "random"
-    """How clients reach replicas: at `random` for each request; at random for each client `connection`;
-    in `even`, fixed shares; or all the `first` one, as through a port-forward."""
+    spread: Literal["random", "round-robin", "connection", "even", "first"] = "random"
+    """How clients reach replicas: at `random` or in `round-robin` for each request; at random for each client
+    `connection`; in `even`, fixed shares; or all the `first` one, as through a port-forward."""
     balancing: Literal["random", "round-robin", "least-in-flight", "service"] = "random"
     """How go-proxy picks a pod. `service` is one host, with a random pod for each connection."""
     cpu: ProxyCpu = ProxyCpu()
@@ -102,7 +102,8 @@ class Proxy(Workload):
     transport: Transport = Transport()
     """The upstream connection pool of one replica."""
     ports: Ports | None = None
-    """Write `{}` to model port exhaustion with Linux's defaults. Absent: ports never run out."""
+    """Ephemeral ports, with Linux's defaults unless set. Write `null` where they never run out, as on
+    loopback."""
     max_requests: PositiveCount | None = None
     """Requests that one replica holds before it answers 503. Absent: no bound."""
     release_on_disconnect: bool = True

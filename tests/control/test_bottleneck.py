@@ -69,14 +69,16 @@ def test_a_timeout_shorter_than_the_work_is_named():
 
 @pytest.mark.parametrize(("rate", "steady"), [(700, True), (950, True), (1050, False), (2000, False)])
 def test_growing_queues_are_not_steady(rate, steady):
-    outcome = run_once(proxy={"cpu": {"perRequest": "1ms"}}, load={"rate": rate, "duration": "40s"})
+    outcome = run_once(
+        proxy={"cpu": {"cores": 1, "perRequest": "1ms"}}, load={"rate": rate, "duration": "40s"}
+    )
     assert outcome.steady is steady
 
 
 @pytest.mark.parametrize(
     "place",
     [
-        {"proxy": {"cpu": {"perRequest": "700ms", "inboundShare": 1}}},
+        {"proxy": {"cpu": {"perRequest": "700ms", "inboundShare": 1, "cores": 1}}},
         {"proxy": {"cpu": {"perRequest": "700ms", "inboundShare": 1, "cores": 1}, "host": "node"}},
         {"proxy": {"transport": {"maxConnsPerHost": 1}}, "function": {"serviceTime": "700ms"}},
         {"function": {"serviceTime": "700ms", "workers": 1}},

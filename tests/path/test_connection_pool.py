@@ -73,7 +73,10 @@ def test_a_dial_costs_cpu_even_when_it_loses_the_race():
 
 def test_dials_lower_the_ceiling_by_their_cpu():
     outcome = run_once(
-        proxy={"cpu": {"perRequest": "600us", "perDial": "400us"}, "transport": {"disableKeepAlives": True}},
+        proxy={
+            "cpu": {"cores": 1, "perRequest": "600us", "perDial": "400us"},
+            "transport": {"disableKeepAlives": True},
+        },
         function={"serviceTime": "5ms"},
         load={"clients": 50, "duration": "10s", "warmup": "1s"},
     )
@@ -134,3 +137,19 @@ def test_a_connection_that_the_pod_closed_long_ago_is_not_used():
         load={"clients": 1, "thinkTime": "2s", "requests": 3, "method": "POST"},
     )
     assert (outcome.metrics["failures"], dials(outcome)) == (0, 3)
+
+
+def test_a_busy_proxy_holds_its_connections_while_answers_wait_for_its_cpu():
+    """As recorded of Fission's router: 100 clients need 100 connections, so a pool of 2 costs 30%."""
+
+    def with_pool(idle):
+        cpu = {"cores": 1, "perRequest": "254us", "perDial": "171us"}
+        return run_once(
+            proxy={"cpu": cpu, "transport": {"maxIdleConnsPerHost": idle}},
+            function={"serviceTime": {"exponential": "80us"}},
+            load={"clients": 100, "duration": "5s", "warmup": "1s"},
+        ).metrics
+
+    small, large = with_pool(2), with_pool(100)
+    assert large["connections_peak"] > 90
+    assert small["goodput"] / large["goodput"] == pytest.approx(0.7, abs=0.1)

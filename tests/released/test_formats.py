@@ -4,6 +4,7 @@ The model is the tutorial's, from `sim calibrate`; the result is `sim run experi
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from sim.report.pages.saved import read_result
 
 V1 = Path(__file__).parent / "v1"
 RESULT = json.loads((V1 / "result.json").read_text("utf-8"))
+DEFAULTS_IN_THE_CHANGELOG = {".proxy.memory.request", ".load.gracefulStop", ".load.cpu.cores"}
 
 
 def lost(old, new, path=""):
@@ -28,7 +30,8 @@ def lost(old, new, path=""):
 
 def test_the_experiment_resolves_to_the_settings_that_it_had(monkeypatch):
     monkeypatch.chdir(V1)
-    assert lost(RESULT["settings"], sim.load("experiment.yaml").model_dump(mode="json")) == []
+    changed = lost(RESULT["settings"], sim.load("experiment.yaml").model_dump(mode="json"))
+    assert {re.sub(r"\.\d+", "", key) for key in changed} == DEFAULTS_IN_THE_CHANGELOG
 
 
 def test_the_model_keeps_its_calibration_and_predicts_with_it():

@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import assert_conserved, experiment
 
+from sim.schema.server import DEFAULTS
+
 
 def ms(low, high):
     return st.integers(low, high).map(lambda count: f"{count}ms")
@@ -19,7 +21,15 @@ def section(required=None, **optional):
 
 def cpu(**more):
     limit = st.sampled_from(["150m", "1"])
-    return section({"perRequest": varying(0, 4)}, cores=st.integers(1, 3), limit=limit, **more)
+    return section(
+        {"perRequest": varying(0, 4)},
+        cores=st.integers(1, 3),
+        limit=limit,
+        perWake=ms(0, 1),
+        scheduling=st.just("shared"),
+        gc=st.just({"share": 0.3, "cycle": "20ms"}),
+        **more,
+    )
 
 
 HOST = st.just("node")
@@ -42,7 +52,7 @@ PROXY = section(
             dialTimeout=ms(5, 1500),
         ),
     },
-    spread=st.sampled_from(["random", "connection", "even", "first"]),
+    spread=st.sampled_from(["random", "round-robin", "connection", "even", "first"]),
     balancing=st.sampled_from(["random", "round-robin", "least-in-flight", "service"]),
     memory=st.just({"limit": "25Ki", "perRequest": "1Ki", "perConnection": "100"}),
     ports=section({"count": st.integers(2, 40)}, timeWait=ms(0, 900)),
@@ -58,6 +68,9 @@ FUNCTION = section(
     backlog=st.integers(1, 4),
     cancelQueued=st.booleans(),
     keepAliveTimeout=ms(1, 100),
+    server=section(
+        {"kind": st.sampled_from(list(DEFAULTS))}, processes=st.integers(1, 3), threads=st.integers(1, 3)
+    ),
     cpu=cpu(),
     sidecar=section({"cpu": cpu()}),
     **LIFE,

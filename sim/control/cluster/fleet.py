@@ -54,6 +54,7 @@ class Fleet(Generic[ServerT]):
         census: ServerTotals[ServerT],
         nodes: Nodes,
         gauges: tuple[Gauge, ...],
+        terminating: tuple[Gauge, ...] = (),
     ) -> None:
         self.desired = 0
         self.members: dict[Member[ServerT], None] = {}
@@ -74,6 +75,7 @@ class Fleet(Generic[ServerT]):
         self._census = census
         self._nodes = nodes
         self._gauges = gauges
+        self._terminating = terminating
         self._listed: dict[ServerT, None] = {}
 
     def populate(self, count: int) -> None:
@@ -228,6 +230,8 @@ class Fleet(Generic[ServerT]):
 
     def _terminate(self, server: ServerT, delay: float) -> Steps:
         env, termination = self._env, self.termination
+        for gauge in self._terminating:
+            gauge.up()
         yield env.timeout(delay + termination.pre_stop)
         signalled = env.now
         killed_at = signalled + termination.quiet_period + termination.drain
@@ -240,4 +244,6 @@ class Fleet(Generic[ServerT]):
             server.stop_listening(drained.succeed)
             yield (drained | env.at(killed_at)) if server.present > 0 else drained
             self.end_process(server)
+        for gauge in self._terminating:
+            gauge.down()
         self._nodes.free()

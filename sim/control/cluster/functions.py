@@ -33,6 +33,8 @@ class Functions:
         self.by_name: dict[str, list[Deployed]] = {}
         self.sizes: dict[str, Gauge] = {}
         """Pods of each function, its copies together."""
+        self.terminating: dict[str, Gauge] = {}
+        """Pods of each function that are deleted, and still keep their requests on a node."""
         for settings in world.experiment.functions:
             self._deploy(settings, entry)
 
@@ -46,13 +48,22 @@ class Functions:
         start_time = world.streams.durations(f"function.{settings.name}.startTime", settings.start_time)
         self.sizes[settings.name] = Gauge(world.clock)
         gauges = (self.sizes[settings.name], self.census.size)
+        terminating = self.terminating[settings.name] = Gauge(world.clock)
         spawn = self._spawner(settings, spec)
         copies = self.by_name[settings.name] = []
         for index in range(len(self.all), len(self.all) + settings.count):
             backend = Backend(index, entry)
             own_spawn = partial(spawn, backend)
             fleet = Fleet(
-                world, settings, start_time, own_spawn, backend.publish, self.census, world.nodes, gauges
+                world,
+                settings,
+                start_time,
+                own_spawn,
+                backend.publish,
+                self.census,
+                world.nodes,
+                gauges,
+                (terminating,),
             )
             copies.append(Deployed(settings, spec, backend, fleet))
         self.all += copies

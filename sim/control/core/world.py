@@ -10,20 +10,21 @@ from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path.clients.tally import Traffic
 from sim.path.core import stages
-from sim.path.cpu.fifo import Cores, Cpu
+from sim.path.cpu.fifo import Cpu, CpuStages
+from sim.path.cpu.host import Host
 from sim.path.cpu.scheduled import ScheduledCpu
 from sim.path.site import Site
 from sim.schema import kubernetes
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Occurrence
 
-# The stages of each kind of CPU: working, waiting for a core, throttled, stalled.
 _CPU_STAGES = {
-    "client": (stages.CLIENT_WORK, stages.CLIENT_CPU, stages.CLIENT_CPU, stages.CLIENT_CPU),
-    "ingress": (stages.CLIENT_WORK, stages.INGRESS, stages.INGRESS, stages.INGRESS),
-    "proxy": (stages.PROXY_WORK, stages.PROXY_CPU, stages.PROXY_CPU_LIMIT, stages.PROXY_DOWN),
-    "sidecar": (stages.SIDECAR_WORK, stages.SIDECAR_CPU, stages.SIDECAR_CPU_LIMIT, stages.POD_DOWN),
-    "pods": (stages.SERVICE, stages.POD_CPU, stages.POD_CPU_LIMIT, stages.POD_DOWN),
+    "client": CpuStages(stages.CLIENT_WORK, stages.CLIENT_CPU, stages.CLIENT_CPU, stages.CLIENT_CPU),
+    "ingress": CpuStages(stages.CLIENT_WORK, stages.INGRESS, stages.INGRESS, stages.INGRESS),
+    "proxy": CpuStages(stages.PROXY_WORK, stages.PROXY_CPU, stages.PROXY_CPU_LIMIT, stages.PROXY_DOWN),
+    "sidecar": CpuStages(stages.SIDECAR_WORK, stages.SIDECAR_CPU, stages.SIDECAR_CPU_LIMIT, stages.POD_DOWN),
+    "pods": CpuStages(stages.SERVICE, stages.POD_CPU, stages.POD_CPU_LIMIT, stages.POD_DOWN),
+    "executor": CpuStages(stages.EXECUTOR, stages.EXECUTOR, stages.EXECUTOR, stages.EXECUTOR),
 }
 
 
@@ -42,8 +43,9 @@ class World:
         cluster = experiment.cluster
         self.nodes = Nodes(cluster.max_pods, self._note_full_cluster)
         self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
-        self._hosts = {name: Cores(host.cores) for name, host in experiment.hosts.items()}
+        self._hosts = {name: Host(host.cores) for name, host in experiment.hosts.items()}
         self._period_phases = self.streams.uniform("cfs-period")
+        self._collections = self.streams.uniform("gc")
         stalled = {event.target for event in experiment.events if event.stall}
         self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
         self.site = self._build_site()
@@ -59,23 +61,22 @@ class World:
             else Occurrence(name, message, first, now, 1)
         )
 
-    def creation_delay(self) -> float:
-        """How long the controller manager's rate limit holds up one more pod."""
-        return self._creations.reserve(self.env.now, math.inf)
+    def creation_delay(self, calls: int = 1) -> float:
+        """How long the controller manager's rate limit holds up a pod that takes this many API calls."""
+        return max(self._creations.reserve(self.env.now, math.inf) for _ in range(calls))
 
     def allow_stalls(self) -> None:
         """Makes every later CPU one that can stall, which is slower."""
         self._stalled = set(_CPU_STAGES)
 
     def cpu(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu:
-        work, wait, throttled, stalled = _CPU_STAGES[kind]
-        cores, idle = settings.cores, settings.idle
-        limit = settings.limit or math.inf
-        if limit >= cores and host is None and kind not in self._stalled:
-            return Cpu(self.clock, cores, idle, work, wait)
+        """A new container's CPU. Only one that needs it gets the slower, scheduled model."""
+        is_plain = settings.usable_cores == settings.cores and settings.scheduling == "fifo"
+        if is_plain and host is None and kind not in self._stalled:
+            return Cpu(self.clock, settings, _CPU_STAGES[kind], self._collections)
         shared = None if host is None else self._hosts[host]
         phase = self._period_phases.next()
-        return ScheduledCpu(self.clock, cores, idle, work, wait, throttled, stalled, limit, phase, shared)
+        return ScheduledCpu(self.clock, settings, _CPU_STAGES[kind], self._collections, phase, shared)
 
     def cpu_if_used(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu | None:
         return self.cpu(kind, settings, host) if is_used(settings) else None

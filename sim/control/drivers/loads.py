@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from sim.control.cluster.functions import Functions
+import simpy
+
 from sim.control.core.environment import Steps
-from sim.control.core.world import World
 from sim.control.drivers.shapes import client_changes, rate_changes
 from sim.control.drivers.tenants import spread_over
+from sim.control.platform import Platform
 from sim.engine.bucket import TokenBucket
 from sim.path.clients.closed_loop import ClosedLoop
 from sim.path.clients.load_generator import Target
@@ -14,12 +15,16 @@ from sim.path.clients.open_loop import OpenLoop
 from sim.path.clients.tally import TallyHolder
 from sim.schema.load import Load
 
+_SPARE_SECONDS = 30.0
+
 Buckets = dict[tuple[str, int], TokenBucket]
 """By the name of the rate limit and the index of the tenant."""
 
 
 class RunningLoad:
-    def __init__(self, world: World, functions: Functions, settings: Load, buckets: Buckets) -> None:
+    def __init__(self, platform: Platform, settings: Load, buckets: Buckets) -> None:
+        world, functions = platform.world, platform.functions
+        self._patience = _SPARE_SECONDS + _slowest_request(platform, settings)
         self.settings = settings
         self.begin = settings.start + settings.warmup
         """When its warm-up ends."""
@@ -55,10 +60,22 @@ class RunningLoad:
             # The burst leaves at this instant, but after SimPy's own events.
             yield env.timeout(1e-9)
             generator.stop_sending()
-        yield done | env.timeout(settings.graceful_stop)
+        yield from self._stop_gracefully(done)
         generator.cut_off()
         if settings.length is None:
             self._finish(cut)
+
+    def _stop_gracefully(self, done: simpy.Event) -> Steps:
+        """Unless the load says how long, waits for as long as requests keep ending, or could still end."""
+        env, generator = self._world.env, self.generator
+        if self.settings.graceful_stop is not None:
+            yield done | env.timeout(self.settings.graceful_stop)
+            return
+        while True:
+            in_flight = generator.in_flight
+            yield done | env.timeout(self._patience)
+            if generator.in_flight in (0, in_flight):
+                return
 
     def _finish(self, cut: Callable[[], None]) -> None:
         self.end = self._world.env.now
@@ -89,3 +106,19 @@ class RunningLoad:
             return None
         limit = self._world.experiment.rate_limits[name]
         return buckets.setdefault((name, tenant), TokenBucket(limit.qps, limit.burst))
+
+
+def _slowest_request(platform: Platform, load: Load) -> float:
+    """How long a request that does not hang can go on with no other ending: timeouts, a start and its
+    work."""
+    experiment = platform.world.experiment
+    work = max(
+        each.start_time.longest + each.service_time.longest + each.cpu.per_request.longest
+        for each in experiment.functions
+    )
+    stalls = max((event.duration or 0.0 for event in experiment.events if event.stall), default=0.0)
+    slowdown = max((event.factor or 1.0 for event in experiment.events), default=1.0)
+    token = 1 / experiment.rate_limits[load.rate_limit].qps if load.rate_limit else 0.0
+    attempt = max(work * max(slowdown, 1.0) + stalls + token, load.timeout or 0.0, platform.longest_timeout())
+    backoff = load.retries.max_backoff if load.retries.attempts > 1 else 0.0
+    return load.calls * load.retries.attempts * (attempt + backoff)

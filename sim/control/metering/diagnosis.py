@@ -5,7 +5,7 @@ from itertools import pairwise
 from sim.control.core.environment import Steps
 from sim.control.core.world import World
 from sim.control.platform import Platform
-from sim.path.core.stages import ELSEWHERE, NAMES
+from sim.path.core.stages import ELSEWHERE, NAMES, POD_BACKLOG
 from sim.schema.load import Load
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.proxy import Ports
@@ -65,6 +65,7 @@ def note_patterns(platform: Platform) -> None:
     _note_pinned_connections(platform)
     _note_port_risk(platform)
     _note_dial_cpu(platform)
+    _note_accept_queue(platform.world)
 
 
 def _note_pinned_connections(platform: Platform) -> None:
@@ -96,7 +97,8 @@ def _note_port_risk(platform: Platform) -> None:
         world.note(
             "port-risk",
             f"a replica closed {closes / world.env.now:,.0f} connections a second to one host, more than "
-            "Linux's ephemeral ports sustain; set `proxy.ports: {}` to see the effect",
+            "Linux's ephemeral ports sustain; this model has them switched off, so set `proxy.ports: {}` "
+            "to see the effect",
             since=0.0,
         )
 
@@ -108,3 +110,15 @@ def _note_dial_cpu(platform: Platform) -> None:
     if used > 0.7 * replicas.size.area() * cpu.usable_cores and on_dials > 0.25 * used:
         message = f"dials took {min(1, on_dials / used):.0%} of a busy proxy's CPU; reuse more connections"
         platform.world.note("dial-cpu", message, since=0.0)
+
+
+def _note_accept_queue(world: World) -> None:
+    seconds = list(world.site.stage_times.seconds)
+    if (share := seconds[POD_BACKLOG] / (sum(seconds[ELSEWHERE + 1 :]) or 1.0)) > 0.1:
+        world.note(
+            "accept-queue",
+            f"requests spent {share:.0%} of their time on new connections that a busy event loop had not yet "
+            "accepted; a larger proxy.transport.maxIdleConnsPerHost shortens that tail, and more pods "
+            "remove it",
+            since=0.0,
+        )

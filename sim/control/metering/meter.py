@@ -92,6 +92,9 @@ class Meter:
         for suffix, size in self._pod_gauges():
             counters[f"pod_seconds{suffix}"] = size.area()
             counters[f"cold_starts{suffix}"] = int(size.arrivals)
+        for name, terminating in functions.terminating.items():
+            for suffix in ("", f"/{name}"):
+                counters[f"pod_seconds{suffix}"] += terminating.area()
         return counters
 
     def _take_peaks(self) -> dict[str, float]:

@@ -8,13 +8,22 @@ from sim.path.core.stages import NAMES
 from sim.schema.metrics import BOTTLENECKS
 
 _IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down")
-_ON_A_CONNECTION = (*_IN_A_WORKER, "pod-workers", "sidecar-work", "sidecar-cpu", "sidecar-cpu-limit", "dial")
+_ON_A_CONNECTION = (
+    *_IN_A_WORKER,
+    "pod-backlog",
+    "pod-workers",
+    "sidecar-work",
+    "sidecar-cpu",
+    "sidecar-cpu-limit",
+    "dial",
+)
 _IN_A_BREAKER = (*_ON_A_CONNECTION, "max-conns", "proxy-work", "proxy-cpu", "proxy-cpu-limit")
 # The stages that the holder of each kind of slot passes through, outermost slot first.
 _HELD_THROUGH = {
     "activator-slice": _IN_A_BREAKER,
     "pod-concurrency": _IN_A_BREAKER,
     "max-conns": _ON_A_CONNECTION,
+    "pod-backlog": _IN_A_WORKER,
     "pod-workers": _IN_A_WORKER,
 }
 _CONGESTED = 0.3

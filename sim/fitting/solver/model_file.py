@@ -21,6 +21,7 @@ from sim.loader.yaml.document import Steps
 from sim.schema.calibration import CalibratedValue, Calibration
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
+from sim.version import VERSION
 
 _COSTS = (("proxy", "cpu"), ("proxy", "memory"), ("proxy", "transport", "dialTime"))
 """A release model's defaults for these may improve, and a calibrated model must not move with them."""
@@ -40,6 +41,7 @@ def model_text(fit: Fit, description: str = "") -> str:
         **({"model": shipped[paths[depth - 1]]} if depth else {}),
         **_system(experiment, depth),
         "calibration": {
+            "routersim": VERSION,
             "range": Commented(dict(calibration.range), "the lightest and heaviest load of the fit"),
             "residuals": Commented(dict(calibration.residuals), "unexplained error: 0.05 is about 5%"),
             "values": {

@@ -13,6 +13,7 @@ from sim.loader.keys.shapes import NAMED, Shape, shape_at
 from sim.loader.yaml.document import Steps, scalar
 from sim.loader.yaml.sources import Place
 from sim.schema.load import Trace
+from sim.schema.server import AppServer
 from sim.schema.units import format_duration
 
 
@@ -38,6 +39,8 @@ def assignments(steps: Steps, value: Any, place: Place) -> Iterator[Assignment]:
     shape = shape_at(steps)
     if shape.section is Trace and isinstance(value, str):
         value = {"file": value}
+    elif shape.section is AppServer and isinstance(value, str):
+        value = {"kind": value}
     if value is None:
         yield Assignment(steps, None, place)
     elif len(steps) == 1 and steps[0] in NAMED:

@@ -9,6 +9,8 @@ from sim.loader.keys.shapes import NAMED, shape_at
 from sim.loader.merge.assignments import Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys, model_chain
 from sim.loader.merge.draft import Draft
+from sim.loader.merge.installed import UNDER_EVERY_MODEL
+from sim.loader.merge.migrations import former_defaults
 from sim.loader.merge.provenance import Layer, Override, Provenance
 from sim.loader.yaml.document import Steps
 from sim.loader.yaml.sources import Place, SourceFile
@@ -35,11 +37,12 @@ def stack(source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> tu
 
 def stack_models(chain: Sequence[SourceFile]) -> tuple[Draft, Layer]:
     draft = Draft()
-    history: Layer = ()
+    history = UNDER_EVERY_MODEL
+    draft.merge(history)
     for model in chain:
-        layer = _file_layer(model)
-        draft.merge(layer)
-        history += layer
+        for layer in (former_defaults(model, draft), _file_layer(model)):
+            draft.merge(layer)
+            history += layer
     return draft, history
 
 

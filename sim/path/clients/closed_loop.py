@@ -42,7 +42,7 @@ class ClosedLoop(LoadGenerator):
         self._tick_rate: float = load.rate_per_client or 0.0
         self._start: float = load.start
         self._sticky: bool = load.tenants.sticky
-        self._grace = Deadlines(site.clock, load.graceful_stop)
+        self._grace = Deadlines(site.clock, self.grace)
 
     def set_clients(self, count: i64) -> None:
         while self.active < count:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -21,6 +21,8 @@ from sim.path.cpu.fifo import Cpu
 from sim.path.proxy.backend import Backend
 from sim.path.site import Site
 from sim.schema.load import Load
+
+_LONGEST_GRACE: Final = 1e9
 
 
 @final
@@ -69,7 +71,8 @@ class LoadGenerator(Task):
         self.calls: i64 = load.calls
         self.keep_alive: bool = load.keep_alive
         self.replayable: bool = load.method == "GET"
-        self.deadline: float = load.start + (load.length or float("inf")) + load.graceful_stop
+        self.grace: float = _LONGEST_GRACE if load.graceful_stop is None else load.graceful_stop
+        self.deadline: float = load.start + (load.length or float("inf")) + self.grace
         self.counted = False
         """Whether what it sends now counts towards the result."""
         self.clients: list[Client] = []

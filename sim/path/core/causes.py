@@ -28,7 +28,13 @@ POD_QUEUE: Final = Cause("503", "pod-queue", "pod-workers")
 SIDECAR_QUEUE: Final = Cause("503", "queue-proxy", "pod-concurrency")
 DIAL_REFUSED: Final = Cause("502", "dial-refused", "pod-down")
 DIAL_TIMEOUT: Final = Cause("502", "dial-timeout", "pod-down")
+DIAL_STARVED: Final = Cause("502", "dial-timeout-busy-proxy", "proxy-cpu")
 NO_PORTS: Final = Cause("502", "ports-exhausted", "ports")
 POD_RESET: Final = Cause("502", "pod-reset", "pod-down")
 STALE_CONNECTION: Final = Cause("502", "stale-connection", "pod-down")
 UPSTREAM_TIMEOUT: Final = Cause("504", "timeout")
+
+
+def is_dial_timeout(cause: Cause) -> bool:
+    """The dialler cannot tell a pod that does not answer from its own lack of CPU."""
+    return cause is DIAL_TIMEOUT or cause is DIAL_STARVED

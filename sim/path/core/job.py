@@ -46,7 +46,13 @@ class Job(Task):
         self.stage: i64 = ELSEWHERE
         self.since = 0.0
         self.work = 0.0
-        """Set while a `ScheduledCpu` has it."""
+        """CPU seconds that it is getting from a `ScheduledCpu`; 0 at other times."""
+        self.finish_tag = 0.0
+        """The CPU's virtual time at which that work ends."""
+        self.host_delay_before = 0.0
+        """The CPU's `host_delay` when it began to wait."""
+        self.work_left = 0.0
+        """CPU seconds that it still wants from an application's process."""
         self._booked_wait: i64 = ELSEWHERE
 
     def enter(self, stage: i64) -> None:

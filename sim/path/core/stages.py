@@ -36,11 +36,12 @@ EXECUTOR: Final = 27
 KUBE_CLIENT: Final = 28
 CLUSTER_PODS: Final = 29
 UNTAP_LEAK: Final = 30
+POD_BACKLOG: Final = 31
 
 NAMES: Final = (
     "", "network", "client-work", "client-backoff", "proxy-work", "sidecar-work", "service",
     "client-rate-limit", "client-cpu", "ingress", "host-cpu", "proxy-cpu", "proxy-cpu-limit", "proxy-down",
     "max-conns", "dial", "pod-down", "pod-concurrency", "activator-slice", "sidecar-cpu",
     "sidecar-cpu-limit", "pod-workers", "pod-cpu", "pod-cpu-limit", "cold-start", "warm-pool",
-    "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak",
+    "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak", "pod-backlog",
 )  # fmt: skip

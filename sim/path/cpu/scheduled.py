@@ -1,4 +1,4 @@
-"""A CPU that the kernel can stop: for a CFS quota, for a shared host's cores, or for a stall."""
+"""A CPU that the kernel schedules: work can share it, and a quota, a busy host or a stall can slow it."""
 
 from __future__ import annotations
 
@@ -8,35 +8,23 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from sim.engine.clock import Clock
+from sim.engine.draws import Draws
 from sim.engine.task import Task, WaitQueue
 from sim.path.core.job import Job
 from sim.path.core.stages import HOST_CPU
-from sim.path.cpu.fifo import Cores, Cpu
+from sim.path.cpu.fifo import Cpu, CpuStages
+from sim.path.cpu.host import Guest, Host
+from sim.path.cpu.job_heap import JobHeap
+from sim.schema import kubernetes
 
 PERIOD: Final = 0.1
 """The kubelet's `cpuCFSQuotaPeriod`."""
-_SPENT: Final = 1e-9
+_NEGLIGIBLE: Final = 1e-11
+_NO_LIMIT: Final = 1 << 62
 
 
 @final
-class _Thread(Task):
-    def __init__(self, cpu: ScheduledCpu) -> None:
-        super().__init__()
-        self.cpu = cpu
-        self.job: Job | None = None
-        self.left = 0.0
-        self.host_wait = 0.0
-        self.running = False
-
-    def fire(self) -> None:
-        if self.running:
-            self.cpu.finish(self)
-        else:
-            self.cpu.resume(self)
-
-
-@final
-class _Wakeup(Task):
+class _Timer(Task):
     def __init__(self, cpu: ScheduledCpu) -> None:
         super().__init__()
         self.cpu = cpu
@@ -46,183 +34,200 @@ class _Wakeup(Task):
 
 
 @final
-class ScheduledCpu(Cpu):
-    """Threads run at full speed until the period's quota is spent, and then all stop until the next period.
+class _OnHost(Guest):
+    def __init__(self, cpu: ScheduledCpu) -> None:
+        self.cpu = cpu
 
-    A thread takes its turn on the host's cores once, for its whole piece of work; CFS would interleave them.
+    def speed_changes(self, speed: float) -> None:
+        self.cpu.set_speed(speed)
+
+
+@final
+class ScheduledCpu(Cpu):
+    """Processor sharing in virtual time, which is the CPU time that each running job has had.
+
+    With `fifo` scheduling only as many jobs run as there are cores. Under a limit they run at full speed
+    until the period's quota is spent, and then all stop until the next period.
     """
 
     def __init__(
         self,
         clock: Clock,
-        cores: i64,
-        idle: float,
-        work_stage: i64,
-        wait_stage: i64,
-        limit_stage: i64,
-        stall_stage: i64,
-        limit: float,
+        settings: kubernetes.Cpu,
+        stages: CpuStages,
+        uniform: Draws,
         phase: float,
-        host: Cores | None,
+        host: Host | None,
     ) -> None:
-        super().__init__(clock, cores, idle, work_stage, wait_stage)
-        self._limit_stage = limit_stage
-        self._stall_stage = stall_stage
+        super().__init__(clock, settings, stages, uniform)
+        usable: float = settings.usable_cores
+        self._cores: i64 = settings.cores
+        self._most_running: i64 = _NO_LIMIT if settings.scheduling == "shared" else self._cores
+        self._running = JobHeap()
+        self._waiting = WaitQueue()
+        self._timer: _Timer | None = None
+        self._settled = clock.now
+        self._virtual_time = 0.0
+        self._threads: i64 = 0
+        """Cores that it would be using on a host of its own."""
+        self._last_finish = -1.0
+        self._busy = 0.0
+
         self._host = host
-        self._limited = limit < float(cores)
-        self._quota = (min(limit, float(cores)) - idle) * PERIOD * self.idle_stretch
+        self._on_host: _OnHost | None = None
+        self._speed = 1.0
+        self._host_delay = 0.0
+        """Seconds that a busy thread has lost to other containers so far."""
+
+        self._limited = usable < float(self._cores)
+        self._quota: float = (usable - settings.idle) * PERIOD * self.idle_stretch
         self._budget = self._quota
         self._period_end = clock.now + PERIOD * (1.0 - phase)
-        self._settled = clock.now
-        self._running: i64 = 0
-        self._last_end = 0.0
-        self._busy = 0.0
         self._throttled = 0.0
         self._throttled_until = -1.0
         self._stalled_until = -1.0
-        self._waiting = WaitQueue()
-        self._threads: list[_Thread] = []
-        self._unstarted = cores
-        self._spare = WaitQueue()
-        self._wakeup: _Wakeup | None = None
 
     def run(self, job: Job, cost: float) -> None:
-        job.work = cost * self.stretch
+        self.enqueue(job)
+        self.serve(job, cost)
+
+    def enqueue(self, job: Job) -> None:
+        self._settle()
         job.enter(self._blame(self.clock.now))
-        if self._waiting.length > 0:
-            self._waiting.push(job)
-        elif self._spare.length > 0:
-            self._start(cast(_Thread, self._spare.pop()), job)
-        elif self._unstarted > 0:
-            self._unstarted -= 1
-            self._threads.append(_Thread(self))
-            self._start(self._threads[-1], job)
+        job.host_delay_before = self._host_delay
+
+    def serve(self, job: Job, cost: float) -> None:
+        self._settle()
+        running = self._running.size()
+        job.work = self.work_for(cost, running < self._cores and self._last_finish < self.clock.now)
+        if running < self._most_running:
+            self._start(job)
+            self._reschedule()
         else:
             self._waiting.push(job)
 
     def busy_seconds(self) -> float:
-        return self._busy + float(self._running) * (self.clock.now - self._settled)
+        self._settle()
+        return self._busy
 
     def throttled_seconds(self) -> float:
         return self._throttled - max(0.0, self._throttled_until - self.clock.now)
 
     def stall(self, until: float) -> None:
+        self._settle()
         self._stalled_until = max(self._stalled_until, until)
-        self._freeze()
+        self.frozen = True
+        self._reschedule()
 
     def shut_down(self) -> None:
+        self._settle()
         while self._waiting.length > 0:
-            job = cast(Job, self._waiting.pop())
+            self._running.push(cast(Job, self._waiting.pop()))
+        while self._running.size() > 0:
+            job = self._running.pop()
             job.work = 0.0
             self.clock.after(0.0, job)
+        self._reschedule()
 
-    def resume(self, thread: _Thread) -> None:
-        if self.frozen:
-            return
+    def set_speed(self, speed: float) -> None:
         self._settle()
-        self._running += 1
-        thread.running = True
-        thread.due = self.clock.now + thread.left
-        self.clock.at(thread.due, thread)
-        if thread.due > self._last_end:
-            self._last_end = thread.due
-        self._watch_quota()
-
-    def finish(self, thread: _Thread) -> None:
-        job = thread.job
-        assert job is not None
-        self._settle()
-        self._running -= 1
-        thread.running = False
-        self._account(job, thread.host_wait)
-        job.work = 0.0
-        if self._waiting.length > 0:
-            self._start(thread, cast(Job, self._waiting.pop()))
-        else:
-            thread.job = None
-            self._spare.push(thread)
-        job.fire()
+        is_faster = speed > self._speed
+        self._speed = speed
+        if is_faster:
+            self._set_timer()
 
     def wake(self) -> None:
-        if self.frozen:
-            self.frozen = False
-            for thread in self._threads:
-                if thread.job is not None and thread.slot < 0:
-                    self.resume(thread)
-            return
+        """Handles what the timer was set for. It may fire early, since it is never moved to a later time."""
+        now = self.clock.now
         self._settle()
-        if self._budget > _SPENT * float(self._running):
-            self._watch_quota()
-        elif self._running > 0:
-            self._throttled += self._period_end - self.clock.now
+        if self.frozen:
+            self.frozen = now < max(self._throttled_until, self._stalled_until)
+        elif self._threads > 0 and self._first_finish() <= now + _NEGLIGIBLE:
+            self._finish_first()
+            return
+        elif self._threads > 0 and self._limited and self._quota_spent_at() <= now + _NEGLIGIBLE:
+            self._throttled += self._period_end - now
             self._throttled_until = self._period_end
-            self._freeze()
+            self.frozen = True
+        self._reschedule()
 
-    def _start(self, thread: _Thread, job: Job) -> None:
-        thread.job = job
-        thread.left = job.work
-        host = self._host
-        if host is not None:
-            thread.host_wait = host.book(self.clock.now, job.work) - self.clock.now
-            if thread.host_wait > 0.0:
-                self.clock.after(thread.host_wait, thread)
-                return
-        self.resume(thread)
+    def _start(self, job: Job) -> None:
+        job.finish_tag = self._virtual_time + job.work
+        self._running.push(job)
+
+    def _finish_first(self) -> None:
+        job = self._running.pop()
+        self._last_finish = self.clock.now
+        job.stage = self._blame(job.since)
+        job.reassign(job.work, self.stages.working)
+        job.work = 0.0
+        if self._host_delay > job.host_delay_before:
+            job.reassign(min(self._host_delay - job.host_delay_before, self.clock.now - job.since), HOST_CPU)
+        if self._waiting.length > 0:
+            self._start(cast(Job, self._waiting.pop()))
+        self._reschedule()
+        job.fire()
 
     def _settle(self) -> None:
-        """Charges the time since the number of running threads last changed."""
+        """Accounts for the time since the running jobs or their speed last changed."""
         now = self.clock.now
-        used = float(self._running) * (now - self._settled)
-        self._busy += used
+        elapsed = now - self._settled
+        if elapsed == 0.0:
+            return
         self._settled = now
+        cores_in_use = float(self._threads) * self._speed
+        if self._threads > 0:
+            self._busy += cores_in_use * elapsed
+            self._virtual_time += cores_in_use * elapsed / float(self._running.size())
+            self._host_delay += (1.0 - self._speed) * elapsed
         if now < self._period_end:
-            self._budget -= used
+            self._budget -= cores_in_use * elapsed
         else:
             self._period_end += PERIOD * float(math.floor((now - self._period_end) / PERIOD) + 1)
-            self._budget = self._quota - float(self._running) * (now - self._period_end + PERIOD)
+            self._budget = self._quota - cores_in_use * (now - self._period_end + PERIOD)
 
-    def _watch_quota(self) -> None:
-        """Sets a wake-up for when the running threads would spend the quota, if they last that long."""
-        if not self._limited or self._running == 0:
+    def _reschedule(self) -> None:
+        before = self._threads
+        self._threads = 0 if self.frozen else min(self._running.size(), self._cores)
+        host = self._host
+        if host is not None and self._threads != before:
+            on_host = self._on_host
+            if on_host is None:
+                on_host = self._on_host = _OnHost(self)
+            host.threads_change(on_host, before, self._threads)
+        self._set_timer()
+
+    def _set_timer(self) -> None:
+        if self.frozen:
+            time = max(self._throttled_until, self._stalled_until)
+        elif self._threads == 0:
             return
-        spent_at = self.clock.now + max(0.0, self._budget) / float(self._running)
-        if spent_at >= self._period_end:
-            spent_at = self._period_end + min(PERIOD, self._quota / float(self._running))
-        wakeup = self._wakeup
-        if spent_at < self._last_end and (wakeup is None or wakeup.slot < 0 or spent_at < wakeup.due):
-            self._wake_at(spent_at)
+        elif self._limited:
+            time = min(self._first_finish(), self._quota_spent_at())
+        else:
+            time = self._first_finish()
+        timer = self._timer
+        if timer is None:
+            timer = self._timer = _Timer(self)
+        if timer.slot < 0 or time < timer.due:
+            self.clock.cancel(timer)
+            timer.due = time
+            self.clock.at(time, timer)
 
-    def _freeze(self) -> None:
-        self._settle()
-        self.frozen = True
-        self._running = 0
-        for thread in self._threads:
-            if thread.running:
-                thread.running = False
-                thread.left = thread.due - self.clock.now
-                self.clock.cancel(thread)
-        self._wake_at(max(self._throttled_until, self._stalled_until))
+    def _first_finish(self) -> float:
+        left = max(0.0, self._running.first_tag() - self._virtual_time)
+        return self.clock.now + left * float(self._running.size()) / (float(self._threads) * self._speed)
 
-    def _wake_at(self, time: float) -> None:
-        wakeup = self._wakeup
-        if wakeup is None:
-            wakeup = self._wakeup = _Wakeup(self)
-        self.clock.cancel(wakeup)
-        wakeup.due = time
-        self.clock.at(time, wakeup)
+    def _quota_spent_at(self) -> float:
+        """When the quota runs out at the present use; if that is not in this period, a time in the next."""
+        cores_in_use = float(self._threads) * self._speed
+        time = self.clock.now + max(0.0, self._budget) / cores_in_use
+        return time if time < self._period_end else self._period_end + min(PERIOD, self._quota / cores_in_use)
 
     def _blame(self, queued_at: float) -> i64:
         """A queue that builds up during a freeze is the freeze's doing, though it drains afterwards."""
         if self._stalled_until > queued_at:
-            return self._stall_stage
+            return self.stages.stalled
         if self._throttled_until > queued_at - PERIOD:
-            return self._limit_stage
-        return self.wait_stage
-
-    def _account(self, job: Job, host_wait: float) -> None:
-        job.stage = self._blame(job.since)
-        job.reassign(job.work, self.work_stage)
-        if host_wait > 0.0:
-            job.reassign(host_wait, HOST_CPU)
-            # Threads that wait for the host hold up the container's own queue in the same proportion.
-            job.reassign((self.clock.now - job.since) * host_wait / (host_wait + job.work), HOST_CPU)
+            return self.stages.throttled
+        return self.stages.waiting

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, cast, final
+from typing import TYPE_CHECKING, Any, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from sim.engine.draws import Draws
@@ -13,13 +14,13 @@ from sim.engine.streams import Streams
 from sim.engine.task import WaitQueue
 from sim.path.core.server import DEAD, VANISHED, Server
 from sim.path.cpu.fifo import Cpu
+from sim.path.pods.servers.listener import NO_LIMIT, Listener, ServerSpec
+from sim.path.pods.servers.socket import Socket
 from sim.path.site import Site
 from sim.schema.function import Function
 
 if TYPE_CHECKING:
     from sim.path.pods.visit import Visit
-
-_NO_LIMIT: Final = 1 << 62
 
 
 class Endpoints:
@@ -53,11 +54,18 @@ class PodSpec:
         self.overhead: Draws = streams.durations(f"{name}.overhead", function.overhead)
         self.cpu_cost: Draws = streams.durations(f"{name}.cpu", function.cpu.per_request)
         self.sidecar_cost: Draws = streams.durations(f"{name}.sidecar", function.sidecar.cpu.per_request)
-        self.workers: i64 = function.workers or _NO_LIMIT
-        self.queue: i64 = _NO_LIMIT if function.queue is None else function.queue
-        self.backlog: i64 = function.backlog or _NO_LIMIT
+        self.waits: bool = function.service_time.mean + function.overhead.mean > 0
+        """Whether a request gives up its thread between reading and responding."""
+        self.inbound_share: float = function.cpu.inbound_share
+        self.server = ServerSpec(function, streams.uniform(f"{name}.server"))
+        self.queue: i64 = NO_LIMIT if function.queue is None else function.queue
         self.cancel_queued: bool = function.cancel_queued
-        self.keep_alive_timeout: float = function.keep_alive_timeout or float("inf")
+        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean > 0
+        """If so, callers are connected to the sidecar, which has connections of its own to the server."""
+        self.closes_connections = self.server.kind == "gunicorn-sync" and not self.has_sidecar
+        is_servers_own = "keep_alive_timeout" not in function.model_fields_set
+        timeout = None if self.has_sidecar and is_servers_own else function.keep_alive_timeout
+        self.keep_alive_timeout: float = timeout or float("inf")
         self.breaker_slots: i64 = 0
         """Requests that the sidecar lets through at once; 0 for no breaker. A platform sets it."""
         self.breaker_queue: i64 = 0
@@ -82,8 +90,9 @@ class Pod(Server):
         self.sidecar_cpu = sidecar_cpu
         self.breaker_taken: i64 = 0
         self.breaker_queue = WaitQueue()
-        self.working: i64 = 0
-        self.worker_queue = WaitQueue()
+        self.listener = Listener(spec.server, cpu)
+        self.sidecar_pool = vec[Socket]()
+        """The sidecar's idle connections to the server."""
         self.bypassed = Gauge(site.clock)
         """Requests present that did not come through the proxy."""
         self.callers: dict[Peer, None] = {}
@@ -92,12 +101,17 @@ class Pod(Server):
         self.stalled_until = 0.0
         self.stalled_seconds = 0.0
 
+    def connect(self, socket: Socket) -> None:
+        """A caller's dial has succeeded."""
+        if not self.spec.has_sidecar:
+            self.listener.connect(socket)
+
     def has_closed(self, last_used: float) -> bool:
-        """Whether its own idle timeout has closed the connection by now."""
+        """Whether the pod's idle timeout has by now closed a connection that was last used at this time."""
         return self.clock.now - last_used > self.spec.keep_alive_timeout and self.state != VANISHED
 
     def backlog_is_full(self) -> bool:
-        return self.worker_queue.length >= self.spec.backlog
+        return not self.spec.has_sidecar and self.listener.backlog_is_full()
 
     def stop_listening(self, on_drained: Callable[[Any], object]) -> None:
         super().stop_listening(on_drained)

@@ -4,12 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
+from librt.vecs import append, pop
 from mypy_extensions import i64
 
 from sim.path.core.causes import POD_QUEUE, SIDECAR_QUEUE
 from sim.path.core.job import Job
 from sim.path.core.server import DEAD, DRAINING, LISTENING
-from sim.path.core.stages import ELSEWHERE, NETWORK, POD_CONCURRENCY, POD_DOWN, POD_WORKERS, SERVICE
+from sim.path.core.stages import (
+    ELSEWHERE,
+    NETWORK,
+    POD_BACKLOG,
+    POD_CONCURRENCY,
+    POD_DOWN,
+    POD_WORKERS,
+    SERVICE,
+)
+from sim.path.pods.servers.process import Process
+from sim.path.pods.servers.socket import Socket
 from sim.path.site import Site
 
 if TYPE_CHECKING:
@@ -20,9 +31,11 @@ if TYPE_CHECKING:
 _TRAVELLING: Final = 0
 _QUEUED: Final = 1
 _ON_SIDECAR_CPU: Final = 2
-_ON_CPU: Final = 3
-_IN_SERVICE: Final = 4
-_OVER: Final = 5
+_UNACCEPTED: Final = 3
+_COMPUTING: Final = 4
+_IN_SERVICE: Final = 5
+_WRITING: Final = 6
+_OVER: Final = 7
 
 
 @final
@@ -36,12 +49,19 @@ class Visit(Job):
         self._step: i64 = _OVER
         self._bypassed = False
         self._has_breaker_slot = False
-        self._has_worker = False
+        self._socket: Socket | None = None
+        """Its connection to the server: the caller's own, or one of the sidecar's."""
+        self._process: Process | None = None
+        """Set while it has one of that process's workers."""
+        self._outbound_cost = 0.0
         self._reused = False
         self._last_used = 0.0
         self._stalls_seen = 0.0
 
-    def start(self, request: Caller, pod: Pod, bypassed: bool, reused: bool, last_used: float) -> None:
+    def start(
+        self, request: Caller, pod: Pod, socket: Socket, bypassed: bool, reused: bool, last_used: float
+    ) -> None:
+        self._socket = None if pod.spec.has_sidecar else socket
         self.request = request
         self.pod = pod
         self.counted = request.counted
@@ -64,12 +84,12 @@ class Visit(Job):
             self._leave()
         elif step == _IN_SERVICE:
             self._finish_service()
-        elif step == _ON_CPU:
-            self._serve()
+        elif step in (_COMPUTING, _WRITING):
+            self._leave_cpu()
         elif self.request is None and self.pod.spec.cancel_queued:
             self._leave()
         else:
-            self._ask_for_worker()
+            self._reach_server()
 
     def abandon(self) -> None:
         """The proxy has closed the connection. Work that has begun goes on."""
@@ -89,13 +109,19 @@ class Visit(Job):
             self._free_breaker_slot()
 
     def leave_queue(self) -> None:
+        """Leaves whatever it waits for, unless the CPU has it."""
+        socket = self._socket
+        if self._step == _UNACCEPTED and socket is not None:
+            socket.unread = None
+        elif self._step in (_COMPUTING, _WRITING) and self.queue is not None:
+            self._step = _QUEUED
         if self._step == _QUEUED:
             self.dequeue()
 
     def lose(self) -> None:
         """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
         self._tell_of_loss()
-        if self._step in (_QUEUED, _IN_SERVICE):
+        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE):
             self.clock.cancel(self)
             self._leave()
 
@@ -146,28 +172,55 @@ class Visit(Job):
             self._step = _ON_SIDECAR_CPU
             self.clock.after(0.0, self)
         else:
-            self._ask_for_worker()
+            self._reach_server()
 
-    def _ask_for_worker(self) -> None:
+    def _reach_server(self) -> None:
         pod = self.pod
-        if pod.working < pod.spec.workers:
-            self._take_worker()
-        elif pod.worker_queue.length < pod.spec.queue:
+        socket = self._socket
+        if socket is None:
+            if len(pod.sidecar_pool) > 0:
+                pod.sidecar_pool, socket = pop(pod.sidecar_pool)
+            else:
+                socket = Socket()
+                pod.listener.connect(socket)
+            self._socket = socket
+        process = socket.process
+        if process is None:
+            self._step = _UNACCEPTED
+            self.enter(POD_BACKLOG)
+            socket.unread = self
+        elif process.working < process.workers:
+            self._take_worker(process)
+        elif process.worker_queue.length < pod.spec.queue:
             self._queue(POD_WORKERS)
-            pod.worker_queue.push(self)
+            process.worker_queue.push(self)
         else:
             self._answer(POD_QUEUE)
 
-    def _take_worker(self) -> None:
-        pod = self.pod
-        self._has_worker = True
-        pod.working += 1
-        cpu = pod.cpu
+    def _take_worker(self, process: Process) -> None:
+        spec = self.pod.spec
+        self._process = process
+        process.working += 1
+        cpu = self.pod.cpu
         if cpu is None:
             self._serve()
+            return
+        cost = spec.cpu_cost.next()
+        self._outbound_cost = cost * (1.0 - spec.inbound_share) if spec.waits else 0.0
+        self._step = _COMPUTING
+        process.compute(cpu, self, cost - self._outbound_cost, True)
+
+    def _leave_cpu(self) -> None:
+        process = self._process
+        cpu = self.pod.cpu
+        assert process is not None and cpu is not None
+        if not process.has_finished(cpu, self):
+            return
+        if self._step == _COMPUTING:
+            self._serve()
         else:
-            self._step = _ON_CPU
-            cpu.run(self, pod.spec.cpu_cost.next())
+            self._respond()
+        process.run_next(cpu)
 
     def _serve(self) -> None:
         pod = self.pod
@@ -185,6 +238,15 @@ class Visit(Job):
             self.enter(POD_DOWN)
             self.clock.after(stalled, self)
             return
+        process = self._process
+        cpu = self.pod.cpu
+        if process is not None and cpu is not None and self._outbound_cost > 0.0:
+            self._step = _WRITING
+            process.compute(cpu, self, self._outbound_cost, False)
+        else:
+            self._respond()
+
+    def _respond(self) -> None:
         self.site.served += 1
         if self.request is None or not self.request.is_awaited():
             self.site.wasted += 1
@@ -208,11 +270,16 @@ class Visit(Job):
         pod = self.pod
         self.enter(ELSEWHERE)
         self._step = _OVER
-        if self._has_worker:
-            self._has_worker = False
-            pod.working -= 1
-            if pod.worker_queue.length > 0:
-                cast(Visit, pod.worker_queue.pop())._take_worker()
+        socket = self._socket
+        self._socket = None
+        if socket is not None and pod.spec.has_sidecar:
+            pod.sidecar_pool = append(pod.sidecar_pool, socket)
+        process = self._process
+        if process is not None:
+            self._process = None
+            process.working -= 1
+            if process.worker_queue.length > 0:
+                cast(Visit, process.worker_queue.pop())._take_worker(process)
         self._free_breaker_slot()
         if self.arrived:
             self.arrived = False

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from sim.path.core.causes import DIAL_REFUSED, DIAL_TIMEOUT, NO_PORTS, Cause
+from sim.path.core.causes import DIAL_REFUSED, DIAL_STARVED, DIAL_TIMEOUT, NO_PORTS, Cause
 from sim.path.core.job import Job
 from sim.path.core.server import LISTENING, VANISHED
 from sim.path.core.stages import POD_DOWN
@@ -19,15 +19,20 @@ if TYPE_CHECKING:
 _SYN_RESENT_AFTER: Final = 1.0
 
 _UNSTARTED: Final = -1
-_ON_CPU: Final = 0
+_CONNECTING: Final = 0
 _HANDSHAKE: Final = 1
 _IGNORED: Final = 2
 _TIMING_OUT: Final = 3
+_WAKING: Final = 4
 
 
 @final
 class Dial(Job):
-    """Once started it is never dropped, even if its request is served elsewhere or leaves."""
+    """Once started it is never dropped, even if its request is served elsewhere or leaves.
+
+    Its goroutine connects at once, being the next to run, and then waits for the CPU to notice the outcome.
+    The deadline is wall time and runs meanwhile, so a proxy short of CPU times out its dials to healthy pods.
+    """
 
     def __init__(self, upstream: Upstream) -> None:
         super().__init__(upstream.clock, upstream.transport.site.stage_times)
@@ -37,6 +42,8 @@ class Dial(Job):
         self._step: i64 = _UNSTARTED
         self._timeout = 0.0
         self._deadline = 0.0
+        self._cost = 0.0
+        self._failure: Cause | None = None
 
     def prepare(self, upstream: Upstream, request: Sender) -> None:
         self._upstream = upstream
@@ -54,37 +61,36 @@ class Dial(Job):
 
     def start(self) -> None:
         upstream = self._upstream
-        cost = upstream.spec.dial_cost.next()
+        self._deadline = self.clock.now + self._timeout
+        self._cost = upstream.spec.dial_cost.next()
         ports = upstream.ports
         if ports is not None:
-            cost += ports.search_cost(self.clock.now)
-        self._step = _ON_CPU
-        if cost > 0.0:
-            upstream.transport.cpu.run(self, cost)
-        else:
-            self.clock.after(0.0, self)
+            self._cost += ports.search_cost(self.clock.now)
+        self._step = _CONNECTING
+        self.clock.after(0.0, self)
 
     def fire(self) -> None:
-        if self._step == _ON_CPU:
+        if self._step == _CONNECTING:
             self._connect()
         elif self._step == _HANDSHAKE:
             self._answer()
         elif self._step == _IGNORED:
             self._send_syn()
+        elif self._step == _TIMING_OUT:
+            self._wake(DIAL_TIMEOUT)
         else:
-            self._fail(DIAL_TIMEOUT)
+            self._conclude()
 
     def _connect(self) -> None:
         upstream = self._upstream
         ports = upstream.ports
         if ports is not None and not ports.take(self.clock.now):
-            self._fail(NO_PORTS)
+            self._wake(NO_PORTS)
             return
         self._pod = upstream.pod
         endpoints = upstream.backend.endpoints
         if upstream.pod is None and len(endpoints) > 0:
             self._pod = endpoints[upstream.spec.kube_proxy.below(len(endpoints))]
-        self._deadline = self.clock.now + self._timeout
         self._send_syn()
 
     def _send_syn(self) -> None:
@@ -98,7 +104,24 @@ class Dial(Job):
                 request.enter(POD_DOWN)
             self._go_on_after(_SYN_RESENT_AFTER, _IGNORED)
         elif pod is None or pod.state != LISTENING:
-            self._fail(DIAL_REFUSED)
+            self._wake(DIAL_REFUSED)
+        else:
+            self._wake(None)
+
+    def _wake(self, failure: Cause | None) -> None:
+        self._failure = failure
+        self._step = _WAKING
+        if self._cost > 0.0:
+            self._upstream.transport.cpu.run(self, self._cost)
+        else:
+            self._conclude()
+
+    def _conclude(self) -> None:
+        pod = self._pod
+        if self._failure is not None:
+            self._fail(self._failure)
+        elif pod is None or self.clock.now > self._deadline:
+            self._fail(DIAL_STARVED)
         else:
             upstream = self._upstream
             upstream.connected(pod, self._finish())
@@ -115,7 +138,7 @@ class Dial(Job):
         upstream = self._upstream
         ports = upstream.ports
         if ports is not None and cause is not NO_PORTS:
-            ports.give_back(self.clock.now, False)
+            ports.give_back(self.clock.now, cause is DIAL_STARVED)
         request = self._finish()
         upstream.free_permit()
         if request is not None:

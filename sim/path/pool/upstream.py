@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, cast, final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
-from sim.engine.task import Task, WaitQueue
+from sim.engine.task import WaitQueue
 from sim.path.core.server import LISTENING
 from sim.path.core.stages import DIAL, MAX_CONNS
 from sim.path.pods.pod import Endpoints, Peer, Pod
+from sim.path.pods.servers.socket import Socket
 from sim.path.pool.dial import Dial
 from sim.path.pool.ports import PortRange
 from sim.path.pool.sender import Sender
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @final
-class Connection(Task):
+class Connection(Socket):
     def __init__(self, upstream: Upstream, pod: Pod) -> None:
         super().__init__()
         self.upstream = upstream
@@ -88,14 +89,15 @@ class Upstream(Peer):
         if self.pod is None:
             pod.callers[self] = None
         connection = Connection(self, pod)
+        pod.connect(connection)
         if request is None:
-            self.release(connection)
+            self.release(connection, False)
         else:
             request.dialled()
             request.leave_queue()
             request.send_on(connection)
 
-    def release(self, connection: Connection) -> None:
+    def release(self, connection: Connection, was_used: bool = True) -> None:
         """The response has been read: the oldest waiter gets the connection, or it is parked or closed."""
         spec = self.spec
         connection.reused = True
@@ -104,7 +106,7 @@ class Upstream(Peer):
         if not spec.keep_alive:
             ports = self.ports
             self.close(ports is not None and ports.wins_close_race())
-        elif connection.pod.state != LISTENING:
+        elif connection.pod.state != LISTENING or (was_used and connection.pod.spec.closes_connections):
             self.close(False)
         elif spec.max_idle_per_host < 0 or not self.transport.alive:
             self.close(True)

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 _RANDOM: Final = 0
 _CONNECTION: Final = 1
 _EVEN: Final = 2
-_SPREADS: Final = ("random", "connection", "even", "first")
+_ROUND_ROBIN: Final = 3
+_SPREADS: Final = ("random", "connection", "even", "round-robin", "first")
 
 
 @final
@@ -29,6 +30,7 @@ class Entry:
         self.refusal: Cause = PROXY_REFUSED
         """What a client gets while there is no replica."""
         self._uniform = uniform
+        self._turn: i64 = -1
 
     def pick(self, client_number: i64) -> Replica | None:
         count: i64 = len(self.replicas)
@@ -38,4 +40,7 @@ class Entry:
             return self.replicas[0]
         if self._spread in (_RANDOM, _CONNECTION):
             return self.replicas[self._uniform.below(count)]
+        if self._spread == _ROUND_ROBIN:
+            self._turn = (self._turn + 1) % count
+            return self.replicas[self._turn]
         return self.replicas[client_number % count if self._spread == _EVEN else 0]

@@ -160,7 +160,9 @@ class Request(Sender):
         self.enter(ELSEWHERE)
         visit = take_visit(self.site, connection.pod)
         self._visit = visit
-        visit.start(self, connection.pod, self.replica.is_bypass, connection.reused, connection.last_used)
+        visit.start(
+            self, connection.pod, connection, self.replica.is_bypass, connection.reused, connection.last_used
+        )
 
     def dialled(self) -> None:
         self.replica.check_memory()
@@ -175,16 +177,13 @@ class Request(Sender):
         route.dial_failed(self, cause)
 
     def answered(self, failure: Cause | None, cold: bool) -> None:
-        connection = self.connection
-        route = self.route
-        assert connection is not None and route is not None
         self._visit = None
         self._failure = failure
         if failure is not None:
             self._step = _RESET  # through the clock, or a long queue of instant rejections would nest
             self.clock.after(0.0, self)
-            return
-        self._read_response(connection, route)
+        else:
+            self._respond()
 
     def upstream_lost(self, reached_pod: bool) -> None:
         """The pod closed the connection without an answer, or vanished."""
@@ -298,18 +297,12 @@ class Request(Sender):
         else:
             route.resume(self)
 
-    def _read_response(self, connection: Connection, route: Route) -> None:
-        self.connection = None
-        connection.upstream.release(connection)
-        route.responded(self)
-        self._respond()
-
     def _read_failure(self) -> None:
         connection = self.connection
         route = self.route
         assert connection is not None and route is not None
         if self._failure is not None:
-            self._read_response(connection, route)
+            self._respond()
             return
         self.connection = None
         connection.upstream.close(False)
@@ -350,6 +343,11 @@ class Request(Sender):
             connection.upstream.close(True)
 
     def _finish(self) -> None:
+        """The connection and the route's slot are held until now, when the proxy has had CPU to read."""
+        connection = self.connection
+        if connection is not None:
+            self.connection = None
+            connection.upstream.release(connection)
         route = self.route
         if route is not None:
             self.route = None

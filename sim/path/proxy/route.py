@@ -36,7 +36,7 @@ class Route:
         raise NotImplementedError
 
     def dial_failed(self, request: Request, cause: Cause) -> None:
-        """`cause` is DIAL_REFUSED, DIAL_TIMEOUT or NO_PORTS."""
+        """`cause` is DIAL_REFUSED, NO_PORTS, or one for which `is_dial_timeout` holds."""
         request.fail(cause)
 
     def connection_lost(self, request: Request, cause: Cause) -> None:
@@ -46,9 +46,6 @@ class Route:
     def timed_out(self, request: Request) -> None:
         """The request's `set_deadline` ran out. This must `fail` it."""
         request.fail(UPSTREAM_TIMEOUT)
-
-    def responded(self, request: Request) -> None:
-        """The pod answered, whatever the status; the outbound CPU step comes next."""
 
     def release(self, request: Request) -> None:
         """The request leaves the proxy, however it ended. Called exactly once for each `admit`."""

@@ -20,7 +20,7 @@ _Amount = tuple[float, float]
 
 def _cores(cpu: Cpu) -> float:
     """As in Kubernetes, an absent request is the limit. With neither, it is the threads that can run."""
-    return cpu.request or cpu.limit or float(cpu.cores)
+    return cpu.request or float(cpu.cores if "cores" in cpu.model_fields_set else 1)
 
 
 def _replica(experiment: Experiment) -> _Amount:

@@ -8,7 +8,7 @@ from sim.schema import limits
 from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Settings, Share
 from sim.schema.distribution import Distribution, fixed
 from sim.schema.errors import SettingError
-from sim.schema.kubernetes import HpaBehavior
+from sim.schema.kubernetes import Cpu, HpaBehavior
 from sim.schema.units import Duration
 
 _FORCED_POOLSIZE = 3
@@ -149,8 +149,9 @@ class EndpointSliceCache(Settings):
 class Rpc(Settings):
     """The router's calls to the executor (pkg/executor/client, pkg/utils/httpretry)."""
 
-    time: Distribution = fixed("500us")
-    """The round trip of a call, apart from the executor's cache. An UnTap takes as long to land."""
+    time: Distribution = Distribution.model_validate({"exponential": "500us"})
+    """The round trip of a call, apart from the executor's cache. An UnTap takes as long to land, and
+    races its client's next call."""
     cpu: Distribution = fixed("100us")
     """Router CPU time for a call and its UnTap."""
     retries: Count = Field(default=4, le=30)
@@ -222,6 +223,10 @@ class Provisioner(Settings):
 class Executor(Settings):
     """pkg/executor and the chart's values.yaml. `cacheTime` and `startTime` are costs, not upstream's."""
 
+    cpu: Cpu = Cpu()
+    """The executor's CPU. `perRequest` is the cost of one look-up and its UnTap."""
+    host: str | None = None
+    """An entry of `hosts` whose cores it shares. Absent: cores of its own."""
     cache_time: Distribution = fixed("10us")
     """How long one look-up or UnTap holds the cache, which serves them one at a time."""
     max_pending_specializations: Count = 0
@@ -242,7 +247,7 @@ class Executor(Settings):
     cpu_gate: bool = False
     """With metrics-server, look-ups skip a pod above 85% of its CPU limit, or with no limit, any busy one."""
     kube_client: KubeClient | None = None
-    """Write `{}` for client-go's default rate limit; the chart of v1.27 sets 200 and 500. Absent: none."""
+    """The rate limit on the Kubernetes API; `{}` is client-go's default. The models have their chart's."""
     background_writes: bool = False
     """Whether a specialization replies before its API calls after the first."""
     provisioned_concurrency: Provisioner = Provisioner()

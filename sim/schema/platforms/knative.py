@@ -203,7 +203,7 @@ class Knative(KnativeRevision):
     """`cluster-ip` is the fallback where pods cannot be reached directly, as in a mesh."""
     slicing: Literal["exclusive", "shared"] = "exclusive"
     """Each pod left over after equal slices goes to one activator; before June 2023 they were `shared`."""
-    ingress_balancing: Literal["random", "round-robin", "least-in-flight", "service"] = "random"
+    ingress_balancing: Literal["random", "round-robin", "least-in-flight", "service"] = "round-robin"
     """How the ingress picks a pod in serve mode. `service` is a random pod for each connection."""
     mode_switch_delay: Duration | None = None
     """From a change of mode to the ingress following it. Absent: `cluster.endpointLag`."""

@@ -110,14 +110,48 @@ def test_index_hits_do_not_notice_the_executor(event):
 
 @pytest.mark.parametrize("action", ["kill", "stop"])
 def test_without_the_index_retries_bridge_the_executors_absence(action):
+    """The successor is back for the third retry, but its cache is empty, so the waiters each start a pod."""
     metrics = disturbed({action: "executor"}, **NO_INDEX).metrics
-    assert (metrics["failures"], metrics["max_ms"]) == (0, pytest.approx(7014))
+    assert metrics["failures"] == 0
+    assert metrics["max_ms"] > 7000
+    assert metrics["pods_peak"] > 10
 
 
-def test_a_rolling_restart_of_the_executor_costs_at_most_one_retry():
-    metrics = disturbed({"restart": "executor"}, **NO_INDEX).metrics
-    assert (metrics["failures"], metrics["pods_peak"]) == (0, 1)
-    assert metrics["max_ms"] < 1020
+def test_adopted_pods_serve_the_index_but_not_the_executors_look_ups():
+    indexed, asked = (disturbed({"restart": "executor"}, **more).metrics for more in ({}, NO_INDEX))
+    assert (indexed["failures"], indexed["specializations"]) == (0, 0)
+    assert asked["failures"] == 0 < asked["specializations"]
+
+
+def test_adopted_pods_do_not_count_towards_concurrency():
+    settings = {
+        "function.pods": 3,
+        "function.serviceTime": "2s",
+        "events": [{"at": "1s", "restart": "executor"}],
+    }
+    assert run("main", bursts(("6s", 9)), settings, concurrency=3).metrics["pods_final"] == 6
+
+
+def test_a_dead_pod_counts_towards_concurrency_under_the_index():
+    settings = {"function.pods": 3, "function.serviceTime": "50ms", "events": [{"at": "1s", "kill": "pods"}]}
+    assert run("main", {"clients": 3, "duration": "10s"}, settings, concurrency=3).metrics["pods_final"] == 2
+
+
+def test_a_look_up_that_draws_a_dead_pod_replaces_it_though_others_have_room():
+    settings = NO_INDEX | {"function.pods": 4, "events": [{"at": "1s", "kill": "pods"}]}
+    metrics = run("main", {"rate": 20, "duration": "10s"}, settings, requestsPerPod=50).metrics
+    assert (metrics["pods_final"], metrics["specializations"]) == (4, 1)
+
+
+def test_a_look_up_can_overtake_its_clients_last_untap():
+    settings = NO_INDEX | {"function.pods": 1, "fission.router.rpc": {"cpu": "0s"}}
+    assert run("main", {"clients": 1, "duration": "5s"}, settings).metrics["pods_final"] > 1
+
+
+def test_the_executors_cpu_limits_the_rpc_path():
+    settings = NO_INDEX | {"function.pods": 1, "fission.executor.cpu": {"cores": 1, "perRequest": "2ms"}}
+    outcome = run("main", {"clients": 50, "duration": "5s"}, settings, requestsPerPod=1000)
+    assert (outcome.metrics["goodput"], worst_limit(outcome)) == (pytest.approx(500, rel=0.02), "executor")
 
 
 @pytest.mark.parametrize("release", ["1.10", "main"])
@@ -128,7 +162,10 @@ def test_an_executor_that_does_not_adopt_starts_every_function_cold(release, exe
         return run(release, bursts(("6s", 1)), settings, executor=executor)
 
     # The successor takes over at 5 s, and the pods that it orders take 3 s.
-    renewed, adopted = call_after_restart({}), call_after_restart(ADOPTS)
+    renewed, adopted = (
+        call_after_restart({"fission.executor.adoptExistingResources": False}),
+        call_after_restart(ADOPTS),
+    )
     assert 2000 < renewed.metrics["max_ms"] < 3500
     assert renewed.metrics["failures"] == 0
     assert adopted.metrics["max_ms"] < 12
@@ -170,11 +207,9 @@ def test_a_specialization_dies_with_the_executor_and_is_asked_for_again():
     assert metrics["pods_final"] == 1
 
 
-def test_slots_of_a_killed_router_stay_taken_until_the_executor_restarts():
-    def pods(*more):
+def test_slots_of_a_killed_router_stay_taken():
+    def pods(*events):
         settings = NO_INDEX | {"function.pods": 1, "function.serviceTime": "2s"}
-        settings |= ADOPTS
-        events = [{"at": "1s", "kill": "proxy"}, *more]
         return run("main", bursts(("0s", 1), ("30s", 1)), settings | {"events": events}).metrics["pods_peak"]
 
-    assert (pods(), pods({"at": "10s", "restart": "executor"})) == (2, 1)
+    assert (pods({"at": "1s", "kill": "proxy"}), pods()) == (2, 1)

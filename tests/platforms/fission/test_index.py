@@ -80,7 +80,7 @@ def test_the_pending_cap_refuses_what_the_index_cannot_place():
 def test_a_refused_dial_quarantines_the_pod_and_the_request_goes_elsewhere():
     settings = {
         "function.pods": 2,
-        "fission.router.endpointSliceCache.publicationLag": "10s",
+        "cluster.endpointLag": "10s",
         "events": [{"at": "1s", "kill": "pods"}],
     }
     outcome = run("main", bursts(("2s", 1), ("3s", 1)), settings)
@@ -131,3 +131,16 @@ def test_a_newly_published_pod_lifts_every_quarantine():
     outcome = run("1.27", loads, settings, requestsPerPod=50)
     assert (outcome.metrics["fallbacks_all_quarantined"], outcome.metrics["specializations"]) == (1, 1)
     assert outcome.pod_shares == pytest.approx([3 / 4, 1 / 4])
+
+
+@pytest.mark.parametrize(
+    ("clients", "deadline", "storms"), [(50, "50ms", False), (500, "50ms", True), (500, "5s", False)]
+)
+def test_a_router_short_of_cpu_quarantines_a_healthy_pod(clients, deadline, storms):
+    settings = {
+        "function.pods": 1,
+        "proxy.cpu": {"cores": 1, "perRequest": "260us", "perDial": "170us"},
+        "fission.router.roundTrip.timeout": deadline,
+    }
+    outcome = run("main", {"clients": clients, "duration": "3s"}, settings, requestsPerPod=100_000)
+    assert (outcome.metrics["pods_final"] > 1) == ("dial-timeouts" in findings(outcome)) == storms

@@ -72,7 +72,9 @@ def test_specialization_concurrency_takes_them_in_turns():
 
 @pytest.mark.parametrize(("release", "calls"), [("1.27", 90), ("main", 30)])
 def test_the_kubernetes_client_paces_a_burst_that_the_pool_could_serve(release, calls):
-    outcome = run(release, {"burst": 30}, {"fission.executor.kubeClient": {}}, poolsize=30)
+    outcome = run(
+        release, {"burst": 30}, {"fission.executor.kubeClient": {"qps": 5, "burst": 10}}, poolsize=30
+    )
     assert outcome.metrics["max_ms"] == pytest.approx((calls - 10) / 5 * 1000, abs=120)
     assert worst_limit(outcome) == "kube-client"
 
@@ -81,7 +83,7 @@ def test_the_kubernetes_client_paces_a_burst_that_the_pool_could_serve(release, 
 def test_a_large_pool_refills_no_faster_than_pods_are_created(qps, is_reported):
     outcome = run("main", {"burst": 400}, {"cluster.createQps": qps}, poolsize=200)
     assert ("pod-creation-rate" in findings(outcome)) == is_reported
-    assert outcome.metrics["max_ms"] == pytest.approx(3200 + 1000 * (200 - 30) / qps, rel=0.1)
+    assert outcome.metrics["max_ms"] == pytest.approx(3200 + 1000 * (2 * 200 - 30) / qps, rel=0.1)
 
 
 def test_a_full_cluster_stops_the_refill():

@@ -95,12 +95,14 @@ def assert_nothing_is_left(subject):
         assert not (pool.waiters and pool.ready)
     for manager in (manager for manager in host.managers if isinstance(manager, Poolmgr)):
         cache, settings = manager.cache, manager.recipe.settings
-        assert set(cache.pods) == set(manager.fleet.ready.values())
+        assert all(
+            pod in manager.fleet.ready.values() for pod, cached in cache.pods.items() if cached.is_valid
+        )
         assert cache.active == sum(cached.active for cached in cache.pods.values())
         assert cache.pending == 0 or manager.recipe.pool.ready == 0
         if host.executor.is_up:
             assert all(cached.active == cached.lost for cached in cache.pods.values())
-        if not settings.once_only:
+        if not settings.once_only and host.executor.life == 0:
             assert outcome.metrics["pods_peak"] <= settings.concurrency * len(host.managers)
     placed = platform.functions.census.size.level + sum(pool.ready for pool in pools)
     assert nodes.room + placed == subject.cluster.max_pods

@@ -47,7 +47,11 @@ class ExecutorHost:
         self.router = router
         streams = world.streams
         self.executor = Executor(
-            world.clock, router, streams.durations("fission.cacheTime", executor.cache_time)
+            world.site,
+            router,
+            streams.durations("fission.cacheTime", executor.cache_time),
+            world.cpu_if_used("executor", executor.cpu, executor.host),
+            streams.durations("fission.executor.cpu", executor.cpu.per_request),
         )
         self.managers: list[Manager] = []
         """Indexed by `backend.index`."""

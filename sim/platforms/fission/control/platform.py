@@ -13,7 +13,7 @@ from sim.path.proxy.route import Route
 from sim.platforms.fission.control.addressed import Newdeploy, SinglePod
 from sim.platforms.fission.control.host import ExecutorHost, Manager
 from sim.platforms.fission.control.poolmgr import Poolmgr
-from sim.platforms.fission.control.specialization import SpecializationSpec
+from sim.platforms.fission.control.specialization import SpecializationSpec, specialization_timeout
 from sim.platforms.fission.control.warm_pool import WarmPool
 from sim.platforms.fission.path.spec import Counts, FunctionSpec, RouterSpec
 from sim.schema.events import Event
@@ -25,6 +25,8 @@ from sim.schema.platforms.fission_rules import pool_key
 _FALLBACKS = ("fallbacks_all_busy", "fallbacks_all_quarantined", "fallbacks_strict", "fallbacks_no_endpoints")
 _TOTALS = ("index_misses", *_FALLBACKS, "quarantines", "specializations", "executor_429s", "pool_pod_seconds")
 _FINDINGS = {
+    "dial-timeouts": "a router that was short of CPU timed out its own dials to healthy pods, which can "
+    "quarantine them and start a pod storm; raise fission.router.roundTrip.timeout, or add routers",
     "quarantine": "a router quarantined a pod whose dial failed; while no other has room, each request "
     "specializes a new one",
     "concurrency-cap": "the executor answered 429, at the function's concurrency or the cap on pending "
@@ -66,6 +68,12 @@ class FissionPlatform(Platform):
 
     def disturb_executor(self, event: Event) -> None:
         self.host.disturb(event)
+
+    def longest_timeout(self) -> float:
+        """A request may wait for a specialization, and then for its pod."""
+        settings = [function.fission or FissionFunction() for function in self.world.experiment.functions]
+        waits = (specialization_timeout(each) + 2 * each.function_timeout for each in settings)
+        return max(waits)
 
     def counters(self) -> dict[str, float]:
         counts = self._counts

@@ -65,12 +65,13 @@ class Poolmgr:
         self._provisioned: dict[CachedPod, None] = {}
         self._spared: list[CachedPod] = []
         """Idle pods that the reaper must leave, and so does not look at until something changes."""
+        self._ready_before = 0
         self.fleet.is_deployment = False
-        self.fleet.removal_lag = host.publication_lag.mean
-        self.fleet.watchers.append(self._forget_lost_pods)
+        self.fleet.watchers.append(self._notice_lost_pods)
 
     def start(self) -> None:
         self.fleet.populate(self._function.settings.pods or 0)
+        self._ready_before = len(self.fleet.ready)
         if self.fleet.ready:
             self._write_status()
         for member, pod in self.fleet.ready.items():
@@ -87,7 +88,7 @@ class Poolmgr:
 
     def scale(self, pods: int) -> None:
         """Specializes the shortfall, or drains the newest pods."""
-        for _ in range(pods - len(self._members) - len(self._orders) if self._host.executor.is_up else 0):
+        for _ in range(pods - len(self.fleet.ready) - len(self._orders) if self._host.executor.is_up else 0):
             self._order_ahead(is_provisioned=False)
         for cached in list(self._members)[pods:]:
             self._drain(cached)
@@ -98,12 +99,16 @@ class Poolmgr:
         self.cache.drop_calls()
 
     def adopt(self) -> None:
-        self.cache.adopt()
+        """Adopted pods stay in the routers' indexes, but not in the cache that look-ups and the reaper
+        read."""
+        self._spared.clear()
+        for cached in list(self.cache.pods.values()):
+            self._forget(cached)
 
     def clean_up(self) -> None:
-        self._spared.clear()
-        for cached in list(self._members):
-            self.fleet.delete(self._forget(cached))
+        self.adopt()
+        for member in list(self.fleet.ready):
+            self.fleet.delete(member)
 
     # Specializations
 
@@ -138,7 +143,7 @@ class Poolmgr:
             order.caller_left()
 
     def _order_ahead(self, is_provisioned: bool) -> None:
-        if len(self._members) + self.cache.pending < self._settings.concurrency:
+        if len(self.cache.pods) + self.cache.pending < self._settings.concurrency:
             self.cache.pending += 1
             self._orders[_Order(self, None, is_provisioned)] = None
 
@@ -162,7 +167,7 @@ class Poolmgr:
         idle_at = (now if cached.active else cached.last_use.known_at(now)) + self._settings.idletimeout
         if idle_at > now:
             self._check_at(idle_at, cached)
-        elif cached in self._provisioned or len(self._members) <= self._settings.retain_pods:
+        elif cached in self._provisioned or len(self.cache.pods) <= self._settings.retain_pods:
             self._spared.append(cached)
         else:
             self._drain(cached)
@@ -174,17 +179,24 @@ class Poolmgr:
     def _drain(self, cached: CachedPod) -> None:
         """The executor does not count what routers admit from their index, so it gives that time to end."""
         grace = min(max(self._settings.function_timeout, _SHORTEST_DRAIN), _LONGEST_DRAIN)
-        self.fleet.delete(self._forget(cached), grace if self._host.router.has_index else 0.0)
+        if member := self._forget(cached):
+            self.fleet.delete(member, grace if self._host.router.has_index else 0.0)
 
-    def _forget(self, cached: CachedPod) -> Member[Pod]:
+    def _forget(self, cached: CachedPod) -> Member[Pod] | None:
+        """Returns its pod, unless that is dead."""
         self.cache.remove(cached)
         self._provisioned.pop(cached, None)
-        return self._members.pop(cached)
+        return self._members.pop(cached, None)
 
-    def _forget_lost_pods(self) -> None:
+    def _notice_lost_pods(self) -> None:
+        """A dead pod stays in the cache, and counts towards `concurrency` (pkg/executor/api.go)."""
         ready = self.fleet.ready
-        if len(ready) < len(self._members):
-            self._forget(next(cached for cached, member in self._members.items() if member not in ready))
+        if len(ready) < self._ready_before:
+            for cached in [cached for cached, member in self._members.items() if member not in ready]:
+                del self._members[cached]
+                self._provisioned.pop(cached, None)
+                self._host.env.later(self.fleet.removal_lag, setattr, cached, "is_valid", False)
+        self._ready_before = len(ready)
 
     # Optional loops
 

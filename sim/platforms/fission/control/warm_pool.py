@@ -12,6 +12,8 @@ from sim.path.core.stages import CLUSTER_PODS, WARM_POOL
 from sim.schema.platforms.fission import Executor
 
 _NOTICEABLE_DELAY = 1.0
+_CALLS_PER_REFILL = 2
+"""The ReplicaSet controller releases the pod that was taken, and creates another."""
 
 
 @dataclass(eq=False)
@@ -102,7 +104,7 @@ class WarmPool:
         self.starting += 1
         self._update_shortage()
         pod, settings = self._place(GenericPod()), self._settings
-        created, start_time = self._world.creation_delay(), self._start_time.next()
+        created, start_time = self._world.creation_delay(_CALLS_PER_REFILL), self._start_time.next()
         if created > max(start_time, _NOTICEABLE_DELAY):
             self._world.note(
                 "pod-creation-rate",

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, final
 
 from mypy_extensions import i64
 
-from sim.engine.clock import Clock
 from sim.engine.draws import Draws
-from sim.engine.task import Task, WaitQueue
+from sim.engine.task import WaitQueue
 from sim.path.core.causes import Cause
+from sim.path.core.job import Job
 from sim.path.core.stages import EXECUTOR, UNTAP_LEAK
+from sim.path.cpu.fifo import Cpu
+from sim.path.site import Site
 from sim.platforms.fission.path.spec import RouterSpec
 
 if TYPE_CHECKING:
@@ -22,8 +24,14 @@ if TYPE_CHECKING:
 
 @final
 class Executor:
-    def __init__(self, clock: Clock, router: RouterSpec, cache_time: Draws) -> None:
-        self.clock = clock
+    def __init__(
+        self, site: Site, router: RouterSpec, cache_time: Draws, cpu: Cpu | None, cpu_cost: Draws
+    ) -> None:
+        self.clock = site.clock
+        self.stage_times = site.stage_times
+        self.cpu = cpu
+        self.cpu_cost = cpu_cost
+        """Of a look-up and its UnTap together."""
         self.router = router
         self.is_up = True
         self.life: i64 = 0
@@ -50,13 +58,15 @@ class Executor:
             self.clock.after(0.0, message)
 
 
-class Message(Task):
-    """It crosses the network, has its turn at the cache, and is then handled."""
+class Message(Job):
+    """A call to the executor: it crosses the network, has its turns at the CPU and the cache, and is
+    handled."""
 
     def __init__(self, executor: Executor, life: i64) -> None:
-        super().__init__()
+        super().__init__(executor.clock, executor.stage_times)
         self.executor = executor
         self.life = life
+        self._has_had_cpu = executor.cpu is None
         self._arrived = False
 
     def send(self) -> None:
@@ -68,6 +78,9 @@ class Message(Task):
         self.dequeue()
         if not executor.is_up or executor.life != self.life:
             self.undeliverable()
+        elif not self._has_had_cpu and executor.cpu is not None:
+            self._has_had_cpu = True
+            executor.cpu.run(self, executor.cpu_cost.next() / 2)
         elif not self._arrived or is_stalled:
             self._arrived = True
             if is_stalled:

@@ -30,6 +30,8 @@ class CachedPod:
         """Those of `lost` that the untap leak took."""
         self.is_cached = True
         self.is_gated = False
+        self.is_valid = True
+        """False once Kubernetes shows the pod as gone. It stays in the cache until a look-up draws it."""
         self.position: i64 = -1
         """Its place among the pods with room, or -1."""
         self.last_use = LastUse(pod.clock.now)
@@ -133,6 +135,9 @@ class PoolCache(Provider):
         self.pending -= 1
 
     def remove(self, cached: CachedPod) -> None:
+        """Does nothing if the pod has been removed already."""
+        if not cached.is_cached:
+            return
         del self.pods[cached.pod]
         self.active -= cached.active
         self._leaked.count -= cached.leaked
@@ -171,16 +176,6 @@ class PoolCache(Provider):
         while self._queue.length > 0:
             cast(Call, self._queue.pop()).undeliverable()
 
-    def adopt(self) -> None:
-        """A new executor finds the pods, and knows of no request on them."""
-        self._leaked.count = 0
-        for cached in self.pods.values():
-            self._unfile(cached)
-            cached.revised = self.revised()
-            cached.lost = 0
-            cached.leaked = 0
-            self.count(cached, -cached.active)
-
     def _find_room(self, call: Call, used: i64) -> None:
         spec = self._spec
         if used < spec.concurrency:
@@ -202,8 +197,13 @@ class PoolCache(Provider):
         call.refuse(self.executor.router.errors.at_cap, CONCURRENCY_CAP)
 
     def _allot_any(self, call: Call, with_room: list[CachedPod]) -> None:
-        """Upstream walks a Go map, whose order is random."""
-        self._allot(call, with_room[self._uniform.below(len(with_room))])
+        """Upstream walks a Go map, whose order is random. A dead pod is replaced, whoever else has room."""
+        cached = with_room[self._uniform.below(len(with_room))]
+        if cached.is_valid:
+            self._allot(call, cached)
+        else:
+            self.remove(cached)
+            self._start_pod(call)
 
     def _allot(self, call: Call, cached: CachedPod) -> None:
         self.count(cached, 1)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, cast, final
 
 from mypy_extensions import i64
 
-from sim.path.core.causes import DIAL_TIMEOUT, NO_PORTS, UPSTREAM_TIMEOUT, Cause
-from sim.path.core.stages import COLD_START, DIAL, EXECUTOR, POD_DOWN, UNTAP_LEAK
+from sim.path.core.causes import DIAL_STARVED, NO_PORTS, UPSTREAM_TIMEOUT, Cause, is_dial_timeout
+from sim.path.core.stages import COLD_START, DIAL, EXECUTOR, POD_DOWN, PROXY_CPU, UNTAP_LEAK
 from sim.path.pool.upstream import Upstream
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.replica import Replica
@@ -117,9 +117,13 @@ class RoundTripper(Route):
     def dial_failed(self, request: Request, cause: Cause) -> None:
         spec = self.spec
         state = state_of(request)
-        timed_out = cause is DIAL_TIMEOUT
+        timed_out = is_dial_timeout(cause)
+        if cause is DIAL_STARVED:
+            self.counts.add_starved_dial()
         if state.attempts >= spec.attempts:
-            request.fail(spec.errors.last_dial_timed_out if timed_out else spec.errors.unreachable(cause))
+            request.fail(
+                spec.errors.last_dial_timed_out(cause) if timed_out else spec.errors.unreachable(cause)
+            )
             return
         endpoint = state.endpoint
         if endpoint is not None:
@@ -133,7 +137,7 @@ class RoundTripper(Route):
         backoff = state.delay * (1.0 + spec.jitter * spec.uniform.next())
         state.delay *= spec.delay_factor
         request.clear_deadline()
-        request.pause(backoff, DIAL if cause is NO_PORTS else COLD_START if request.cold else POD_DOWN)
+        request.pause(backoff, _stage_of_backoff(cause, request.cold))
 
     def resume(self, request: Request) -> None:
         state = state_of(request)
@@ -153,9 +157,6 @@ class RoundTripper(Route):
             self.lookup_failed(request, self.spec.errors.timeout_in(request.stage))
         else:
             request.fail(UPSTREAM_TIMEOUT)
-
-    def responded(self, request: Request) -> None:
-        self.settle(state_of(request))
 
     def release(self, request: Request) -> None:
         state = state_of(request)
@@ -219,3 +220,11 @@ class RoundTripper(Route):
         state.call = call
         request.hold(EXECUTOR)
         call.send()
+
+
+def _stage_of_backoff(cause: Cause, is_cold: bool) -> i64:
+    if cause is NO_PORTS:
+        return DIAL
+    if cause is DIAL_STARVED:
+        return PROXY_CPU
+    return COLD_START if is_cold else POD_DOWN

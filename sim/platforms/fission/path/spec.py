@@ -38,6 +38,7 @@ class Counts:
         self.quarantines: i64 = 0
         self.refusals: i64 = 0
         self.leaks: i64 = 0
+        self.starved_dials: i64 = 0
         self.resolving: i64 = 0
         """Requests that wait for the executor now."""
         self._clock = clock
@@ -55,6 +56,10 @@ class Counts:
         self.leaks += 1
         self._report_first(self.leaks, "untap-leak")
 
+    def add_starved_dial(self) -> None:
+        self.starved_dials += 1
+        self._report_first(self.starved_dials, "dial-timeouts")
+
     def _report_first(self, count: i64, name: str) -> None:
         if count == 1:
             self._clock.hand_over(self._on_first, name)
@@ -70,7 +75,6 @@ class Errors:
         self.at_cap_by_leak = Cause(str(router.cap_status), "untap-leak", "untap-leak")
         self.executor_down = Cause(self._status, "executor-down", "executor")
         self.pod_lost = Cause(self._status, "specialization-failed", "pod-down")
-        self.last_dial_timed_out = Cause("504", "dial-timeout", "pod-down")
         self._timeouts = {
             stage: Cause(self._status, f"{stages.NAMES[stage]}-timeout", stages.NAMES[stage])
             for stage in _EXECUTOR_WAITS
@@ -82,7 +86,14 @@ class Errors:
 
     def unreachable(self, cause: Cause) -> Cause:
         """A transport error, with this router's status in place of Go's 502."""
-        return Cause(self._status, cause.name.removeprefix(cause.kind).lstrip(), cause.limit)
+        return _with_status(self._status, cause)
+
+    def last_dial_timed_out(self, cause: Cause) -> Cause:
+        return _with_status("504", cause)
+
+
+def _with_status(status: str, cause: Cause) -> Cause:
+    return Cause(status, cause.name.removeprefix(cause.kind).lstrip(), cause.limit)
 
 
 @final

@@ -64,6 +64,9 @@ class KnativePlatform(Platform):
         if deployment.revision.demand is not None:
             deployment.revision.demand.call_for_decision()
 
+    def longest_timeout(self) -> float:
+        return max(deployment.rules.timeout for deployment in self._deployments)
+
     def counters(self) -> dict[str, float]:
         return {
             "mode_switches": self._gateway.switches,

@@ -6,7 +6,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from sim.engine.task import WaitQueue
-from sim.path.core.causes import DIAL_TIMEOUT, Cause
+from sim.path.core.causes import Cause, is_dial_timeout
 from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
@@ -95,7 +95,7 @@ class Throttler(Route):
     def dial_failed(self, request: Request, cause: Cause) -> None:
         state = state_of(request)
         state.dials += 1
-        if cause is DIAL_TIMEOUT and state.dials < self.most_dials:
+        if is_dial_timeout(cause) and state.dials < self.most_dials:
             sleep = _SHORTEST_DIAL_SLEEP * (1.0 + self.revision.activators.jitter.next())
             request.pause(sleep, request.stage)
         else:
