@@ -14,8 +14,8 @@ fission:
     errorStatus: 502
   executor:
     hpaCountsSidecar: true       # until v1.25.0
+    kubeClient: {qps: 5, burst: 10, callsPerSpecialization: 1}   # client-go's default, until b801c774
 function:
-  termination: {preStop: 360s}   # the CLI's terminationGracePeriod
   sidecar: {cpu: {request: 10m}} # the HPA counted the fetcher's request too
 calibration:
   values:                        # `make models` keeps these up to date
