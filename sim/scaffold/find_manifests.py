@@ -14,7 +14,7 @@ from sim.platforms import plugin_for
 from sim.schema.platforms import NAMES
 
 _LOOKS_LIKE_ONE = re.compile(
-    r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"(?:apiVersion": ?"|router": ?\{)"""
+    r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"(?:(?:apiVersion|imageTag)": ?"|router": ?\{)"""
     r"|^(?:router|executor|fetcher|imageTag|kubernetesClientQPS):"
 )
 

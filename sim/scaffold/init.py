@@ -1,6 +1,7 @@
 """A commented experiment from the manifests, reports and rate exports that a user already has."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,7 +85,8 @@ def new_experiment(files: list[Contents], output: Path | None, chosen: Model | N
 
 
 def _nothing_usable(contents: Contents, reasons: list[str]) -> InputError:
-    return InputError(f"nothing in this file can be used ({'; '.join(reasons[:3])})", str(contents.path))
+    why = "; ".join(re.sub(rf"^{re.escape(str(contents.path))}:\d+: ", "", reason) for reason in reasons[:3])
+    return InputError(f"nothing in this file can be used ({why})", str(contents.path))
 
 
 def _choose_model(files: list[Contents], manifests: list[Manifest]) -> Model:

@@ -4,7 +4,7 @@ import pytest
 from support import run_once
 
 from sim.control.cluster.hpa import Stabilizer, propose
-from sim.schema.kubernetes import Hpa
+from sim.schema.kubernetes import Hpa, HpaBehavior
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,16 @@ from sim.schema.kubernetes import Hpa
 )
 def test_proposal(loads, unready, missing, proposal):
     assert propose(len(loads) + unready + missing, 50, loads, unready, missing) == proposal
+
+
+def test_each_direction_has_its_own_tolerance():
+    behavior = HpaBehavior.model_validate({"scaleUp": {"tolerance": "50m"}, "scaleDown": {"tolerance": 0.5}})
+    assert [propose(10, 50, [load] * 10, 0, 0, behavior) for load in (0.52, 0.54, 0.3, 0.2)] == [
+        10,
+        11,
+        10,
+        4,
+    ]
 
 
 def follow(settings, current, proposals):

@@ -48,7 +48,7 @@ def test_import_shows_every_kind_of_file_as_tables(sim):
     status, out, errors = sim("import", RAW / "wrk.txt", FILES / "grafana.csv", FILES / "knative.yaml")
     assert status == 0
     assert all(words in out for words in ("20 clients", "22.5", "Service checkout", "min-scale"))
-    assert "knative.yaml:1: window on the Service itself has no effect" in errors
+    assert "knative.yaml:1: Knative rejects window on the Service itself" in errors
 
 
 def test_import_prints_measurements_that_an_experiment_accepts(sim):
@@ -93,7 +93,7 @@ def test_fissions_manifests_become_settings_and_the_rest_is_listed(init):
     assert experiment.fission.executor.kube_client.qps == 50
     unused = text.partition("Left unused:")[2]
     assert "router.displayAccessLog: not simulated" in unused
-    assert "Function api.v2: concurrency, environment: only poolmgr" in unused
+    assert "Function api.v2: concurrency: only poolmgr" in unused
     assert "Service checkout: it is for knative" in unused
 
 
@@ -175,8 +175,11 @@ OTHERS = [path for path in sorted(SAMPLES.glob("*/*")) if path.parent.name != "f
 
 
 @pytest.mark.parametrize("path", [*ALL, *OTHERS], ids=by_name)
-def test_every_file_alone_gives_an_experiment_that_runs(init, path):
-    assert_runs(init(path)[0])
+def test_every_file_alone_gives_an_experiment_that_runs(init, sim, path):
+    if path.name == "vegeta-hdrplot.txt":  # percentiles alone, with no load to repeat
+        assert sim("init", path)[0] == 2
+    else:
+        assert_runs(init(path)[0])
 
 
 @pytest.mark.parametrize("first", ["knative.yaml", "fission.yaml"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import manifest_objects as k8s
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from sim.loader import apply, from_mapping
@@ -95,7 +95,7 @@ def initialised(objects, folder, model):
 
 def container(workload):
     memory = workload.memory
-    return workload.cpu.request, workload.cpu.limit, memory.request, getattr(memory, "limit", None)
+    return workload.cpu.request, workload.cpu.limit, memory.request, memory.limit
 
 
 def scale(hpa, replicas):
@@ -154,7 +154,13 @@ def check_round_trip(model, objects, chosen):
     return objects
 
 
-QUICK = settings(max_examples=60, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+QUICK = settings(
+    phases=[Phase.generate],  # shrinking would take minutes
+    max_examples=60,
+    deadline=None,
+    derandomize=True,
+    suppress_health_check=list(HealthCheck),
+)
 ANNOTATIONS = some(
     {
         "minScale": ["1", "2"],

@@ -49,6 +49,8 @@ class Section:
     """The manifest behind each entry that is no guess."""
     covered_by: dict[str, Manifest] = field(default_factory=dict)
     """The keys that a manifest could state. Where it does not, upstream's default holds."""
+    moved: dict[str, tuple["Reader", str]] = field(default_factory=dict, repr=False)
+    """The reader that supplied each key, and the manifest's name for it."""
     manifests: list[Manifest] = field(default_factory=list)
     """The objects that define a function."""
     probe_delay: float = 0.0
@@ -61,8 +63,9 @@ class Section:
         return self.entries[key].value if key in self.entries else None
 
     def parsed(self, **more: Any) -> Any:
-        values = {key: entry.value for key, entry in self.entries.items()}
-        return self.schema.model_validate(nested(deepcopy(self.given | values | more)))
+        values = self.given | {key: entry.value for key, entry in self.entries.items()} | more
+        stated = {key: value for key, value in values.items() if value is not None}
+        return self.schema.model_validate(nested(deepcopy(stated)))
 
     def offer(self, key: str, value: Any, comment: str = "") -> str | None:
         """Sets a key and returns None, or returns why the schema refuses it."""
@@ -91,8 +94,15 @@ class Section:
         if key not in self.entries:
             self.offer(key, value, ASSUMED + reason)
 
-    def cover(self, manifest: Manifest, keys: Iterable[str], prefix: str = "") -> None:
-        self.covered_by |= {prefix + key: manifest for key in keys}
+    def cover(self, manifest: Manifest, keys: Iterable[str]) -> None:
+        self.covered_by |= dict.fromkeys(keys, manifest)
+
+    def mark_without_effect(self, reasons: Mapping[str, str], prefix: str = "") -> None:
+        """Lists settings that others make idle. They stay set, because a plan may change those others."""
+        for key, (reader, name) in self.moved.items():
+            for other, reason in reasons.items():
+                if f"{key}.".startswith(f"{prefix}{other}."):
+                    reader.without_effect[name] = reason
 
 
 class Reader:
@@ -106,7 +116,6 @@ class Reader:
         """Settings whose absence may change the answer, each with the reason."""
         self.without_effect: dict[str, str] = {}
         """Settings that have no effect upstream either, each with the reason."""
-        self.moved: list[tuple[str, Section, str]] = []
 
     def under(self, *prefixes: str) -> list[str]:
         return [name for name in self.left if any(f"{name}.".startswith(f"{each}.") for each in prefixes)]
@@ -133,7 +142,7 @@ class Reader:
         if problem:
             self.refuse(problem, name)
         else:
-            self.moved.append((name, section, key))
+            section.moved[key] = (self, name)
         self.drop(name)
         return not problem
 
@@ -184,14 +193,6 @@ class Draft:
         if name or len(self.functions) > 1:
             function.offer("name", unique)
         return function
-
-    def mark_without_effect(self, section: Section, reasons: Mapping[str, str], prefix: str = "") -> None:
-        """Lists settings that others make idle. They stay set, because a plan may change those others."""
-        for reader in self.readers:
-            for name, holder, key in reader.moved:
-                idle = (why for other, why in reasons.items() if f"{key}.".startswith(f"{prefix}{other}."))
-                if holder is section and (reason := next(idle, None)):
-                    reader.without_effect[name] = reason
 
     def doubts(self) -> list[str]:
         """The warnings, and the settings left out that may change the answer."""

@@ -57,11 +57,11 @@ def move_hpa(
     reader.drop("target")
     reader.refuse("only the CPU metric is simulated", "otherMetrics")
     section.cover(reader.manifest, [f"{owner}hpa"])
-    fewest = reader.left.get(f"{prefix}minReplicas") or 1
     if not prepare_for_hpa(section, owner):
         draft.warn(reader.manifest, NO_REQUEST)
-        if isinstance(fewest, int):  # the HPA still enforces its minimum
-            section.state(count, max(fewest, section.get(count) or 1), reader.manifest)
+        fewest, most = (reader.left.get(f"{prefix}{bound}Replicas") or 1 for bound in ("min", "max"))
+        if isinstance(fewest, int) and isinstance(most, int):  # the HPA still enforces its bounds
+            section.state(count, min(max(fewest, section.get(count) or 1), most), reader.manifest)
         reader.drop(*(prefix + name for name in ("minReplicas", "maxReplicas", "behavior", target)))
     elif reader.move(f"{prefix}maxReplicas", section, f"{owner}hpa.maxReplicas"):
         for key, default in _HPA_DEFAULTS.items():

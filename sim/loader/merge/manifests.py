@@ -11,7 +11,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sim.bundled import bundled
 from sim.importers.documents import at
 from sim.importers.manifests.draft import Draft as ManifestDraft
 from sim.importers.manifests.draft import Section
@@ -22,6 +21,7 @@ from sim.loader.keys.dotted import EVERY, overlap
 from sim.loader.merge.assignments import PRESENT, Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys
 from sim.loader.merge.draft import Draft
+from sim.loader.merge.installed import is_bundled
 from sim.loader.merge.provenance import Layer, Override, Provenance
 from sim.loader.yaml.document import Document, Steps
 from sim.loader.yaml.sources import Place, SourceFile
@@ -64,7 +64,7 @@ def model_for(manifests: list[Manifest]) -> str:
 def release_models(chain: Sequence[SourceFile]) -> Sequence[SourceFile]:
     """The start of a chain: the bundled models that describe a release as it is installed."""
     for length, model in enumerate(chain):
-        if model.folder.resolve() != bundled("models").resolve() or fitted_keys([model]):
+        if not is_bundled(model) or fitted_keys([model]):
             return chain[:length]
     return chain
 

@@ -55,7 +55,7 @@ def patches(base: Experiment, settings: Settings) -> list[Patch]:
     """
     base = apply(base, sweep_points(base)[0])
     planned, deployed = apply(base, settings), as_deployed(base)
-    covered = [item.steps for item in provenance_of(base).deployed]
+    covered = {item.steps for item in provenance_of(base).deployed}
     swept = list(_keys(base, dict.fromkeys(base.sweep)))
     overridden = [
         steps for steps, _ in overridden_keys(base) if not any(overlap(steps, key) for key in swept)
@@ -107,9 +107,10 @@ def _keys(experiment: Experiment, settings: Settings) -> Iterator[Steps]:
             yield steps
 
 
-def _is_as_deployed(steps: Steps, deployed: Experiment, planned: Experiment, covered: list[Steps]) -> bool:
+def _is_as_deployed(steps: Steps, deployed: Experiment, planned: Experiment, covered: set[Steps]) -> bool:
     """Only a manifest shows what is deployed."""
-    is_known = any(overlap(steps, key) for key in covered)
+    spellings = [steps, (steps[0], EVERY, *steps[2:])]
+    is_known = any(key[:length] in covered for key in spellings for length in range(1, len(key) + 1))
     return is_known and value_at(deployed, steps) == value_at(planned, steps)
 
 
@@ -120,10 +121,12 @@ def _change(before: Experiment, after: Experiment, keys: list[Steps]) -> Change:
         name = (str(steps[1]) or after.functions[0].name) if is_own else None
         by_function.setdefault(name, []).append(dotted(steps[2:] if is_own else steps))
 
+    names = names_of(after)
+
     def value(function: Function | None, key: str) -> JsonValue:
         if function:
             return value_in(function, tuple(key.split(".")))
-        return value_at(after, parse_key(key, names_of(after)))
+        return value_at(after, parse_key(key, names))
 
     change = Change(before, after, by_function, _manifests(after), value)
     plugin_for(after.platform).patch(change)

@@ -54,12 +54,13 @@ def _mark_idle_settings(draft: Draft) -> None:
     reasons = unused_across(system.fission, functions)
     if system.proxy.transport.disable_keep_alives:
         reasons["proxy.transport.maxIdleConnsPerHost"] = "keep-alives are disabled"
-    draft.mark_without_effect(draft.system, reasons)
+    draft.system.mark_without_effect(reasons)
     for position, (section, function) in enumerate(zip(draft.functions, functions, strict=True)):
-        own = {key.removeprefix(f"function.{position}."): why for key, why in reasons.items()}
-        draft.mark_without_effect(section, own)
+        prefix = f"function.{position}."
+        own = {key.removeprefix(prefix): why for key, why in reasons.items() if key.startswith(prefix)}
+        section.mark_without_effect(own)
         if function.fission:
-            draft.mark_without_effect(section, function.fission.unused(), "fission.")
+            section.mark_without_effect(function.fission.unused(), "fission.")
 
 
 def _environment_of(function: Manifest, environments: list[Manifest]) -> tuple[Manifest | None, str]:
@@ -170,7 +171,8 @@ def _add_environment(draft: Draft, manifest: Manifest, function: Section, releas
         reader.left.setdefault("poolsize", 0)  # the CRD has no default
     reader.move("poolsize", function, "fission.poolsize")
     if not is_pooled:
-        reader.moved.clear()  # another function may use the pool, so it is not listed as idle
+        for key in ("environment", "environmentVersion", "poolsize"):
+            function.moved.pop(f"fission.{key}", None)  # the Environment is in use, so these are not listed
     elif function.parsed(**{"fission.executor": "poolmgr"}).fission.warm_pods == 0:
         draft.warn(manifest, "its poolsize is 0 or absent, so poolmgr has no pod to specialize; set poolsize")
     grace_period = reader.left.setdefault("terminationGracePeriod", 90 if release >= chart.MAIN else 0)

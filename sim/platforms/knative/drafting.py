@@ -6,8 +6,10 @@ from sim.importers.manifests.kubernetes import main_container
 from sim.importers.manifests.manifest import Manifest
 from sim.importers.manifests.misspellings import closest
 from sim.importers.manifests.workloads import (
+    NO_REQUEST,
     add_container,
     add_proxy_hpas,
+    has_cpu_request,
     limit_drain,
     move_proxy_deployment,
 )
@@ -59,7 +61,7 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
                 draft.system.cover(manifest, _keys_of(name).values())
     for section in (draft.system, *draft.functions):
         if settings := section.parsed().knative:
-            draft.mark_without_effect(section, settings.unused(), "knative.")
+            section.mark_without_effect(settings.unused(), "knative.")
 
 
 def _add_service(draft: Draft, reader: Reader, function: Section) -> None:
@@ -143,11 +145,17 @@ def _add_activator(draft: Draft, reader: Reader) -> None:
     for key, variable in fields.ACTIVATOR_VARIABLES.items():
         reader.move(f"env.{variable}", system, key)
     limit_drain(reader, "terminationGracePeriodSeconds", system, *_ACTIVATOR_TERMINATION)
-    # A number of replicas does not switch off the HPA that Knative installs.
-    replicas, hpa = system.get("proxy.replicas") or 1, {}
-    if manifest.kind == "KnativeServing":
-        hpa = {"maxReplicas": replicas + fields.ACTIVATOR_HPA_RANGE, "minReplicas": replicas}
-    elif "replicas" in manifest.settings:
-        hpa = {"maxReplicas": max(replicas, 1 + fields.ACTIVATOR_HPA_RANGE), "minReplicas": 1}
-    for key, value in (hpa | {"cpuUtilization": fields.ACTIVATOR_HPA_TARGET}).items() if hpa else ():
+    replicas = system.get("proxy.replicas") or 1
+    if not has_cpu_request(system, "proxy."):
+        system.state("proxy.hpa", None, manifest)
+        draft.warn(manifest, NO_REQUEST)
+    elif manifest.kind == "KnativeServing":
+        _state_installed_hpa(system, manifest, replicas, replicas + fields.ACTIVATOR_HPA_RANGE)
+    elif "replicas" in manifest.settings:  # unlike an experiment's number, this does not switch the HPA off
+        _state_installed_hpa(system, manifest, 1, max(replicas, 1 + fields.ACTIVATOR_HPA_RANGE))
+
+
+def _state_installed_hpa(system: Section, manifest: Manifest, fewest: int, most: int) -> None:
+    hpa = {"maxReplicas": most, "minReplicas": fewest, "cpuUtilization": fields.ACTIVATOR_HPA_TARGET}
+    for key, value in hpa.items():
         system.state(f"proxy.hpa.{key}", value, manifest)

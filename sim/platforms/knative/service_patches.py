@@ -172,7 +172,7 @@ class ServiceEditor:
             "the container of Knative Service", "ksvc", service.name, None, service.namespace
         )
         stated = {".".join(RESOURCES[key]): amount for key, amount in amounts(self._was).items() if amount}
-        edit.document = nested({".".join(_CONTAINERS): [{"resources": nested(stated)}]})
+        edit.document = nested({".".join(_CONTAINERS): [{"resources": nested(stated) or None}]})
         edit.notes.append("It takes the first container to have the resources that the experiment states.")
         return edit
 

@@ -105,3 +105,23 @@ def test_what_new_pods_get_after_a_scale_up(rate, switch, first_share):
     outcome = deployed("1.27", load, settings | {"function.serviceTime": "19ms"})
     assert outcome.pod_shares[0] == pytest.approx(first_share, abs=0.04)
     assert ("pinned-connections" in findings(outcome)) == (switch is None)
+
+
+@pytest.mark.parametrize(
+    ("function", "counts_sidecar", "pods"),
+    [
+        ({"targetCPUPercent": 100}, False, 3),  # ignored, which leaves 80
+        ({"targetCPUPercent": 100, "hpaMetricsCPUPercent": 100}, False, 2),
+        ({"targetCPUPercent": 50, "hpaMetricsCPUPercent": 100}, False, 4),
+        ({"targetCPUPercent": 50}, True, 2),  # the sidecar's request halves the utilization
+    ],
+)
+def test_the_hpa_takes_the_lower_target_and_measures_the_container(function, counts_sidecar, pods):
+    settings = {
+        "function.cpu": {"request": "100m", "perRequest": "19ms"},
+        "function.sidecar.cpu.request": "100m",
+        "fission.executor.hpaCountsSidecar": counts_sidecar,
+        "fission.router.sharedTransport": False,
+    }
+    load = {"rate": 10, "arrivals": "even", "duration": "200s"}
+    assert deployed("1.27", load, settings, maxScale=9, **function).metrics["pods_final"] == pods

@@ -76,3 +76,37 @@ def test_activators_that_cannot_be_in_the_path_get_a_warning_whose_advice_works(
     assert warnings_of(load(revision, proxy=proxy)) == []
     outcome = run(revision, {"rate": 15, "duration": "10s"}, proxy=proxy)
     assert sum(share > 0 for share in outcome.replica_shares) == 4
+
+
+@pytest.mark.parametrize(
+    ("cluster", "revision", "timeout"),
+    [
+        ({}, {"timeoutSeconds": 600}, 300),
+        ({}, {"timeoutSeconds": 600, "responseStartTimeoutSeconds": 600}, 600),
+        ({}, {"timeoutSeconds": 600, "responseStartTimeoutSeconds": 0}, 600),
+        ({"timeoutSeconds": 60}, {"timeoutSeconds": 120}, 60),
+        ({"timeoutSeconds": 500}, {}, 500),
+    ],
+)
+def test_an_absent_start_timeout_is_the_clusters_timeout(cluster, revision, timeout):
+    assert rules(load(revision, knative=cluster)).timeout == timeout
+
+
+def test_a_pods_grace_period_is_timeout_seconds_whatever_the_other_timeouts(run):
+    def pod_seconds(**timeouts):
+        events = [{"at": "1s", "scale": "pods", "to": 0}]
+        revision = {"class": "custom", **timeouts}
+        loads = [{"name": "first", "burst": 1}, {"name": "last", "start": "50s", "burst": 1}]
+        return run(revision, loads, events=events).metrics["pod_seconds"]
+
+    assert pod_seconds(timeoutSeconds=20, idleTimeoutSeconds=5) == pytest.approx(
+        pod_seconds(timeoutSeconds=5) + 15
+    )
+
+
+@pytest.mark.parametrize(
+    ("rtt", "probe_timeout", "failures"), [("600ms", "300ms", 1), ("600ms", "1s", 0), ("200ms", "300ms", 0)]
+)
+def test_a_pod_is_found_only_by_a_probe_that_is_answered_in_time(run, rtt, probe_timeout, failures):
+    sections = {"network": {"podRtt": rtt}, "knative": {"probe-timeout": probe_timeout}}
+    assert run({}, {"burst": 1}, {"pods": 0}, **sections).metrics["failures"] == failures

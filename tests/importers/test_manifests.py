@@ -1,0 +1,263 @@
+"""Manifests give the settings that upstream would run with, and a word about whatever it would ignore."""
+
+import os
+from pathlib import Path
+
+import manifest_objects as k8s
+import pytest
+
+from sim.loader import load, origin, setting, warnings_of
+
+SIDECAR = "queue.sidecar.serving.knative.dev/"
+NEWDEPLOY = {"ExecutorType": "newdeploy", "MaxScale": 5}
+LIMITED = {"resources": {"limits": {"cpu": "200m", "memory": "1Gi"}}}
+
+
+@pytest.fixture
+def init(sim):
+    """The experiment that `sim init` writes for some objects or a text, and what it says on the terminal."""
+
+    def write(*objects, options=()):
+        if isinstance(objects[0], str):
+            Path("manifests.yaml").write_text(objects[0])
+        else:
+            k8s.saved(".", *objects)
+        status, _, said = sim("init", "manifests.yaml", "-o", "my.yaml", "--force", *options)
+        assert status == 0, said
+        return load("my.yaml"), said
+
+    return write
+
+
+def misplaced(*path):
+    service = node = k8s.service()
+    for step in path:
+        node = node.setdefault(step, {})
+    node["autoscaling.knative.dev/target"] = "1"
+    return service
+
+
+def activator(**variables):
+    env = [{"name": name, "value": value} for name, value in variables.items()]
+    return k8s.deployment("activator", container={"env": env, **LIMITED}, replicas=2)
+
+
+OPERATOR = k8s.knative_serving(
+    workloads=[
+        {
+            "name": "activator",
+            "replicas": 3,
+            "env": [{"container": "activator", "envVars": [{"name": "GOMAXPROCS", "value": "8"}]}],
+        }
+    ],
+    config={"autoscaler": {"min-scale": "2"}},
+)
+CASES = {
+    "the hyphenated spelling wins": (
+        [k8s.service(annotations={"min-scale": "6", "minScale": "1"})],
+        {"function.knative.min-scale": 6},
+        "ignores autoscaling.knative.dev/minScale",
+    ),
+    "annotations that do not exist": (
+        [k8s.service(annotations={"activationScale": "8", "stable-window": "10s", "max-scale-up-rate": "2"})],
+        {"function.knative": None},
+        "write autoscaling.knative.dev/window",
+    ),
+    "a misspelt prefix": (
+        [k8s.service(annotations={"autoscalling.knative.dev/min-scale": "2"})],
+        {"function.knative": None},
+        "write autoscaling.knative.dev/min-scale",
+    ),
+    "keys that the ConfigMap does not have": (
+        [k8s.config_map("config-autoscaler", {"target": "5", "maxScale": "9", "container-concurrency": "7"})],
+        {"knative": None},
+        "target, maxScale, container-concurrency: Knative does not read",
+    ),
+    "annotations beside metadata": ([misplaced("spec", "template", "annotations")], {}, "ignores target"),
+    "annotations as labels": ([misplaced("spec", "template", "metadata", "labels")], {}, "ignores target"),
+    "annotations on the Service": ([misplaced("metadata", "annotations")], {}, "rejects target"),
+    "a misspelt field": (
+        [k8s.service(containerConcurency=1)],
+        {},
+        "write spec.template.spec.containerConcurrency",
+    ),
+    "a field in the container": ([k8s.service(container={"timeoutSeconds": 5})], {}, "is no field"),
+    "the progress deadline": (
+        [k8s.service(annotations={"serving.knative.dev/progress-deadline": "30s"})],
+        {"function.knative.progress-deadline": "30s"},
+        "",
+    ),
+    "queue-proxy's share, within its bounds": (
+        [k8s.service(annotations={f"{SIDECAR}resourcePercentage": "20"}, container=LIMITED)],
+        {
+            "function.sidecar.cpu.limit": "40m",
+            "function.sidecar.cpu.request": "25m",
+            "function.cpu.request": "200m",
+        },
+        "",
+    ),
+    "queue-proxy's annotation over the ConfigMap's legacy key": (
+        [
+            k8s.service(annotations={f"{SIDECAR}cpu-resource-request": "70m"}),
+            k8s.config_map(
+                "config-deployment", {"queueSidecarCPULimit": "200m", "queueSidecarCPURequest": "5m"}
+            ),
+        ],
+        {"function.sidecar.cpu.limit": "200m", "function.sidecar.cpu.request": "70m"},
+        "",
+    ),
+    "the activator's variables, with its HPA still installed": (
+        [activator(GOMAXPROCS="8", MAX_IDLE_PROXY_CONNS_PER_HOST="500")],
+        {"proxy.cpu.cores": 8, "proxy.transport.maxIdleConnsPerHost": 500, "proxy.hpa.maxReplicas": 20},
+        "",
+    ),
+    "the operator": (
+        [OPERATOR, k8s.config_map("config-autoscaler", {"min-scale": "1"})],
+        {
+            "proxy.hpa.minReplicas": 3,
+            "proxy.hpa.maxReplicas": 22,
+            "proxy.cpu.cores": 8,
+            "knative.min-scale": 2,
+        },
+        "",
+    ),
+    "an HPA's tolerance": (
+        [k8s.hpa("activator", maxReplicas=9, behavior={"scaleUp": {"tolerance": "50m"}})],
+        {"proxy.hpa.behavior.scaleUp.tolerance": 0.05, "proxy.hpa.cpuUtilization": 80},
+        "",
+    ),
+    "the probe's delay": (
+        [k8s.service(container={"readinessProbe": {"initialDelaySeconds": 20}})],
+        {"function.startTime": "23s"},
+        "assumed: function.startTime = 23s",
+    ),
+    "a limit is the router's request": (
+        [{"router": {"autoscaling": {"enabled": True}, "resources": {"limits": {"cpu": "2"}}}}],
+        {"proxy.cpu.request": "2000m", "proxy.hpa.maxReplicas": 3},
+        "",
+    ),
+    "an HPA with no request never scales": (
+        [{"router": {"autoscaling": {"enabled": True, "minReplicas": 2}}}],
+        {"proxy.hpa": None, "proxy.cpu.request": None, "proxy.replicas": 2},
+        "it never scales",
+    ),
+    "YAML 1.1 booleans": (
+        [
+            "router: {autoscaling: {enabled: yes}, resources: {requests: {cpu: 1}}, roundTrip: {disableKeepAlive: on}}"
+        ],
+        {"proxy.hpa.maxReplicas": 3, "proxy.transport.disableKeepAlives": True},
+        "",
+    ),
+    "values files merge": (
+        [
+            {"router": {"autoscaling": {"enabled": True}} | LIMITED},
+            {"router": {"autoscaling": {"maxReplicas": 7}}},
+        ],
+        {"proxy.hpa.maxReplicas": 7},
+        "",
+    ),
+    "a value of a later chart": (
+        [{"imageTag": "v1.27.0", "router": {"preStopSleep": 20}}],
+        {"proxy.termination.preStop": "0s"},
+        "the chart of v1.27 ignores this",
+    ),
+    "a release from before the untap leak": (
+        [{"imageTag": "v1.17.0", "router": {"replicas": 1}}, k8s.function()],
+        {"model": "fission-1.25", "fission.router.untapLeak": False},
+        "v1.17.0 has no model",
+    ),
+    "the fetcher": (
+        [{"fetcher": {"resource": {"cpu": {"requests": "100m"}}}}, k8s.function()],
+        {"function.sidecar.cpu.request": "100m", "function.sidecar.memory.request": "16Mi"},
+        "",
+    ),
+    "an Environment that omits its pool size and grace period": (
+        [k8s.function(), k8s.environment(poolsize=None)],
+        {"function.fission.poolsize": 0, "function.termination.preStop": "0s"},
+        "has no pod to specialize",
+    ),
+    "an Environment that is missing": ([k8s.function()], {}, "Environment node is not among the manifests"),
+    "infinite functions in a container": (
+        [k8s.function(), k8s.environment(allowedFunctionsPerContainer="infinite")],
+        {"function.fission.poolsize": 1},
+        "never reaped",
+    ),
+    "streaming": (
+        [k8s.function(functionTimeout=60, streaming={"maxDurationSeconds": 900})],
+        {"function.fission.functionTimeout": "900s"},
+        "it streams",
+    ),
+    "a target of 100, and no MinScale": (
+        [k8s.function(strategy=NEWDEPLOY | {"TargetCPUPercent": 100}), k8s.environment(**LIMITED)],
+        {
+            "function.fission.targetCPUPercent": 80,
+            "function.fission.minScale": 0,
+            "function.cpu.request": "200m",
+        },
+        "ignores 100",
+    ),
+    "the lower of two targets": (
+        [k8s.function(strategy=NEWDEPLOY | {"TargetCPUPercent": 40, "hpaMetrics": [k8s.cpu_metric(70)]})],
+        {"function.fission.targetCPUPercent": 40},
+        "",
+    ),
+    "a field in the wrong case": ([k8s.function(idleTimeout=5)], {}, "write spec.idletimeout"),
+    "a plain Deployment": (
+        [k8s.deployment("api", container=LIMITED, replicas=3)],
+        {"model": "go-proxy", "function.pods": 3, "function.memory.limit": "1Gi"},
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_manifest_means_what_it_does_upstream(init, case):
+    objects, expected, words = CASES[case]
+    experiment, said = init(*objects)
+    assert {key: setting(experiment, key) for key in expected} == expected
+    assert words in said
+
+
+def test_a_sound_manifest_draws_no_warning(init):
+    probe = {"readinessProbe": {"timeoutSeconds": 1}, "livenessProbe": {}, "ports": [{"containerPort": 80}]}
+    annotations = {"minScale": "1", "client.knative.dev/user-image": "x", "run.example.com/target": "x"}
+    experiment, said = init(k8s.service(annotations=annotations, container=probe | LIMITED, timeoutSeconds=9))
+    assert ("warning" in said, warnings_of(experiment)) == (False, [])
+
+
+def test_the_main_branch_has_its_own_grace_periods(init):
+    values = {"router": {"preStopSleep": 30}}
+    experiment, _ = init(values, k8s.function(), k8s.environment(), options=("--model", "fission-main"))
+    assert (experiment.proxy.termination.drain, experiment.functions[0].termination.pre_stop) == (60, 90)
+
+
+@pytest.mark.parametrize(
+    "unusable",
+    [
+        {"apiVersion": "serving.kserve.io/v1beta1", "kind": "InferenceService", "metadata": {"name": "a"}},
+        k8s.hpa("api", maxReplicas=3, metrics=[{"type": "External"}]),
+        k8s.config_map("other", {}),
+    ],
+)
+def test_a_file_of_which_nothing_can_be_used_is_refused(sim, unusable):
+    status, out, said = sim("init", k8s.saved(".", unusable), "-o", "my.yaml")
+    assert (status, out, Path("my.yaml").exists()) == (2, "", False)
+    assert "manifests.yaml" in said
+
+
+def test_a_guess_is_listed_as_a_default_and_a_stated_value_as_set(init):
+    experiment, _ = init(k8s.service(annotations={"target": "8"}))
+    origins = {key: origin(experiment, f"function.{key}") for key in ("startTime", "knative.target")}
+    assert [(each.origin, each.source) for each in origins.values()] == [
+        ("default", "assumed in my.yaml"),
+        ("set", "manifests.yaml:1"),
+    ]
+
+
+def test_what_comes_through_a_pipe_is_copied(sim):
+    reading, writing = os.pipe()
+    os.write(writing, Path(k8s.saved(".", k8s.service(annotations={"target": "8"}))).read_bytes())
+    os.close(writing)
+    assert sim("init", f"/dev/fd/{reading}", "-o", "my.yaml")[0] == 0
+    os.close(reading)
+    assert (load("my.yaml").manifests, setting(load("my.yaml"), "function.knative.target")) == ((), 8)
