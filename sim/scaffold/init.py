@@ -57,6 +57,8 @@ def new_experiment(files: list[Contents], output: Path | None, chosen: Model | N
         raise _nothing_usable(unusable[0], [*draft.warnings, *draft.ignored])
     for function in draft.functions:
         function.assume("startTime", *start_time(function))
+        if function.server:
+            function.assume("server", function.server.settings, function.server.reason)
     load_sections = _add_load(draft, files, folder)
     if model.has_own:
         _keep_model_values(draft, load_sections, model.has_own)
@@ -108,6 +110,8 @@ def _keep_model_values(
         for key, entry in list(section.entries.items()):
             if entry.comment.startswith(ASSUMED) and has_own((*prefix, *key.split("."))):
                 del section.entries[key]
+        if prefix and has_own((*prefix, "serviceTime")):  # that time holds only with the model's own server
+            section.entries.pop("server", None)
     tested, function = owners[1]
     if "serviceTime" not in function and not has_own((*tested, "serviceTime", "lognormal")):
         fit = load_sections.get("fit", {})

@@ -1,11 +1,13 @@
 """Manifests give the settings that upstream would run with, and a word about whatever it would ignore."""
 
 import os
+import shlex
 from pathlib import Path
 
 import manifest_objects as k8s
 import pytest
 
+from sim.importers.manifests.servers import guess_server
 from sim.loader import load, origin, setting, warnings_of
 
 SIDECAR = "queue.sidecar.serving.knative.dev/"
@@ -143,7 +145,8 @@ CASES = {
     ),
     "YAML 1.1 booleans": (
         [
-            "router: {autoscaling: {enabled: yes}, resources: {requests: {cpu: 1}}, roundTrip: {disableKeepAlive: on}}"
+            "router:\n  autoscaling: {enabled: yes}\n  resources: {requests: {cpu: 1}}\n"
+            "  roundTrip: {disableKeepAlive: on}"
         ],
         {"proxy.hpa.maxReplicas": 3, "proxy.transport.disableKeepAlives": True},
         "",
@@ -261,3 +264,51 @@ def test_what_comes_through_a_pipe_is_copied(sim):
     assert sim("init", f"/dev/fd/{reading}", "-o", "my.yaml")[0] == 0
     os.close(reading)
     assert (load("my.yaml").manifests, setting(load("my.yaml"), "function.knative.target")) == ((), 8)
+
+
+@pytest.mark.parametrize(
+    ("command", "environment", "image", "server"),
+    [
+        ("gunicorn -w 4 app:app", {}, "api", {"kind": "gunicorn-sync", "processes": 4}),
+        ("gunicorn app:app", {"WEB_CONCURRENCY": "3"}, "api", {"kind": "gunicorn-sync", "processes": 3}),
+        (
+            "sh -c 'exec /venv/bin/gunicorn --workers=${N:-2} --threads $(T) app:app'",
+            {"T": "8"},
+            "api",
+            {"kind": "gunicorn-threads", "processes": 2, "threads": 8},
+        ),
+        ("", {"GUNICORN_CMD_ARGS": "-w2 -k gthread"}, "api", {"kind": "gunicorn-threads", "processes": 2}),
+        ("gunicorn -k uvicorn.workers.UvicornWorker -w 2", {}, "api", {"kind": "uvicorn", "processes": 2}),
+        ("gunicorn -w $UNKNOWN", {}, "api", {"kind": "gunicorn-sync"}),
+        ("python -m uvicorn main:app --workers 3", {}, "api", {"kind": "uvicorn", "processes": 3}),
+        ("npm start", {"WEB_CONCURRENCY": "3"}, "api", {"kind": "node"}),
+        ("java -Dserver.tomcat.threads.max=50 -jar a.jar", {}, "api", {"kind": "threads", "threads": 50}),
+        ("", {}, "example.com:5000/helloworld-go:v1", {"kind": "go"}),
+        ("", {}, "example.com/fission/python-env-3.13", {"kind": "threads", "threads": 1}),
+        ("", {}, "example.com/fission/python-fastapi-env", {"kind": "uvicorn"}),
+        ("", {}, "example.com/fission/node-env-22:1.34", {"kind": "node"}),
+        ("/app --peer node --lang go", {}, "example.com/mongo-api", None),
+    ],
+)
+def test_the_server_is_guessed_from_the_container(command, environment, image, server):
+    env = [{"name": name, "value": value} for name, value in environment.items()]
+    guess = guess_server({"command": shlex.split(command), "env": env, "image": image})
+    assert (guess and guess.settings) == server
+
+
+def test_a_guessed_server_is_marked_and_follows_its_manifest(init):
+    def service(workers):
+        return k8s.service(container={"args": ["gunicorn", "--workers", workers]})
+
+    experiment, said = init(service("4"))
+    assert (experiment.functions[0].server.processes, warnings_of(experiment)) == (4, [])
+    assert "assumed: function.server" in said
+    k8s.saved(".", service("2"))
+    assert load("my.yaml").functions[0].server.processes == 2
+    Path("my.yaml").write_text(Path("my.yaml").read_text().replace("# assumed", "#"))
+    assert load("my.yaml").functions[0].server.processes == 4
+
+
+def test_a_fission_function_gets_the_server_of_its_environment(init):
+    experiment, _ = init(k8s.function(), k8s.environment(runtime={"image": "fission/go-env-1.26"}))
+    assert experiment.functions[0].server.kind == "go"

@@ -78,7 +78,7 @@ def test_a_service_keeps_its_spelling_and_loses_its_pinned_name(based_on):
     metadata = {"annotations": {"autoscaling.knative.dev/minScale": "4"}, "name": None}
     routes = [{"percent": 100, "latestRevision": True}, traffic[1]]
     *words, inline = shlex.split(patch.command)
-    assert words == "kubectl patch ksvc api -n shop --type merge -p".split()
+    assert words == ["kubectl", "patch", "ksvc", "api", "-n", "shop", "--type", "merge", "-p"]
     assert json.loads(inline) == {"spec": {"template": {"metadata": metadata}, "traffic": routes}}
     assert "starts on 4 pods" in patch.notes[1]
 
@@ -159,7 +159,7 @@ KNATIVE = [k8s.service(), k8s.service("web"), k8s.config_map("config-autoscaler"
 def test_what_upstream_would_reject_is_no_candidate(based_on, objects, key, value):
     base = based_on(*objects)
     planned = apply(base, {key: value})
-    with pytest.raises(InputError, match="plan.vary"):
+    with pytest.raises(InputError, match=r"plan\.vary"):
         check_deployable(base, planned, {key: value})
 
 

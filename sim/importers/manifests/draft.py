@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from sim.importers.documents import Object
 from sim.importers.manifests.manifest import Manifest, flattened
+from sim.importers.manifests.servers import ServerGuess
 from sim.importers.yaml_text import Commented
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
@@ -55,6 +56,7 @@ class Section:
     """The objects that define a function."""
     probe_delay: float = 0.0
     """The seconds before a function's pod is first probed, and so before it can be ready."""
+    server: ServerGuess | None = None
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries

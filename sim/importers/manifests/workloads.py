@@ -6,6 +6,7 @@ from sim.importers.documents import Object, at, list_at, number_at
 from sim.importers.manifests.draft import RESOURCES, Draft, Reader, Section
 from sim.importers.manifests.kubernetes import variables
 from sim.importers.manifests.manifest import Manifest, typed
+from sim.importers.manifests.servers import guess_server
 from sim.schema.units import format_duration, parse_duration
 
 NO_REQUEST = "an HPA measures CPU against the request, and there is none, so it never scales; add a request"
@@ -106,6 +107,7 @@ def add_container(
     """Adds what a function's container says apart from its resources."""
     if threads := variables(container).get("GOMAXPROCS"):
         function.state("cpu.cores", typed(threads), manifest)
+    function.server = guess_server(container)
     probes = ("readinessProbe", "startupProbe")
     delays = [number_at(container, probe, "initialDelaySeconds") or 0 for probe in probes]
     function.probe_delay = max(function.probe_delay, *delays)

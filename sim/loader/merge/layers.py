@@ -11,6 +11,7 @@ from sim.loader.merge import manifests
 from sim.loader.merge.assignments import Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys, model_chain
 from sim.loader.merge.draft import Draft
+from sim.loader.merge.guesses import renewed_guesses
 from sim.loader.merge.installed import UNDER_EVERY_MODEL
 from sim.loader.merge.migrations import former_defaults
 from sim.loader.merge.provenance import Layer, Override, Provenance
@@ -41,9 +42,9 @@ def stack(source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> tu
     if chain and draft.get(("fit",)):
         provenance = _restore_fitted(draft, provenance, inherited)
     if provenance.manifests:
-        raised = manifests.start_times(provenance.manifests, draft, provenance)
-        draft.merge(raised)
-        provenance = replace(provenance, history=provenance.history + raised)
+        renewed = renewed_guesses(provenance.manifests, draft, provenance)
+        draft.merge(renewed)
+        provenance = replace(provenance, history=provenance.history + renewed)
     for batch in overrides:
         provenance = lay_over(draft, provenance, batch)
     return draft, provenance

@@ -5,17 +5,12 @@ the bundled release model, which is upstream's default, over whatever a calibrat
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from pydantic import ValidationError
 
 from sim.importers.documents import at
 from sim.importers.manifests.draft import Draft as ManifestDraft
 from sim.importers.manifests.draft import Section
 from sim.importers.manifests.manifest import Manifest
-from sim.importers.manifests.workloads import start_time
 from sim.importers.text import open_source
 from sim.loader.keys.dotted import EVERY, overlap
 from sim.loader.merge.assignments import PRESENT, Assignment, assignments
@@ -28,8 +23,6 @@ from sim.loader.yaml.sources import Place, SourceFile
 from sim.platforms import plugin_for
 from sim.scaffold.drafting import PLAIN_PLATFORM, draft_from, platform_of
 from sim.scaffold.find_manifests import find_manifests
-from sim.schema.distribution import Distribution
-from sim.schema.function import Function
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _OBJECT = ("object",)
@@ -108,7 +101,7 @@ def sections(found: ManifestDraft) -> Iterator[tuple[Steps, Section]]:
         yield ("function", name), function
 
 
-def _place(manifest: Manifest, is_guess: bool = False) -> Place:
+def place_of(manifest: Manifest, is_guess: bool = False) -> Place:
     guesses = frozenset([manifest.line] if is_guess else [])
     document = Document(None, {_OBJECT: manifest.line}, assumed=guesses)
     return Place(SourceFile(manifest.file, Path(manifest.file).parent, document, is_manifest=True), _OBJECT)
@@ -117,7 +110,7 @@ def _place(manifest: Manifest, is_guess: bool = False) -> Place:
 def upstream_defaults(found: ManifestDraft, release: Draft, fitted: Sequence[Steps]) -> Layer:
     """The release's value of each key that a manifest covers, unless that key was fitted."""
     return tuple(
-        Assignment(steps, release.get(steps), _place(manifest))
+        Assignment(steps, release.get(steps), place_of(manifest))
         for prefix, section in sections(found)
         for key, manifest in section.covered_by.items()
         for steps in [(*prefix, *key.split("."))]
@@ -130,38 +123,13 @@ def stated_values(found: ManifestDraft) -> Layer:
         item
         for prefix, section in sections(found)
         for key, manifest in section.stated_in.items()
-        for item in assignments((*prefix, *key.split(".")), section.get(key), _place(manifest))
+        for item in assignments((*prefix, *key.split(".")), section.get(key), place_of(manifest))
     )
 
 
 def functions_present(found: ManifestDraft) -> Layer:
     return tuple(
-        Assignment(prefix, PRESENT, _place(section.manifests[0]))
+        Assignment(prefix, PRESENT, place_of(section.manifests[0]))
         for prefix, section in sections(found)
         if prefix and section.manifests
-    )
-
-
-def start_times(found: ManifestDraft, draft: Draft, provenance: Provenance) -> Layer:
-    """Raises each start time that is below its probe's delay, unless it was fitted or is the user's own."""
-    raised = []
-    for prefix, section in sections(found):
-        steps = (*prefix, "startTime")
-        if section.probe_delay > _mean(draft.get(steps)) and _is_replaceable(steps, provenance):
-            raised.append(Assignment(steps, start_time(section)[0], _place(section.manifests[-1], True)))
-    return tuple(raised)
-
-
-def _mean(written: Any) -> float:
-    with suppress(ValidationError):  # validation reports it later, with its line
-        return (Function().start_time if written is None else Distribution.model_validate(written)).mean
-    return float("inf")
-
-
-def _is_replaceable(steps: Steps, provenance: Provenance) -> bool:
-    written = provenance.winner(steps)
-    if written is None or written.place.line in written.place.source.document.assumed:
-        return True
-    return written.place.source.is_model and not any(
-        "startTime" in key for key in fitted_keys(provenance.chain)
     )
