@@ -2,7 +2,7 @@
 description: How far above today's load can one proxy replica go, what stops it, and what would stop it next?
 model: go-proxy
 proxy:
-  cpu: {perRequest: {exponential: 500us}}
+  cpu: {cores: 1, perRequest: {exponential: 500us}}
   transport: {maxIdleConnsPerHost: 100}
 function:
   pods: 4
