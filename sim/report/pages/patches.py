@@ -6,8 +6,9 @@ from sim.planning.results import Plan
 from sim.report.pages.document import Section
 
 _MOST_SHOWN = 6
-_SCRIPT = """#!/bin/sh
-# Written by `sim plan`. It changes the cluster of your current kubectl context; read plan.md first.
+_SIGNATURE = "# Written by `sim plan`."
+_SCRIPT = f"""#!/bin/sh
+{_SIGNATURE} It changes the cluster of your current kubectl context; read plan.md first.
 set -e
 cd "$(dirname "$0")"
 """
@@ -38,6 +39,5 @@ def patch_sections(answer: Plan) -> Iterator[Section]:
 def patch_files(answer: Plan) -> dict[str, str]:
     """The script is written even when it is empty, so that an earlier plan's cannot be run by mistake."""
     commands = "".join(f"{patch.file_command}\n" for patch in answer.patches if patch.file_command)
-    return {patch.file: patch.text for patch in answer.patches if patch.file} | {
-        "apply.sh": _SCRIPT + commands
-    }
+    files = {patch.file: f"{_SIGNATURE}\n{patch.text}" for patch in answer.patches if patch.file}
+    return files | {"apply.sh": _SCRIPT + commands}
