@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from sim.importers.documents import list_at, text_at
+from sim.importers.documents import Object, list_at, text_at
 from sim.importers.manifests import kubernetes
 from sim.importers.manifests.manifest import Manifest, typed
+from sim.importers.manifests.misspellings import closest
 from sim.importers.manifests.yaml_documents import yaml_documents
 from sim.importers.text import Source
 from sim.platforms import plugin_for
@@ -17,6 +18,7 @@ _LOOKS_LIKE_ONE = re.compile(
     r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"(?:(?:apiVersion|imageTag)": ?"|router": ?\{)"""
     r"|^(?:router|executor|fetcher|imageTag|kubernetesClientQPS):"
 )
+_KINDS_READ = ("Service", "Function", "Environment", "ConfigMap", "Deployment", "HorizontalPodAutoscaler")
 
 
 def find_manifests(source: Source) -> list[Manifest]:
@@ -43,13 +45,25 @@ def _read(document: Any) -> Iterator[Manifest]:
         return
     found = [manifest for name in NAMES for manifest in plugin_for(name).read_manifest(document)]
     found += kubernetes.read(document, _proxy_platforms())
-    if not found and (kind := text_at(document, "kind")):
-        name = text_at(document, "metadata", "name") or text_at(document, "name")
-        found = [Manifest("kubernetes", kind, name)]
-    for manifest in found:
+    for manifest in found or _unread(document):
         manifest.document = document
         manifest.name = manifest.name and str(manifest.name)
         yield manifest
+
+
+def _unread(document: Object) -> list[Manifest]:
+    """An object that no reader takes, with a warning if that is for a slip in its kind."""
+    kind, name = text_at(document, "kind"), text_at(document, "metadata", "name") or text_at(document, "name")
+    if kind is None:
+        problem = "it has no kind, so it is left out"
+        return (
+            [Manifest("kubernetes", "object", name, warnings=[problem])] if "apiVersion" in document else []
+        )
+    meant = closest(kind, _KINDS_READ)
+    warnings = (
+        [] if meant in (None, kind) else [f"its kind is {kind}, so it is left out; did you mean {meant}?"]
+    )
+    return [Manifest("kubernetes", kind, name, warnings=warnings)]
 
 
 def _proxy_platforms() -> dict[str, str]:

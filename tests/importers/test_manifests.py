@@ -205,6 +205,11 @@ CASES = {
         "",
     ),
     "a field in the wrong case": ([k8s.function(idleTimeout=5)], {}, "write spec.idletimeout"),
+    "a misspelt kind": (
+        [k8s.function(), k8s.environment() | {"kind": "environment"}],
+        {},
+        "mean Environment?",
+    ),
     "a plain Deployment": (
         [k8s.deployment("api", container=LIMITED, replicas=3)],
         {"model": "go-proxy", "function.pods": 3, "function.memory.limit": "1Gi"},

@@ -91,6 +91,14 @@ def test_a_longer_probe_delay_raises_a_remembered_start_time(loaded):
     assert "under the 60s" in warnings_of(stated)[0]
 
 
+@pytest.mark.parametrize(("server", "cores"), [("go", 4), ("threads", 3)])
+def test_only_a_go_server_loses_its_threads_with_gomaxprocs(loaded, server, cores):
+    Path("other.yaml").write_text(
+        json.dumps({"model": "model.yaml", "function": {"server": server, "cpu": {"cores": 3}}})
+    )
+    assert loaded(k8s.service(), model="other.yaml").functions[0].cpu.cores == cores
+
+
 def test_a_function_that_the_model_does_not_know_is_refused(loaded):
     with pytest.raises(InputError, match="nothing says how long renamed takes"):
         loaded(k8s.service("renamed"))

@@ -68,6 +68,7 @@ def _lay_manifests(
     chain = provenance.chain
     platform = next((name for name in (platform, draft.get(("platform",))) if name in NAMES), PLAIN_PLATFORM)
     found = manifests.drafted(listed, objects, str(platform), manifests.release_name(chain))
+    manifests.cover_go_threads(found, draft)
     release, _ = stack_models(manifests.release_models(chain))
     defaults = manifests.upstream_defaults(found, release, list(known_steps(fitted_keys(chain), draft)))
     stated = manifests.stated_values(found)

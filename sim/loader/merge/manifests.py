@@ -107,6 +107,13 @@ def place_of(manifest: Manifest, is_guess: bool = False) -> Place:
     return Place(SourceFile(manifest.file, Path(manifest.file).parent, document, is_manifest=True), _OBJECT)
 
 
+def cover_go_threads(found: ManifestDraft, models: Draft) -> None:
+    """A Go server's threads come from GOMAXPROCS. Another's are in its code, which no manifest shows."""
+    for prefix, section in sections(found):
+        if prefix and section.manifests and models.get((*prefix, "server", "kind")) == "go":
+            section.cover(section.manifests[-1], ["cpu.cores"])
+
+
 def upstream_defaults(found: ManifestDraft, release: Draft, fitted: Sequence[Steps]) -> Layer:
     """The release's value of each key that a manifest covers, unless that key was fitted."""
     return tuple(
