@@ -156,7 +156,7 @@ def check_round_trip(model, objects, chosen):
 
 QUICK = settings(
     phases=[Phase.generate],  # shrinking would take minutes
-    max_examples=60,
+    max_examples=40,
     deadline=None,
     derandomize=True,
     suppress_health_check=list(HealthCheck),

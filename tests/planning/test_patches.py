@@ -115,6 +115,14 @@ def test_a_fixed_number_of_activators_sets_both_bounds_of_the_hpa():
     assert patch.command.startswith("kubectl patch hpa activator -n knative-serving ")
 
 
+def test_a_value_that_was_only_a_default_is_written_when_it_stops_following(based_on):
+    activator = k8s.deployment("activator", container={"resources": {"limits": {"cpu": "1"}}})
+    found = bodies(based_on(activator), {"proxy.cpu.cores": 2, "proxy.cpu.limit": 4, "proxy.replicas": 1})
+    [container] = found["Patch for Deployment activator"]["spec"]["template"]["spec"]["containers"]
+    assert container["env"] == [{"name": "GOMAXPROCS", "value": "2"}]
+    assert found["Patch for HorizontalPodAutoscaler activator"]["spec"]["maxReplicas"] == 1
+
+
 def test_what_the_experiment_lays_over_a_manifest_is_patched_too(based_on):
     base = based_on(k8s.service(annotations={"target": "8"}), function={"knative": {"target": 4}})
     [body] = bodies(base, {"function.knative.max-scale": 5}).values()

@@ -108,7 +108,11 @@ def _keys(experiment: Experiment, settings: Settings) -> Iterator[Steps]:
 
 
 def _is_as_deployed(steps: Steps, deployed: Experiment, planned: Experiment, covered: set[Steps]) -> bool:
-    """Only a manifest shows what is deployed."""
+    """Whether a key needs no patch, which only a manifest can show."""
+    if steps[-2:] == ("cpu", "cores"):  # a number that only followed the limit is now fixed
+        return False
+    if steps == ("proxy", "replicas") and deployed.proxy.hpa != planned.proxy.hpa:
+        return False
     spellings = [steps, (steps[0], EVERY, *steps[2:])]
     is_known = any(key[:length] in covered for key in spellings for length in range(1, len(key) + 1))
     return is_known and value_at(deployed, steps) == value_at(planned, steps)
