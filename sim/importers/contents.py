@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from sim.importers.manifests import Manifest, find_manifests
 from sim.importers.rates import Rates, find_rates
 from sim.importers.reports import Run, find_runs, unrecognised
-from sim.importers.text import Source, open_source
+from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
 
@@ -28,24 +28,24 @@ class Contents:
 
 def read_contents(path: Path) -> Contents:
     """Raises InputError if the file holds none of the three."""
-    with open_source(path) as source:
-        contents = Contents(path, runs=find_runs(source))
+    with open_input(path) as file:
+        contents = Contents(path, runs=find_runs(file))
         if contents.runs:
-            contents.manifests = _manifests_beside_reports(source, contents.runs)
+            contents.manifests = _manifests_beside_reports(file, contents.runs)
         else:
-            contents.manifests = find_manifests(source)
-            contents.rates = None if contents.manifests else find_rates(source)
+            contents.manifests = find_manifests(file)
+            contents.rates = None if contents.manifests else find_rates(file)
         if not (contents.runs or contents.manifests or contents.rates):
-            raise unrecognised(source, "no manifest, no rates over time, ")
+            raise unrecognised(file, "no manifest, no rates over time, ")
         return contents
 
 
-def _manifests_beside_reports(source: Source, runs: list[Run]) -> list[Manifest]:
+def _manifests_beside_reports(file: InputFile, runs: list[Run]) -> list[Manifest]:
     """A page of notes can hold both."""
-    if runs[0].format not in ("text", "table") or "```" not in source.head:
+    if runs[0].format not in ("text", "table") or "```" not in file.head:
         return []
     try:
-        return find_manifests(source)
+        return find_manifests(file)
     except InputError as error:
         runs[0].warnings.append(f"the manifests in this file are left out: {error.problem}")
         return []

@@ -21,7 +21,7 @@ WRK_TIMEOUT_S = 2.0
 @dataclass(frozen=True)
 class Convention:
     timed: tuple[str, ...] = _ALL
-    """The kinds of request in its latency figures."""
+    """The kinds of request in its latency statistics."""
     counted: tuple[str, ...] = _ALL
     """The kinds of request in its headline rate."""
     over: Literal["run", "window", "sends"] = "run"
@@ -31,7 +31,7 @@ class Convention:
     connecting: bool = True
     """Whether latency includes the time to connect."""
     longest_s: float | None = None
-    """Slower responses are left out of its latency figures."""
+    """Slower responses are left out of its latency statistics."""
     synthetic: bool = False
     """Whether it adds samples for the requests that a slow response held back, as wrk 4 does."""
 

@@ -1,4 +1,4 @@
-"""Finds JSON in a file, alone or among other text, and takes figures from it whatever its shape."""
+"""Finds JSON in a file, alone or among other text, and takes values from it whatever its shape."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sim.importers.figures import LARGEST, number
+from sim.importers.quantities import LARGEST, number
 from sim.schema.errors import InputError
 
 Object = dict[str, Any]

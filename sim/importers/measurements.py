@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from sim.importers.contents import Contents
-from sim.importers.figures import duration_text, rounded
+from sim.importers.quantities import duration_text, rounded
 from sim.importers.reports import Run
 from sim.importers.yaml_text import Commented, block
 from sim.schema.errors import InputError

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sim.importers.figures import milliseconds
+from sim.importers.quantities import milliseconds
 from sim.importers.reports import find_log
 from sim.importers.reports.headings import time_unit
 from sim.importers.tables import (
@@ -15,7 +15,7 @@ from sim.importers.tables import (
     is_summary,
     split,
 )
-from sim.importers.text import listed, open_source
+from sim.importers.text import listed, open_input
 from sim.schema.errors import InputError
 
 _LATENCY = re.compile(r"(?i)latenc|duration|elapsed|service|response|took")
@@ -23,11 +23,11 @@ _LATENCY = re.compile(r"(?i)latenc|duration|elapsed|service|response|took")
 
 def read_durations(path: Path) -> list[float]:
     """Seconds: the successes of a load generator's log, or a column with a unit in its heading or cells."""
-    with open_source(path) as source:
-        if log := find_log(source):
+    with open_input(path) as file:
+        if log := find_log(file):
             found = [ms for ms, ok in zip(log.latencies_ms, log.succeeded, strict=True) if ok]
         else:
-            found = _read_column(source.plain.split("\n"))
+            found = _read_column(file.plain.split("\n"))
         if not found:
             raise InputError(
                 "found no durations; write one a line, such as 12.5ms, or a column named latency_ms"
@@ -35,13 +35,13 @@ def read_durations(path: Path) -> list[float]:
         return [round(ms / 1000, 12) for ms in found]
 
 
-def _is_figure(cell: str) -> bool:
+def _is_number(cell: str) -> bool:
     amount, unit = amount_and_unit(cell.removeprefix("-"))
     return bool(amount.strip(".,")) and (not unit or milliseconds(f"1{unit.lower()}") is not None)
 
 
 def _read_column(lines: list[str]) -> list[float]:
-    first = next(find_headers(lines, lambda cells: any(map(_is_figure, cells)) and len(cells) < 200), None)
+    first = next(find_headers(lines, lambda cells: any(map(_is_number, cells)) and len(cells) < 200), None)
     if first is None:
         return []
     above = [
@@ -49,9 +49,9 @@ def _read_column(lines: list[str]) -> list[float]:
     ]
     heading = lines[above[-1] - 1] if above else ""
     delimiter = first.delimiter
-    if delimiter == " " and _is_figure(lines[first.line - 1].strip()):
+    if delimiter == " " and _is_number(lines[first.line - 1].strip()):
         delimiter = ";"  # one column, of cells such as `12 ms`
-    if delimiter == "," and "," not in heading and _is_figure(lines[first.line - 1].strip()):
+    if delimiter == "," and "," not in heading and _is_number(lines[first.line - 1].strip()):
         delimiter = ";"  # one column, with decimal commas
     cells = split(lines[first.line - 1], delimiter)
     headings = split(heading.lstrip("# "), delimiter)
@@ -69,14 +69,14 @@ def _read_column(lines: list[str]) -> list[float]:
 
 
 def _choose(header: Header, cells: list[str]) -> int:
-    figures = [column for column, cell in enumerate(cells) if _is_figure(cell)]
+    numeric = [column for column, cell in enumerate(cells) if _is_number(cell)]
     timed = [
         c
         for c, cell in enumerate(cells)
-        if time_unit(header.cells[c]) or (c in figures and amount_and_unit(cell)[1])
+        if time_unit(header.cells[c]) or (c in numeric and amount_and_unit(cell)[1])
     ]
-    named = [c for c in timed or figures if _LATENCY.search(header.cells[c])]
-    choice = named or timed or figures
+    named = [c for c in timed or numeric if _LATENCY.search(header.cells[c])]
+    choice = named or timed or numeric
     if len(choice) == 1:
         return choice[0]
     if not timed:

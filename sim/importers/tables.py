@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from sim.importers.figures import decimal_mark, milliseconds, number, ungrouped
+from sim.importers.quantities import decimal_mark, milliseconds, number, ungrouped
 from sim.importers.text import plain, shown
 from sim.schema.errors import InputError
 
@@ -168,7 +168,7 @@ class Numbers:
 
 
 def check_width(header: Header, row: Row) -> None:
-    """Refuses a row that has lost or gained cells, since its figures may stand in the wrong columns."""
+    """Refuses a row that has lost or gained cells, since its numbers may stand in the wrong columns."""
     line, cells = row
     width = max((column + 1 for column, heading in enumerate(header.cells) if heading), default=0)
     if any(cells[len(header.cells) :]):

@@ -68,7 +68,7 @@ def _encoding(start: bytes) -> str:
     return "utf-8-sig"
 
 
-class Source:
+class InputFile:
     """An open file, read once so that pipes work.
 
     Look at `start` or `head`, then take `binary`, or `text`, or `lines` once.
@@ -109,7 +109,7 @@ class Source:
 
 
 @contextmanager
-def open_source(path: Path, limit: int = LARGEST_REPORT) -> Iterator[Source]:
+def open_input(path: Path, limit: int = LARGEST_REPORT) -> Iterator[InputFile]:
     """An InputError raised while it is open is given this file's name, if it has none."""
     name = str(path)
     try:
@@ -119,7 +119,7 @@ def open_source(path: Path, limit: int = LARGEST_REPORT) -> Iterator[Source]:
             binary: Any = stack.enter_context(path.open("rb"))
             if binary.peek(2).startswith(b"\x1f\x8b"):
                 binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
-            yield Source(binary, binary.peek(_SNIFFED)[:_SNIFFED], name, limit)
+            yield InputFile(binary, binary.peek(_SNIFFED)[:_SNIFFED], name, limit)
     except InputError as error:
         raise InputError(error.problem, error.file or name, error.line, error.key) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -137,7 +137,7 @@ def read_text(path: Path) -> str:
 
     Raises InputError if it is missing, unreadable, binary or over `limits.FILE_BYTES`.
     """
-    with open_source(path, limits.FILE_BYTES) as source:
+    with open_input(path, limits.FILE_BYTES) as source:
         return source.text
 
 

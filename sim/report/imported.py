@@ -30,11 +30,11 @@ def _runs(files: list[Contents]) -> Table:
         for run in contents.runs:
             place = f":{run.line} {run.name or ''}".rstrip() if len(contents.runs) > 1 else ""
             values = run.values()
-            figures = [number(run.requests), number(values.get("rps")), percent(run.error_ratio)]
+            numbers = [number(run.requests), number(values.get("rps")), percent(run.error_ratio)]
             latencies = [number(getattr(run, name)) for name in _LATENCIES]
-            rows.append([contents.path.name + place, run.tool, _load(run), *figures, *latencies])
+            rows.append([contents.path.name + place, run.tool, _load(run), *numbers, *latencies])
     headers = ["report", "tool", "load", "requests", "rps", "errors", *map(metric_label, _LATENCIES)]
-    note = "Figures are as each tool means them."
+    note = "Results are as each tool means them."
     note += " A load with ~ is inferred." if any(row[2].startswith("~") for row in rows) else ""
     return Table("Load tests", headers, rows, prose=("tool",), note=note)
 
@@ -44,8 +44,8 @@ def _traces(files: list[Contents]) -> Table:
     rows = []
     for contents in files:
         if contents.rates:
-            figures = contents.rates.figures()
-            rows.append([contents.path.name, *(number(figures[key]) for key in keys)])
+            numbers = contents.rates.statistics()
+            rows.append([contents.path.name, *(number(numbers[key]) for key in keys)])
     headers = ["file", "series", "points", "step s", "length s", "mean /s", "peak /s"]
     return Table("Rates over time", headers, rows, note="The series are summed. Replay one with load.trace.")
 

@@ -109,7 +109,7 @@ def test_a_log_whose_writer_was_killed_is_read_up_to_the_cut(path, tmp_path):
 
 
 def test_a_log_larger_than_any_report_is_streamed(tmp_path, monkeypatch):
-    monkeypatch.setattr(text_module.open_source.__wrapped__, "__defaults__", (1000,))
+    monkeypatch.setattr(text_module.open_input.__wrapped__, "__defaults__", (1000,))
     header, *rows = (RAW / "hey-requests.csv").read_text().splitlines(keepends=True)
     (run,) = read_runs(saved(tmp_path, gzip.compress("".join([header, *rows * 4]).encode())))
     assert run.requests == 4 * len(rows)

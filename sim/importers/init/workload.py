@@ -8,9 +8,9 @@ from statistics import NormalDist
 
 from sim.importers.contents import Contents
 from sim.importers.documents import Object
-from sim.importers.figures import duration_text, rounded
 from sim.importers.init.draft import Draft
 from sim.importers.measurements import Taken
+from sim.importers.quantities import duration_text, rounded
 from sim.importers.yaml_text import Commented
 from sim.schema import limits
 from sim.schema.metrics import PERCENTILES

@@ -8,7 +8,7 @@ from sim.importers.documents import list_at, text_at
 from sim.importers.manifests import fission, knative, kubernetes
 from sim.importers.manifests.manifest import Manifest, typed
 from sim.importers.manifests.yaml_documents import yaml_documents
-from sim.importers.text import Source
+from sim.importers.text import InputFile
 
 __all__ = ["Manifest", "find_manifests"]
 
@@ -17,12 +17,12 @@ _LOOKS_LIKE_ONE = re.compile(
 )
 
 
-def find_manifests(source: Source) -> list[Manifest]:
+def find_manifests(file: InputFile) -> list[Manifest]:
     """Empty if the file does not look like one; raises InputError if it does and cannot be read."""
-    if not _LOOKS_LIKE_ONE.search(source.head):
+    if not _LOOKS_LIKE_ONE.search(file.head):
         return []
     found = []
-    for line, document in yaml_documents(source.plain):
+    for line, document in yaml_documents(file.plain):
         for manifest in _read(document):
             manifest.line, manifest.settings = line, typed(manifest.settings)
             found.append(manifest)

@@ -2,7 +2,7 @@
 
 import re
 
-from sim.importers.figures import decimal_mark
+from sim.importers.quantities import decimal_mark
 from sim.importers.rates.series import Rates
 from sim.importers.rates.times import looks_like_time, read_times
 from sim.importers.reports.headings import read_heading, time_unit

@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from pydantic import JsonValue
 
-from sim.importers.figures import tidy
+from sim.importers.quantities import tidy
 from sim.importers.text import listed, shown
 from sim.schema.errors import InputError
 
@@ -47,7 +47,7 @@ class Rates:
             raise InputError(f"{problem} {shown(name)}; write one of {listed(found or list(self.series))}")
         return found
 
-    def figures(self) -> dict[str, float]:
+    def statistics(self) -> dict[str, float]:
         """Of the sum of the series."""
         times, rates = zip(*self.trace(), strict=True)
         return {
@@ -60,7 +60,7 @@ class Rates:
         }
 
     def as_json(self) -> dict[str, JsonValue]:
-        described: dict[str, JsonValue] = {"tool": self.tool, "format": self.format, **self.figures()}
+        described: dict[str, JsonValue] = {"tool": self.tool, "format": self.format, **self.statistics()}
         return described | {"names": [*self.series], "warnings": [*self.warnings]}
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from statistics import median
 
-from sim.importers.figures import milliseconds, number, ungrouped
+from sim.importers.quantities import milliseconds, number, ungrouped
 from sim.importers.text import shown
 from sim.schema.errors import InputError
 

@@ -1,10 +1,14 @@
-"""Load-test reports, recognised by their content. Each tool has a module."""
+"""Load-test reports, recognised by their content. Each load generator has a module in `tools`."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from sim.importers.documents import find_documents, objects
-from sim.importers.reports import (
+from sim.importers.reports import table
+from sim.importers.reports.console import unescaped, without_prefixes
+from sim.importers.reports.log import Log
+from sim.importers.reports.run import Run
+from sim.importers.reports.tools import (
     ab,
     fission_benchmark,
     fortio,
@@ -14,15 +18,11 @@ from sim.importers.reports import (
     k6_text,
     locust,
     oha,
-    table,
     vegeta,
     wrk,
 )
-from sim.importers.reports.console import unescaped, without_prefixes
-from sim.importers.reports.log import Log
-from sim.importers.reports.run import Run
 from sim.importers.tables import find_header
-from sim.importers.text import Source, open_source
+from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
 __all__ = ["Run", "find_log", "find_runs", "read_runs", "unrecognised"]
@@ -35,16 +35,16 @@ _ARRAYS = (locust, fission_benchmark)
 
 def read_runs(path: Path) -> list[Run]:
     """Every report in the file, in order. Raises InputError if there is none."""
-    with open_source(path) as source:
-        if runs := find_runs(source):
+    with open_input(path) as file:
+        if runs := find_runs(file):
             return runs
-        raise unrecognised(source)
+        raise unrecognised(file)
 
 
-def unrecognised(source: Source, others: str = "") -> InputError:
-    if not source.plain.strip():
+def unrecognised(file: InputFile, others: str = "") -> InputError:
+    if not file.plain.strip():
         return InputError("this file is empty; if a tool wrote it, check that the test ran to its end")
-    if source.plain.lstrip()[:15].lower().startswith(("<!doctype html", "<html")):
+    if file.plain.lstrip()[:15].lower().startswith(("<!doctype html", "<html")):
         return InputError("this is a web page; save the tool's text, JSON or CSV output instead")
     return InputError(
         "found no report of k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab or Fission's benchmark, "
@@ -53,22 +53,22 @@ def unrecognised(source: Source, others: str = "") -> InputError:
     )
 
 
-def find_log(source: Source) -> Log | None:
+def find_log(file: InputFile) -> Log | None:
     """Streams the file if it has a line for each request."""
-    log = next((log for tool in _LOGS if (log := tool.read_log(source))), None)
-    if log is None and (header := find_header(source.head, "timeStamp", "elapsed", "responseCode")):
+    log = next((log for tool in _LOGS if (log := tool.read_log(file))), None)
+    if log is None and (header := find_header(file.head, "timeStamp", "elapsed", "responseCode")):
         raise InputError(
-            "this is a JMeter log, which is not read; use its aggregate figures", line=header.line
+            "this is a JMeter log, which is not read; use its aggregate results", line=header.line
         )
     return log
 
 
-def find_runs(source: Source) -> list[Run]:
+def find_runs(file: InputFile) -> list[Run]:
     """Empty if nothing looks like a report; raises InputError if something does and none can be read."""
     # A page that shows a summary may also quote a few lines of a log.
-    found = _find_reports(source.plain) if source.start.count(b"\n```") > 2 else []
+    found = _find_reports(file.plain) if file.start.count(b"\n```") > 2 else []
     if not any(isinstance(item, Run) for item in found):
-        found = [log.run] if (log := find_log(source)) else found or _find_reports(source.plain)
+        found = [log.run] if (log := find_log(file)) else found or _find_reports(file.plain)
     runs = sorted((item for item in found if isinstance(item, Run)), key=lambda run: run.line)
     problems = [item for item in found if isinstance(item, InputError)]
     if problems and not runs:
@@ -111,5 +111,5 @@ def _in_document(document: object) -> Iterator[Run | InputError]:
                 if isinstance(item, Run):
                     item.name = item.name or key
                     if not item.values():
-                        item = InputError(f"this {item.tool} report holds no figures; save it again")
+                        item = InputError(f"this {item.tool} report holds no results; save it again")
                 yield item

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.importers.figures import DURATION, NUMBER, milliseconds, number, scaled
+from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, scaled
 from sim.schema.errors import InputError
 
 _PREFIX = re.compile(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sim.importers.figures import MS_PER, UNITS, number
+from sim.importers.quantities import MS_PER, UNITS, number
 from sim.importers.reports.run import percentile_name
 from sim.schema.metrics import METRICS
 

@@ -12,10 +12,10 @@ from typing import Any, Literal
 import numpy as np
 
 from sim.importers.documents import find_documents, list_at
-from sim.importers.figures import LARGEST, number, tidy, ungrouped
+from sim.importers.quantities import LARGEST, number, tidy, ungrouped
 from sim.importers.reports.run import Run
 from sim.importers.tables import Header, Row, cell_at
-from sim.importers.text import Source, shown
+from sim.importers.text import InputFile, shown
 from sim.schema.errors import InputError
 from sim.schema.metrics import PERCENTILES
 
@@ -51,18 +51,18 @@ class Log:
         everything = np.frombuffer(self.latencies_ms)
         good = everything[np.frombuffer(self.succeeded, dtype=bool)]
         self.run.set_counts(len(everything), len(everything) - len(good))
-        for name, value in _latency_figures(everything, method).items():
+        for name, value in _latency_statistics(everything, method).items():
             setattr(self.run, name, value)
         if 0 < len(good) < len(everything):
             self.run.metrics |= {
-                f"ok_{name}": value for name, value in _latency_figures(good, method).items()
+                f"ok_{name}": value for name, value in _latency_statistics(good, method).items()
             }
         return self.run
 
-    def rows(self, source: Source, header: Header, width: int, first: int | None = None) -> Iterator[Row]:
+    def rows(self, file: InputFile, header: Header, width: int, first: int | None = None) -> Iterator[Row]:
         """The CSV rows that have `width` cells. Only the last may have fewer, as when a run is killed."""
         short = None
-        for row in header.rows(source.lines(), first):
+        for row in header.rows(file.lines(), first):
             if not any(cell[:1].isdigit() for cell in row[1][1:]) and not row[1][0][:1].isdigit():
                 continue  # a note, or a row of units
             if len(row[1]) < width:
@@ -74,16 +74,16 @@ class Log:
         if short:
             self._warn_cut_off(short)
 
-    def objects(self, source: Source, wanted: tuple[str, ...] = ("{",)) -> Iterator[tuple[int, Any]]:
+    def objects(self, file: InputFile, wanted: tuple[str, ...] = ("{",)) -> Iterator[tuple[int, Any]]:
         """The object on each line that holds one of the `wanted` words. Only the last may be broken."""
-        if re.match(r"\s*+\[\s*+\{", source.head):  # gathered into one array, as by `jq -s`
-            documents = find_documents(source.plain)
+        if re.match(r"\s*+\[\s*+\{", file.head):  # gathered into one array, as by `jq -s`
+            documents = find_documents(file.plain)
             if documents.broken:
                 raise documents.broken
             yield from ((line, item) for line, items in documents.found for item in list_at(items))
             return
         broken = None
-        for line_number, line in enumerate(source.lines(), 1):
+        for line_number, line in enumerate(file.lines(), 1):
             start = line.find("{")
             if start < 0 or (line.endswith("}\n") and not any(word in line for word in wanted)):
                 continue
@@ -99,22 +99,22 @@ class Log:
             self._warn_cut_off(broken)
 
     def _warn_cut_off(self, line: int) -> None:
-        self.run.warnings.append(f"the log is cut off in line {line}; the figures cover what comes before")
+        self.run.warnings.append(f"the log is cut off in line {line}; the results cover what comes before")
 
 
-def _latency_figures(values: Any, method: Literal["linear", "higher"]) -> dict[str, float]:
+def _latency_statistics(values: Any, method: Literal["linear", "higher"]) -> dict[str, float]:
     percentiles = np.quantile(values, list(PERCENTILES.values()), method=method)
-    figures = {
+    statistics = {
         "mean_ms": values.mean(),
         **dict(zip(PERCENTILES, percentiles, strict=True)),
         "max_ms": values.max(),
     }
-    return {name: tidy(float(value)) for name, value in figures.items()}
+    return {name: tidy(float(value)) for name, value in statistics.items()}
 
 
-def starts_with_objects(source: Source, *keys: str) -> bool:
+def starts_with_objects(file: InputFile, *keys: str) -> bool:
     """Whether JSON starts in its first lines, and soon has all these keys."""
-    return "{" in source.head[:300] and all(f'"{key}":' in source.head[:20_000] for key in keys)
+    return "{" in file.head[:300] and all(f'"{key}":' in file.head[:20_000] for key in keys)
 
 
 def cell_number(row: Row, column: int | None, header: Header) -> float:

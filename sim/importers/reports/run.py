@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pydantic import JsonValue
 
-from sim.importers.figures import duration_text, ratio, rounded
+from sim.importers.quantities import duration_text, ratio, rounded
 from sim.schema import limits
 from sim.schema.metrics import PERCENTILES
 
@@ -23,7 +23,7 @@ def percentile_name(percent: float | None) -> str | None:
 
 @dataclass
 class Run:
-    """Figures are as the tool means them, and None where the file does not state them."""
+    """One load test. Its results are as the tool means them, and None where the file does not state them."""
 
     tool: str
     format: str
@@ -49,9 +49,9 @@ class Run:
     convention: str = ""
     """The name to give `as_reported`: `tool`, unless the report shows a variant of it."""
     metrics: dict[str, float] = field(default_factory=dict)
-    """Further figures that are stated or implied, under the simulator's names."""
+    """Further results that are stated or implied, under the simulator's names."""
     details: dict[str, JsonValue] = field(default_factory=dict)
-    """Further figures under the tool's own names."""
+    """Further results under the tool's own names."""
     setup: dict[str, JsonValue] = field(default_factory=dict)
     """See `settings`."""
     assumed: dict[str, str] = field(default_factory=dict)
@@ -159,7 +159,7 @@ class Run:
         self.warnings.append(f"the report looks cut off or shortened: it lacks {missing}")
 
     def check(self) -> None:
-        """Warns of figures that cannot all be true, or that would mislead."""
+        """Warns of results that cannot all be true, or that would mislead."""
         self._check_littles_law()
         ordered = [(name, value) for name in LATENCIES[1:] if (value := getattr(self, name)) is not None]
         for (lower, low), (higher, high) in pairwise(ordered):
@@ -169,7 +169,7 @@ class Run:
             self.warnings.append("its rate or its mean latency is missing or is not a number")
         if self.varied:
             self.warnings.append(
-                "the load varied and the figures cover it all; a steady test calibrates better"
+                "the load varied and the results cover it all; a steady test calibrates better"
             )
         if self.error_ratio is not None and self.error_ratio > 1:
             self.warnings.append("it counts more failures than requests, so the error ratio is left out")
@@ -193,8 +193,8 @@ class Run:
         if in_flight > _SLACK * clients:
             cause = {
                 "wrk": "wrk adds samples for slow responses, which raises its mean",
-                "k6": "unless the script sends requests in parallel, a figure is wrong",
-            }.get(self.tool, "check the units, and that the figures come from one run")
+                "k6": "unless the script sends requests in parallel, a number is wrong",
+            }.get(self.tool, "check the units, and that the results come from one run")
             self.warnings.append(f"{start}, more than {clients} clients can hold; {cause}")
         elif self.mean_ms and not paused and in_flight < clients / _SLACK**2:
             self.warnings.append(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pydantic import JsonValue
 
 from sim.importers.conventions import TOOLS
-from sim.importers.figures import ratio, rounded, tidy, whole
+from sim.importers.quantities import ratio, rounded, tidy, whole
 from sim.importers.reports.headings import Heading, read_heading
 from sim.importers.reports.run import LATENCIES, Run
 from sim.importers.tables import (
@@ -57,16 +57,16 @@ def read_csv(text: str) -> Iterator[Run]:
         rows = header.rows(lines[:end])
         if " " in header.delimiter:  # any line splits at spaces, so the first stray one ends it
             rows = _until_prose(rows)
-        kept = [row for row in rows if _holds_figures(row[1])]
+        kept = [row for row in rows if _holds_numbers(row[1])]
         if len(kept) > _MOST_DATED_TESTS and re.fullmatch(r"(?i)time ?(?:stamp)?", header.cells[0]):
             continue  # one test over time, not a test on each row
         if kept:
             yield from _read_table(header, kept)
         elif len(headers) == 1:
-            raise InputError("this table has no rows of figures; it may be cut off", line=header.line)
+            raise InputError("this table has no rows of numbers; it may be cut off", line=header.line)
     end = 0
     for header in () if headers else find_headers(lines, _score_sideways):
-        if header.line > end and (kept := [row for row in header.rows(lines) if _holds_figures(row[1][1:])]):
+        if header.line > end and (kept := [row for row in header.rows(lines) if _holds_numbers(row[1][1:])]):
             end = kept[-1][0]
             yield from _read_sideways(header, kept)
 
@@ -93,7 +93,7 @@ def _score_sideways(cells: list[str]) -> int:
 
 
 def _read_sideways(header: Header, rows: list[Row]) -> Iterator[Run]:
-    """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each figure."""
+    """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each metric."""
     load = "clients" if re.search("(?i)vu|user|client|conn", header.cells[1]) else "rate"
     upright = Header(header.line, [load, *(cells[0] for _, cells in rows)], header.delimiter)
     if _score(upright.cells):
@@ -110,11 +110,11 @@ def _is_prose(header: Header, lines: list[str]) -> bool:
         return False
     below = next(header.rows(lines[: header.line + 5]), (0, []))[1]
     if header.delimiter.isspace():
-        return len(below) != len(header.cells) or 2 * unknown > len(below) or not _holds_figures(below)
+        return len(below) != len(header.cells) or 2 * unknown > len(below) or not _holds_numbers(below)
     return 2 * unknown >= len(header.cells) and len(below) != len(header.cells)
 
 
-def _holds_figures(cells: list[str]) -> bool:
+def _holds_numbers(cells: list[str]) -> bool:
     """Not a note, and not a spreadsheet's row of totals."""
     return any(re.match(r"[~≈<>+-]? ?\.?\d", cell) for cell in cells) and not is_summary(cells)
 
@@ -154,7 +154,7 @@ class _RowReader:
             run.convention = tool
         elif tool:
             run.warnings.append(
-                f"{shown(tool)} is no known tool, so the figures have the simulator's meanings"
+                f"{shown(tool)} is no known tool, so the results have the simulator's meanings"
             )
         for name in self._columns:
             if "." in name:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, scaled
-from sim.importers.reports import k6
+from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, scaled
 from sim.importers.reports.console import Section, cut_off, seconds_of
 from sim.importers.reports.run import Run
+from sim.importers.reports.tools import k6
 from sim.schema.errors import InputError
 
 _OWN = r"http_req(?:s|_[a-z_]++)|iteration(?:s|_duration)|dropped_iterations|vus|vus_max"

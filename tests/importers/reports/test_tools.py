@@ -9,7 +9,7 @@ from sim.schema.errors import InputError
 K6_SUMMARY = {"requests": 1000, "error_ratio": 0.025, "mean_ms": 99.5, "p50_ms": 90, "p95_ms": 180}
 K6_LOG = {"requests": 4, "error_ratio": 0.25, "mean_ms": 30, "p50_ms": 25, "p95_ms": 55.5, "concurrency": 2}
 LOCUST = {"requests": 600, "rps": 30, "error_ratio": 0.01, "p50_ms": 30, "p95_ms": 70, "p99_ms": 140}
-FIGURES = {
+RESULTS = {
     "k6-0.2x.txt": {"requests": 640, "rps": 32, "p95_ms": 90.25, "max_ms": 1500, "error_ratio": None},
     "k6-0.4x.txt": {"error_ratio": 10 / 1980, "p50_ms": 0.9005, "max_ms": 60_000, "concurrency": 24},
     "k6-1.x-full.txt": {"requests": 5000, "mean_ms": 40, "p99_ms": None, "error_ratio": 0},
@@ -37,11 +37,11 @@ def only_run(path):
     return run
 
 
-@pytest.mark.parametrize("name", FIGURES)
-def test_each_format_gives_its_figures(name):
+@pytest.mark.parametrize("name", RESULTS)
+def test_each_format_gives_its_results(name):
     run = only_run(FILES / name)
     assert name.startswith(run.tool)
-    assert {key: getattr(run, key) for key in FIGURES[name]} == pytest.approx(FIGURES[name])
+    assert {key: getattr(run, key) for key in RESULTS[name]} == pytest.approx(RESULTS[name])
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_fissions_published_trend_is_read(tmp_path):
 
 
 @pytest.mark.parametrize(("connections", "words"), [(10, "more than 10 clients"), (80, "well under")])
-def test_figures_that_break_littles_law_get_a_warning(tmp_path, connections, words):
+def test_results_that_break_littles_law_get_a_warning(tmp_path, connections, words):
     text = (RAW / "wrk.txt").read_text().replace("20 connections", f"{connections} connections")
     (warning,) = only_run(saved(tmp_path, text)).warnings
     assert "Little's law" in warning and words in warning

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, total, whole
-from sim.importers.reports import oha
+from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, total, whole
 from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
 from sim.importers.reports.log import Log, cell_number
 from sim.importers.reports.run import Run
+from sim.importers.reports.tools import oha
 from sim.importers.tables import find_header
-from sim.importers.text import Source
+from sim.importers.text import InputFile
 from sim.schema.errors import InputError
 
 _START = (
@@ -29,7 +29,7 @@ def read_text(text: str) -> Iterator[Run | InputError]:
 def _read(section: Section) -> Run | InputError:
     if section.text.startswith("Count:"):
         return InputError(
-            "this is a report of ghz, a gRPC tool; write its figures as a table", line=section.line
+            "this is a report of ghz, a gRPC tool; write its results as a table", line=section.line
         )
     is_oha = (
         section.find("^Success rate|Response time distribution|Size/sec")
@@ -107,13 +107,13 @@ def _set_load(run: Run, errors: dict[str, int], flags: dict[str, str]) -> None:
         run.set_load("keepAlive", False)
 
 
-def read_log(source: Source) -> Log | None:
-    header = find_header(source.head, "response-time", "DNS+dialup")
+def read_log(file: InputFile) -> Log | None:
+    header = find_header(file.head, "response-time", "DNS+dialup")
     if header is None:
         return None
     log = Log(Run("hey", "csv", header.line, resolution_ms=0.1))
     latency, status, offset = (header.column(name) for name in ("response-time", "status-code", "offset"))
-    for row in log.rows(source, header, 1 + max(latency or 0, status or 0, offset or 0)):
+    for row in log.rows(file, header, 1 + max(latency or 0, status or 0, offset or 0)):
         ok = status is None or 200 <= cell_number(row, status, header) < 400
         sent = None if offset is None else cell_number(row, offset, header)
         log.add(1000 * cell_number(row, latency, header), ok, sent)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from sim.importers.documents import Object, counts_at, number_at, object_at
-from sim.importers.figures import number, ratio, scaled, whole
+from sim.importers.quantities import number, ratio, scaled, whole
 from sim.importers.reports.console import bad_statuses, seconds_of
 from sim.importers.reports.log import Log, cell_number
 from sim.importers.reports.run import Run
 from sim.importers.tables import find_header
-from sim.importers.text import Source
+from sim.importers.text import InputFile
 
 _ABORTED = "aborted due to deadline"
 
@@ -50,12 +50,12 @@ def finish(run: Run, statuses: dict[str, int], errors: dict[str, int], flags: di
         run.set_load("keepAlive", False)
 
 
-def read_log(source: Source) -> Log | None:
+def read_log(file: InputFile) -> Log | None:
     names = ("request-start", "request-duration", "status")
-    if (header := find_header(source.head, *names)) is None:
+    if (header := find_header(file.head, *names)) is None:
         return None
     log, columns = Log(Run("oha", "csv", header.line)), [header.column(name) or 0 for name in names]
-    for row in log.rows(source, header, 1 + max(columns)):
+    for row in log.rows(file, header, 1 + max(columns)):
         sent, latency, status = (cell_number(row, column, header) for column in columns)
         log.add(1000 * latency, 200 <= status < 400, sent)
     run = log.summarize("higher")

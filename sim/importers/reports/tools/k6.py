@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.importers.documents import Object, at, list_at, number_at, object_at, text_at
-from sim.importers.figures import number, ratio, whole
+from sim.importers.quantities import number, ratio, whole
 from sim.importers.reports.run import Run, percentile_name
 from sim.schema import limits
 from sim.schema.errors import InputError
 
 Statistics = dict[str, float]
-"""One metric's figures under the keys of `--summary-export`, with times in ms."""
+"""One metric's statistics under the keys of `--summary-export`, with times in ms."""
 
 EXPECTED = "http_req_duration{expected_response:true}"
 _TIMEOUT_S = 60
@@ -41,8 +41,8 @@ def read_json(document: Object) -> Iterator[Run | InputError]:
         return
     metrics = {}
     for name, metric in found.items():
-        figures = object_at(metric, "values") or object_at(metric)
-        read = {key: number_at(value) for key, value in figures.items()}
+        statistics = object_at(metric, "values") or object_at(metric)
+        read = {key: number_at(value) for key, value in statistics.items()}
         metrics[name.replace(" ", "")] = {key: value for key, value in read.items() if value is not None}
     if "http_req_duration" not in metrics and "http_reqs" not in metrics:
         yield no_http(None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sim.importers.conventions import WRK_TIMEOUT_S
-from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, total, whole
+from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, total, whole
 from sim.importers.reports.console import Section, cut_off, sections
 from sim.importers.reports.run import Run
 from sim.schema.errors import InputError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.importers.documents import Object, at, list_at, number_at, object_at, text_at
-from sim.importers.figures import MS_PER, number, whole
+from sim.importers.quantities import MS_PER, number, whole
 from sim.importers.reports.run import Run
 
 _METRIC = re.compile(r"(?:(.+)_)??(?:(cold|burst)_)?(p50|p95|p99|p99\.9|max|throughput|error_rate)")
@@ -21,7 +21,7 @@ def read_json(document: Any) -> Iterator[Run]:
         if (name := text_at(scenario, "name")) and not at(scenario, "skipped"):
             for run in _read_scenario(name, list_at(scenario, "metrics"), object_at(scenario, "meta")):
                 if at(scenario, "error"):
-                    run.warnings.append("this scenario ended in an error, so its figures may be partial")
+                    run.warnings.append("this scenario ended in an error, so its results may be partial")
                 yield run
     scenarios: dict[str, list[Object]] = {}
     for entry in document if isinstance(document, list) else list_at(document, "benches"):
@@ -39,9 +39,9 @@ def _read_scenario(name: str, metrics: list[Any], meta: Object) -> Iterator[Run]
         match, value = _METRIC.fullmatch((text_at(metric, "name") or "")[:100]), number_at(metric, "value")
         if not match or value is None:
             continue
-        level, kind, figure = match[1] or "", match[2] or "", match[3]
+        level, kind, statistic = match[1] or "", match[2] or "", match[3]
         run = runs.setdefault((level, kind), Run("fission-benchmark", "json", name=f"{name} {level}".strip()))
-        field = _FIELDS.get(figure, f"{figure}_ms")
+        field = _FIELDS.get(statistic, f"{statistic}_ms")
         setattr(run, field, value * MS_PER.get(text_at(metric, "unit") or "", 1) if "_ms" in field else value)
     for (level, kind), run in runs.items():
         if kind:

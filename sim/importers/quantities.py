@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sim.schema.units import format_duration
 
 LARGEST = 1e19
-"""Above any count or nanosecond timestamp; keeps all arithmetic on figures finite."""
+"""Above any count or nanosecond timestamp; keeps all arithmetic on them finite."""
 
 MS_PER = {
     "ns": 1e-6,

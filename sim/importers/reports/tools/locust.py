@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from sim.importers.documents import counts_at, number_at, object_at
-from sim.importers.figures import NUMBER, number, ratio, total, whole
+from sim.importers.quantities import NUMBER, number, ratio, total, whole
 from sim.importers.reports.console import Section, cut_off, sections
 from sim.importers.reports.log import epoch_seconds
 from sim.importers.reports.run import Run
@@ -39,27 +39,27 @@ def _totals(header: Header, rows: list[Row]) -> list[Row]:
     return found
 
 
-def _figure(numbers: Numbers, row: Row, column: int | None) -> float | None:
+def _number(numbers: Numbers, row: Row, column: int | None) -> float | None:
     read = None if column is None else numbers.read(row, column)
     return read[0] if read else None
 
 
 def _read_row(header: Header, numbers: Numbers, row: Row, run: Run, prefix: str) -> None:
-    requests = _figure(numbers, row, header.column(f"{prefix}Request Count", "# requests", "# reqs"))
-    failures = _figure(numbers, row, header.column(f"{prefix}Failure Count", "# failures", "# fails"))
+    requests = _number(numbers, row, header.column(f"{prefix}Request Count", "# requests", "# reqs"))
+    failures = _number(numbers, row, header.column(f"{prefix}Failure Count", "# failures", "# fails"))
     run.requests, run.error_ratio = whole(requests), ratio(failures, requests)
     for name, word in _LATENCIES.items():
-        setattr(run, name, _figure(numbers, row, header.column(f"{prefix}{word} Response Time")))
+        setattr(run, name, _number(numbers, row, header.column(f"{prefix}{word} Response Time")))
 
 
 def _read_statistics(header: Header, rows: list[Row]) -> Run:
     row, numbers = _totals(header, rows)[-1], Numbers(header, rows)
     run = Run("locust", "stats-csv", row[0], resolution_ms=1.0)
     _read_row(header, numbers, row, run, "")
-    run.rps = _figure(numbers, row, header.column("Requests/s"))
+    run.rps = _number(numbers, row, header.column("Requests/s"))
     for column, heading in enumerate(header.cells):
         if heading.endswith("%"):
-            run.set_percentile(number(heading[:-1].strip()), _figure(numbers, row, column))
+            run.set_percentile(number(heading[:-1].strip()), _number(numbers, row, column))
     return _without_users(run)
 
 
@@ -74,11 +74,11 @@ def _read_history(header: Header, rows: list[Row]) -> Run:
     totals, numbers = _totals(header, rows), Numbers(header, rows)
     run = Run("locust", "history-csv", totals[-1][0], resolution_ms=1.0)
     _read_row(header, numbers, totals[-1], run, "Total ")
-    users = [_figure(numbers, row, header.column("User Count")) or 0 for row in totals]
+    users = [_number(numbers, row, header.column("User Count")) or 0 for row in totals]
     run.concurrency = round(max(users)) or None
     active = [index for index, count in enumerate(users) if count] or [0]
     first, last = (
-        epoch_seconds(_figure(numbers, totals[index], header.column("Timestamp")))
+        epoch_seconds(_number(numbers, totals[index], header.column("Timestamp")))
         for index in (max(0, active[0] - 1), active[-1])
     )
     run.duration_s = last - first if first and last and last > first else None
@@ -103,21 +103,21 @@ def read_text(text: str) -> Iterator[Run | InputError]:
 
 
 def _read_table(section: Section) -> Run | InputError:
-    figure = rf"[\s|]++({NUMBER})"
+    number_cell = rf"[\s|]++({NUMBER})"
     row = section.find(
-        rf"(?:Aggregated|Total)\s++(\d{{1,15}})\s++(\d{{1,15}})\([\d.]++%\)((?:{figure}){{1,6}})\s"
+        rf"(?:Aggregated|Total)\s++(\d{{1,15}})\s++(\d{{1,15}})\([\d.]++%\)((?:{number_cell}){{1,6}})\s"
     )
-    figures = [number(cell) for cell in re.findall(NUMBER, row[3])] if row else []
+    numbers = [number(cell) for cell in re.findall(NUMBER, row[3])] if row else []
     # Before 0.12 the row of totals had the rate alone.
-    if not row or (len(figures) < 5 and "|" in row[3]):
+    if not row or (len(numbers) < 5 and "|" in row[3]):
         return cut_off("Locust", "the `Aggregated` row", section.line)
     run = Run("locust", "text", section.line, resolution_ms=1.0)
     run.set_counts(int(row[1]), int(row[2]))
-    if len(figures) >= 5:
-        run.mean_ms, _, run.max_ms, run.p50_ms = figures[:4]
-    run.rps = figures[4 if len(figures) >= 5 else 0]
+    if len(numbers) >= 5:
+        run.mean_ms, _, run.max_ms, run.p50_ms = numbers[:4]
+    run.rps = numbers[4 if len(numbers) >= 5 else 0]
     if table := section.find(
-        rf"(# reqs\s++)?(50%\s++66%[^\n]*+)(?s:.*?)(?:Aggregated|Total)((?:{figure})++)"
+        rf"(# reqs\s++)?(50%\s++66%[^\n]*+)(?s:.*?)(?:Aggregated|Total)((?:{number_cell})++)"
     ):
         cells = re.findall(rf"{NUMBER}(?=\s)", section.text[table.start(3) : table.end(3) + 1])[
             1 if table[1] else 0 :

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from sim.importers.documents import Object, at, counts_at, list_at, number_at, object_at
-from sim.importers.figures import DURATION, NUMBER, milliseconds, number, ratio, scaled, whole
-from sim.importers.reports import gob
+from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, scaled, whole
 from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
 from sim.importers.reports.log import Log, cell_number, epoch_seconds, starts_with_objects
 from sim.importers.reports.run import Run
+from sim.importers.reports.tools import gob
 from sim.importers.tables import Header, cell_at, find_headers
-from sim.importers.text import Source
+from sim.importers.text import InputFile
 from sim.schema.errors import InputError
 
 _TIMEOUT_S = 30
@@ -118,18 +118,18 @@ def _finish(run: Run, throughput: float | None, timed_out: bool, flags: dict[str
         run.set_load("keepAlive", False)
 
 
-def read_log(source: Source) -> Log | None:
-    is_binary = _BINARY in source.start[:32]
-    start = [] if is_binary else source.head[:50_000].split("\n")[:20]
+def read_log(file: InputFile) -> Log | None:
+    is_binary = _BINARY in file.start[:32]
+    start = [] if is_binary else file.head[:50_000].split("\n")[:20]
     if is_binary:
         log = Log(Run("vegeta", "gob"))
-        requests = _binary_requests(log, source)
-    elif starts_with_objects(source, "code", "timestamp", "latency", "bytes_in"):
+        requests = _binary_requests(log, file)
+    elif starts_with_objects(file, "code", "timestamp", "latency", "bytes_in"):
         log = Log(Run("vegeta", "json-lines"))
-        requests = _json_requests(log, source)
+        requests = _json_requests(log, file)
     elif first := next(find_headers(start, _is_encoded_row), None):
         log = Log(Run("vegeta", "csv", first.line))
-        requests = _csv_requests(log, source, first)
+        requests = _csv_requests(log, file, first)
     else:
         return None
     timed_out = False
@@ -153,26 +153,26 @@ def _is_encoded_row(cells: list[str]) -> bool:
     )
 
 
-def _csv_requests(log: Log, source: Source, first: Header) -> Iterator[_Request]:
-    for row in log.rows(source, first, 6, first.line):
+def _csv_requests(log: Log, file: InputFile, first: Header) -> Iterator[_Request]:
+    for row in log.rows(file, first, 6, first.line):
         sent_ns, status, latency_ns = (cell_number(row, column, first) for column in range(3))
         yield sent_ns / 1e9, status, latency_ns, cell_at(row[1], 5)
 
 
-def _json_requests(log: Log, source: Source) -> Iterator[_Request]:
-    for line, result in log.objects(source):
+def _json_requests(log: Log, file: InputFile) -> Iterator[_Request]:
+    for line, result in log.objects(file):
         status, latency_ns = number_at(result, "code"), number_at(result, "latency")
         if status is None or latency_ns is None:
             raise InputError("this line has no `code` and `latency`; correct or remove it", line=line)
         yield epoch_seconds(at(result, "timestamp")), status, latency_ns, str(at(result, "error") or "")
 
 
-def _binary_requests(log: Log, source: Source) -> Iterator[_Request]:
+def _binary_requests(log: Log, file: InputFile) -> Iterator[_Request]:
     try:
-        for result in gob.read_structs(source.binary, last="Error"):
+        for result in gob.read_structs(file.binary, last="Error"):
             status, latency_ns = number_at(result, "Code") or 0, number_at(result, "Latency") or 0
             yield gob.time_s(result.get("Timestamp")), status, latency_ns, str(result.get("Error", ""))
     except EOFError:
-        log.run.warnings.append("the log is cut off; the figures cover what comes before")
+        log.run.warnings.append("the log is cut off; the results cover what comes before")
     except ValueError:
         raise InputError("this vegeta log is damaged; save it with `vegeta attack -output FILE`") from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sim.importers.documents import Object, at, counts_at, list_at, number_at, object_at, text_at
-from sim.importers.figures import NUMBER, number, ratio, scaled, whole
+from sim.importers.quantities import NUMBER, number, ratio, scaled, whole
 from sim.importers.reports.console import Section, cut_off, sections
 from sim.importers.reports.run import Run
 from sim.schema.errors import InputError

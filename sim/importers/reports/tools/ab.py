@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sim.importers.figures import NUMBER, number, total, whole
+from sim.importers.quantities import NUMBER, number, total, whole
 from sim.importers.reports.console import Section, cut_off, sections
 from sim.importers.reports.run import Run
 from sim.schema.errors import InputError
