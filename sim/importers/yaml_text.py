@@ -1,17 +1,24 @@
 """Writes YAML with comments, in which a user's names stay text whatever they hold."""
 
-import re
-from collections.abc import Iterator
+import io
+import sys
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-_PLAIN = re.compile(r"[A-Za-z_][\w./-]*|\d[\d.]*(?:ms|us|s|m|h|[KMG]i?)", re.A)
-_RESERVED = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import CommentMark
+from ruamel.yaml.representer import RoundTripRepresenter
+from ruamel.yaml.tokens import CommentToken
+
+_KEYWORDS = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 
 
 @dataclass(frozen=True)
 class Commented:
+    """A value to write, with its comment and layout."""
+
     value: Any
     comment: str = ""
     """Written after the value."""
@@ -19,45 +26,57 @@ class Commented:
     """Whether a mapping or a list stays on one line."""
 
 
-def _escaped(text: str) -> str:
-    text = text.encode(errors="replace").decode()
-    return "".join(
-        char if char.isprintable() else f"\\u{ord(char):04x}" if ord(char) < 2**16 else f"\\U{ord(char):08x}"
-        for char in text
-    )
+class _Representer(RoundTripRepresenter):
+    """Spells scalars so that a person, and a reader of YAML 1.1, take them as they are meant."""
+
+    def represent_data(self, data: Any) -> Any:
+        if data is None:
+            return self.represent_scalar("tag:yaml.org,2002:null", "null")
+        if isinstance(data, float) and abs(data) < 1e-4:
+            return self.represent_scalar("tag:yaml.org,2002:float", f"{Decimal(repr(data)):f}")
+        if isinstance(data, str) and (
+            data.lower() in _KEYWORDS or data[:1] in "?:" or not data.isprintable()
+        ):
+            return self.represent_scalar("tag:yaml.org,2002:str", data, style='"')
+        return super().represent_data(data)
 
 
 def comment(text: str) -> str:
-    return f"# {_escaped(text)}".rstrip()
+    """A comment that stays on one line."""
+    return "# " + "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text).rstrip()
 
 
 def inline(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(key)}: {inline(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline, value)) + "]"
-    if isinstance(value, str):
-        if _PLAIN.fullmatch(value) and value.lower() not in _RESERVED:
-            return value
-        return '"' + _escaped(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
-    if isinstance(value, float):
-        return f"{Decimal(repr(value)):f}"
-    return "null" if value is None else str(value).lower()
+    """The value as YAML on one line."""
+    return block({"key": Commented(value)})[0].removeprefix("key: ")
 
 
-def block(mapping: dict[str, Any]) -> Iterator[str]:
+def block(mapping: dict[str, Any]) -> list[str]:
     """The lines of a mapping. Inner mappings get lines of their own, unless they are `Commented` inline."""
-    for key, entry in mapping.items():
-        entry = entry if isinstance(entry, Commented) else Commented(entry, inline=False)
-        value, remark = entry.value, f"  {comment(entry.comment)}" if entry.comment else ""
-        items = value if isinstance(value, list) else [value]
-        if entry.inline or not value or not all(isinstance(item, dict) for item in items):
-            yield f"{inline(key)}: {inline(value)}{remark}"
-            continue
-        yield f"{inline(key)}:{remark}"
-        for item in items:
-            for index, line in enumerate(block(item)):
-                yield ("  " if item is value else "    " if index else "  - ") + line
+    yaml, text = YAML(), io.StringIO()
+    yaml.Representer, yaml.width = _Representer, sys.maxsize
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(_node(mapping, False), text)
+    return text.getvalue().splitlines()
+
+
+def _node(value: Any, one_line: bool) -> Any:
+    if isinstance(value, Commented):
+        return _node(value.value, one_line or value.inline)
+    if isinstance(value, dict):
+        node: Any = CommentedMap((key, _node(item, one_line)) for key, item in value.items())
+        for key, item in value.items():
+            if isinstance(item, Commented) and item.comment:
+                token = CommentToken(f" {comment(item.comment)}", CommentMark(0))  # two spaces before it
+                node.ca.items[key] = [None, None, token, None]
+    elif isinstance(value, list | tuple):
+        one_line = one_line or not all(isinstance(item, dict) for item in value)
+        node = CommentedSeq(_node(item, one_line) for item in value)
+    else:
+        return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    if one_line:
+        node.fa.set_flow_style()
+    return node
 
 
 def uncommented(value: Any) -> Any:
