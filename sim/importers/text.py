@@ -1,6 +1,5 @@
-"""Reads text as people save it: in any common encoding and line ending, gzipped or not."""
+"""Reads text as people save it: in UTF-8, UTF-16 or Windows-1252, with any line ending, gzipped or not."""
 
-import codecs
 import gzip
 import io
 import re
@@ -18,13 +17,8 @@ LARGEST_REPORT = 64 * 2**20
 """Characters in a file that is held whole, and in one line of a streamed one."""
 
 _HEAD = 2**18
-_SNIFFED = 4096
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_NON_ASCII = bytes(range(128, 256))
 _NOT_TEXT = (
     (b"PK\x03\x04", "a workbook or a zip archive; save the sheet as CSV, or unpack it"),
     (b"\xd0\xcf\x11\xe0", "an Office document; save it as CSV or plain text"),
@@ -45,27 +39,17 @@ _ODD_SPACE = re.compile("[\xa0\u2002-\u200a\u202f\u3000]")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("routersim-cp1252", _as_windows_1252)
-
-
 def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
+    from charset_normalizer import from_bytes
+
     for magic, kind in _NOT_TEXT:
         if start.startswith(magic):
             raise InputError(f"this is {kind}")
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 and min(even, odd) <= len(start) / 20:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if even + odd > 4 + len(start) / 500:
-        raise InputError("this is a binary file, not text; save it as plain text")
-    return "utf-8-sig"
+    # The library takes a report's symbols and colour codes for noise: allow much of it, and prefer UTF-8.
+    matches = from_bytes(start, threshold=3.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    if not matches:
+        raise InputError("this is a binary file, or text in an unknown encoding; save it as UTF-8 text")
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 class InputFile:
@@ -82,13 +66,14 @@ class InputFile:
 
     @cached_property
     def _stream(self) -> io.TextIOWrapper:
-        encoding = _encoding(self.start)
-        return io.TextIOWrapper(self.binary, encoding, "routersim-cp1252" if "8" in encoding else "replace")
+        is_whole = len(self.start) < limits.FILE_BYTES  # otherwise it may end inside a character
+        encoding = _encoding(self.start if is_whole else self.start.rstrip(_NON_ASCII))
+        return io.TextIOWrapper(self.binary, encoding, "replace")
 
     @cached_property
     def head(self) -> str:
-        """The first lines."""
-        return self._stream.read(_HEAD) + self._stream.readline(self._limit)
+        """The file's first lines."""
+        return self._stream.read(_HEAD).removeprefix("\ufeff") + self._stream.readline(self._limit)
 
     def lines(self) -> Iterator[str]:
         """Every line with its ending, however large the file."""
@@ -110,7 +95,7 @@ class InputFile:
 
 @contextmanager
 def open_input(path: Path, limit: int = LARGEST_REPORT) -> Iterator[InputFile]:
-    """An InputError raised while it is open is given this file's name, if it has none."""
+    """Opens a user's file. An InputError raised meanwhile is given the file's name, if it has none."""
     name = str(path)
     try:
         if "\0" in name:
@@ -119,7 +104,8 @@ def open_input(path: Path, limit: int = LARGEST_REPORT) -> Iterator[InputFile]:
             binary: Any = stack.enter_context(path.open("rb"))
             if binary.peek(2).startswith(b"\x1f\x8b"):
                 binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
-            yield InputFile(binary, binary.peek(_SNIFFED)[:_SNIFFED], name, limit)
+            binary = io.BufferedReader(binary, limits.FILE_BYTES)
+            yield InputFile(binary, binary.peek(), name, limit)
     except InputError as error:
         raise InputError(error.problem, error.file or name, error.line, error.key) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -142,7 +128,7 @@ def read_text(path: Path) -> str:
 
 
 def plain(text: str) -> str:
-    """Without colour codes, invisible characters and typographic forms. Lines keep their numbers."""
+    """The text without colour codes, invisible characters and typographic forms. Lines keep their numbers."""
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _COLOUR.sub("", text)))
     return _FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
 

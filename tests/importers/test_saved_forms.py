@@ -119,7 +119,9 @@ def test_a_log_larger_than_any_report_is_streamed(tmp_path, monkeypatch):
 
 def test_read_text_decodes_and_refuses(tmp_path):
     assert read_text(saved(tmp_path, "a: 5µs\r\n".encode("utf-16"))) == "a: 5µs\n"
-    assert read_text(saved(tmp_path, "café".encode("cp1252"))) == "café"
+    assert read_text(saved(tmp_path, "name: café\ncost: 5µs\n".encode("cp1252"))) == "name: café\ncost: 5µs\n"
+    for symbols in ("# → ±\nx: 1\n", "# 0.7 ⇒ 70%\ncost: 5µs\n"):
+        assert read_text(saved(tmp_path, symbols)) == symbols
     huge = saved(tmp_path, gzip.compress(b"a" * 9 * 2**20))
     for path, cause in ((huge, "over 8 MiB"), (tmp_path / "absent", "no such file"), (tmp_path, "folder")):
         with pytest.raises(InputError, match=cause):

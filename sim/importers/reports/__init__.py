@@ -66,7 +66,7 @@ def find_log(file: InputFile) -> Log | None:
 def find_runs(file: InputFile) -> list[Run]:
     """Empty if nothing looks like a report; raises InputError if something does and none can be read."""
     # A page that shows a summary may also quote a few lines of a log.
-    found = _find_reports(file.plain) if file.start.count(b"\n```") > 2 else []
+    found = _find_reports(file.plain) if file.start[:4096].count(b"\n```") > 2 else []
     if not any(isinstance(item, Run) for item in found):
         found = [log.run] if (log := find_log(file)) else found or _find_reports(file.plain)
     runs = sorted((item for item in found if isinstance(item, Run)), key=lambda run: run.line)
