@@ -27,7 +27,7 @@ class Documents:
 
 def find_documents(text: str) -> Documents:
     documents, decoder = Documents(), json.JSONDecoder(strict=False)
-    text = _TRAILING_COMMA.sub(" ", text)
+    text = _TRAILING_COMMA.sub(" ", text) if "{" in text else ""
     position = counted = failures = 0
     line = 1
     while failures < _MOST_BROKEN and (start := _START.search(text, position)):

@@ -33,6 +33,7 @@ DURATION = rf"(?>{NUMBER} ?{_UNIT}(?:{NUMBER}{_UNIT}){{0,2}})"
 _PART = re.compile(rf"({NUMBER}) ?({_UNIT})")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"}
 _PLAIN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_SHORT_DECIMAL = re.compile(r"\d{1,18}+(?:\.\d{1,40}+)?")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '’_](?=\d{3}(?!\d))")
 _OTHER = {".": ",", ",": "."}
 
@@ -50,12 +51,14 @@ def decimal_mark(text: str) -> str | None:
 
 
 def ungrouped(text: str) -> str:
-    """Without the spaces or apostrophes that group thousands."""
+    """The text without the spaces or apostrophes that group thousands."""
     return _SPACED_GROUP.sub("", text)
 
 
 def number(text: str, mark: str = ".") -> float | None:
     """The value of a number that is not negative, or None. `mark` decides `1,234` and `1.234` only."""
+    if mark == "." and _SHORT_DECIMAL.fullmatch(text):
+        return float(text)
     mark = decimal_mark(text) or mark
     whole, point, fraction = text.partition(mark)
     if _GROUPED[_OTHER[mark]].fullmatch(whole):
@@ -79,8 +82,16 @@ def milliseconds(text: str, mark: str = ".") -> float | None:
     return tidy(total)
 
 
+def time_unit(heading: str) -> float | None:
+    """Milliseconds in the unit that a heading such as `latency_ms` or `p99 (s)` names."""
+    text = re.sub(r"(?<=[a-z0-9])(?=[A-Z][a-z])", " ", heading).lower().replace("_", " ")
+    words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?:/|\bper) ?s(?:ec|econd)?\b", " ", text))
+    units = [UNITS[word] for index, word in enumerate(words) if word in UNITS and (index or word != "min")]
+    return MS_PER[units[-1]] if units else None
+
+
 def tidy(value: float) -> float:
-    """Without the noise that a change of unit leaves in the last digits."""
+    """The value without the noise that a change of unit leaves in the last digits."""
     return float(f"{value:.14g}")
 
 
@@ -89,7 +100,7 @@ def scaled(value: float | None, factor: float) -> float | None:
 
 
 def ratio(part: float | None, whole: float | None) -> float | None:
-    """None unless both are known and the answer is a usable number."""
+    """The quotient; None unless both are known and it is a usable number."""
     return part / whole if part is not None and whole and part / whole < LARGEST else None
 
 
@@ -102,7 +113,7 @@ def total(values: Iterable[float | None]) -> int:
 
 
 def rounded(value: float, digits: int = 4) -> int | float:
-    """For writing into an experiment."""
+    """The value to a few significant digits, for writing into an experiment."""
     value = float(f"{value:.{digits}g}") if value < 10**digits else round(value)
     return int(value) if value == int(value) else value
 

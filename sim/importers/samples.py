@@ -3,9 +3,8 @@
 import re
 from pathlib import Path
 
-from sim.importers.quantities import milliseconds
+from sim.importers.quantities import milliseconds, time_unit
 from sim.importers.reports import find_log
-from sim.importers.reports.headings import time_unit
 from sim.importers.tables import (
     Header,
     Numbers,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from sim.importers.quantities import decimal_mark, milliseconds, number, ungrouped
@@ -36,7 +37,8 @@ def split(line: str, delimiter: str) -> list[str]:
     if '"' in line:
         with suppress(csv.Error):
             cells = next(csv.reader([line.strip("\n")], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip().removeprefix("'") for cell in cells]
+    cells = [*map(str.strip, cells)]
+    return [cell.removeprefix("'") for cell in cells] if "'" in line else cells
 
 
 def is_missing(cell: str) -> bool:
@@ -44,7 +46,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_summary(cells: list[str]) -> bool:
-    """A spreadsheet's row of totals."""
+    """Whether the row is a spreadsheet's row of totals."""
     return bool(_SUMMARY.fullmatch(next(filter(None, cells), "")))
 
 
@@ -55,6 +57,8 @@ def key_of(heading: str) -> str:
 
 @dataclass(frozen=True)
 class Header:
+    """A table's row of headings, and what separates its cells."""
+
     line: int
     cells: list[str]
     delimiter: str
@@ -65,7 +69,7 @@ class Header:
         return next((keys.index(key_of(name)) for name in names if key_of(name) in keys), None)
 
     def rows(self, lines: Iterable[str], first: int | None = None) -> Iterator[Row]:
-        """The rows below it, given the whole file's lines. Blank rows, rules and comments are skipped."""
+        """The rows below the header, given all of the file's lines, without blanks, rules and comments."""
         skipped = self.line if first is None else first - 1
         for line_number, line in enumerate(islice(lines, skipped, None), skipped + 1):
             if line.startswith("```") or (self.delimiter == "|" and not line.strip() and "|" not in line):
@@ -98,6 +102,16 @@ def find_header(head: str, *needed: str) -> Header | None:
     return next(find_headers(head.split("\n"), lambda cells: keys <= {key_of(c) for c in cells}), None)
 
 
+def is_long_table(text: str) -> bool:
+    """Whether a large text has rows of one width near its start and at its end, as no report has."""
+    if len(text) < 2**20:
+        return False
+    lines = [*text[100_000:200_000].split("\n")[1:-1], *text[-100_000:].split("\n")[1:-2]]
+    return any(
+        len(widths := {line.count(mark) for line in lines}) == 1 and 0 not in widths for mark in ",;\t"
+    )
+
+
 def cell_at(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
 
@@ -112,14 +126,34 @@ class Numbers:
     """Reads a table's cells, deciding from all of them whether `1,234` is a thousand or about one."""
 
     def __init__(self, header: Header, rows: list[Row]) -> None:
-        self._header = header
-        self._proved: dict[int, set[str]] = {}
-        for _, cells in rows:
-            for column, cell in enumerate(cells):
+        self._header, self._rows = header, rows
+        self._marks: dict[int, set[str]] = {}
+
+    def _proved(self, column: int) -> set[str]:
+        """The decimal marks that the column's cells prove."""
+        if column not in self._marks:
+            cells = [row[column] for _, row in self._rows if column < len(row)]
+            joined = "".join(cells)
+            possible = [mark for mark in ".," if mark in joined]
+            proved = self._marks[column] = set()
+            for cell in dict.fromkeys(cells) if possible else ():
                 amount, unit = amount_and_unit(cell)
                 if not re.search(r"\d", unit) and (mark := decimal_mark(amount)):
-                    self._proved.setdefault(column, set()).add(mark)
-        self._anywhere = set().union(*self._proved.values())
+                    proved.add(mark)
+                    if len(possible) == 1:
+                        break
+        return self._marks[column]
+
+    @cached_property
+    def _proved_anywhere(self) -> set[str]:
+        return set().union(*map(self._proved, range(len(self._header.cells))))
+
+    def read_simple(self, rows: list[Row], column: int) -> list[float | None]:
+        """The value of each cell that is a bare decimal number; far quicker than `read`, for long tables."""
+        marks = self._proved(column) or self._proved_anywhere or {"."}
+        fraction = rf"(?:[{''.join(marks)}]\d{{1,40}})?" if len(marks) == 1 else ""
+        is_simple = re.compile(rf"\d{{1,18}}{fraction}").fullmatch
+        return [float(c.replace(",", ".")) if is_simple(c := cells[column]) else None for _, cells in rows]
 
     def problem(self, row: Row, column: int, advice: str) -> InputError:
         heading = cell_at(self._header.cells, column)
@@ -127,7 +161,7 @@ class Numbers:
         return InputError(f"{shown(cell_at(row[1], column))}{place} {advice}", line=row[0])
 
     def _mark(self, row: Row, column: int, amount: str) -> str:
-        marks = self._proved.get(column) or self._anywhere
+        marks = self._proved(column) or self._proved_anywhere
         if len(marks) == 1:
             return next(iter(marks))
         in_doubt = decimal_mark(amount) is None and ("," in amount or (bool(marks) and "." in amount))

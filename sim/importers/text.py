@@ -129,8 +129,10 @@ def read_text(path: Path) -> str:
 
 def plain(text: str) -> str:
     """The text without colour codes, invisible characters and typographic forms. Lines keep their numbers."""
-    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _COLOUR.sub("", text)))
-    return _FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
+    text = _INVISIBLE.sub("", _COLOUR.sub("", text) if "[" in text or "\x1b" in text else text)
+    if text.isascii():
+        return text
+    return _FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), _ODD_SPACE.sub(" ", text))
 
 
 def shown(text: str, longest: int = 40) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import os
-from itertools import pairwise
 from pathlib import Path
 from statistics import NormalDist
 
@@ -16,7 +15,6 @@ from sim.schema import limits
 from sim.schema.metrics import PERCENTILES
 
 _GUESS_S, _GUESS_SIGMA, _GUESS_RATE = 0.04, 0.25, 50
-_MOST_REPLAYED = 2_000_000
 _REQUESTS_A_RUN = 200_000
 _FAST_RPS = 3000
 """Past this, the models' default CPU costs would not carry the measured rate."""
@@ -84,21 +82,13 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
 
 
 def replay(contents: Contents, folder: Path) -> Object:
-    """A load that follows a rate export."""
+    """A load that follows the whole of a rate export."""
     assert contents.rates is not None
     path = os.path.relpath(contents.path.resolve(), folder.resolve())
-    load: Object = {"trace": Commented({"file": path}, "the sum of its series; add `series: NAME` for one")}
-    sent = 0.0
-    for (start, rate), (end, _) in pairwise(contents.rates.trace()):
-        room = (_MOST_REPLAYED - sent) / rate if rate else math.inf
-        sent += rate * (end - start)
-        if sent > _MOST_REPLAYED or end > limits.SIMULATED_SECONDS / 4:
-            length = duration_text(_clamped(start + room, 1, min(end, limits.SIMULATED_SECONDS / 4)), 3)
-            load["duration"] = Commented(
-                length, "assumed: only its start, to be quick; remove this to replay it all"
-            )
-            break
-    return load | {"timeout": Commented("30s", "assumed: when a client gives up")}
+    remark = "the sum of its request rates; add `series: NAME` for one"
+    remark = f"assumed: its values are requests a second; {remark}" if contents.rates.assumed else remark
+    timeout = Commented("30s", "assumed: when a client gives up")
+    return {"trace": Commented({"file": path}, remark), "timeout": timeout}
 
 
 def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:

@@ -1,11 +1,15 @@
 """CSV with a column of times: a column for each series, or a row for each point."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import filterfalse, islice
 
-from sim.importers.quantities import decimal_mark
-from sim.importers.rates.series import Rates
-from sim.importers.rates.times import looks_like_time, read_times
-from sim.importers.reports.headings import read_heading, time_unit
+import numpy as np
+
+from sim.importers.rates.names import Meaning, read_name
+from sim.importers.rates.series import Export, Series, regular_step
+from sim.importers.rates.times import TIME_HEADING, is_date, looks_like_time, read_times
 from sim.importers.tables import (
     Header,
     Numbers,
@@ -15,19 +19,22 @@ from sim.importers.tables import (
     check_width,
     find_headers,
     is_missing,
+    key_of,
 )
-from sim.importers.text import listed
 from sim.schema.errors import InputError
 
-_TIME_HEADING = re.compile(
-    r"(?i)\W*_?(?:time ?_?stamp|date ?_?time|time|date|ts|t|epoch|unix ?_?time|elapsed|offset"
-    r"|seconds?|minutes?|hours?)"
-    r"(?:[ _]*+[(\[]?(?:s|ms|sec|seconds|min|minutes|h|hours|utc|local|unix|epoch|iso)[)\]]?)?"
-)
 _RATE_UNIT = re.compile(
     r"([kKM]|Mil)? ?(?:(?:req|reqs|requests|ops|c|r)? ?/ ?(s|sec|m|min|h)|(?:req|r|q|o|c)p([sm]))?"
 )
-_PER = {"m": 60, "min": 60, "h": 3600}
+_SECONDS_PER = {"m": 60, "min": 60, "h": 3600}
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "Mil": 1e6}
+_ORIGIN_HEADING = re.compile(
+    r"(?:pod|container|node|instance|host|service|app|function|revision|namespace|route|path|handler)(?:name)?"
+    r"|group"
+)
+_CLOUDWATCH_STATISTIC = re.compile(r"\b(?:Sum|Average|Maximum|Minimum)\b")
+_NUMERIC_LABELS = ("code", "status", "statuscode", "responsecode", "le", "quantile")
+_ROWS_TO_JUDGE = 2000
 
 
 def _is_amount(cell: str) -> bool:
@@ -39,9 +46,7 @@ def _find_header(lines: list[str]) -> tuple[Header, int] | None:
     """The headings, made up if there are none, and the line of the first row."""
 
     def named(cells: list[str]) -> int:
-        return len([cell for cell in cells if cell]) > 1 and any(
-            _TIME_HEADING.fullmatch(cell) for cell in cells
-        )
+        return len([cell for cell in cells if cell]) > 1 and any(map(TIME_HEADING.fullmatch, cells))
 
     def dated(cells: list[str]) -> int:
         return (
@@ -57,76 +62,161 @@ def _find_header(lines: list[str]) -> tuple[Header, int] | None:
             cells for line, cells in first.rows(lines[: first.line - 1], 1) if len(cells) == len(first.cells)
         ]
         names = above[-1][1:] if above else [f"column {n + 1}" for n in range(1, len(first.cells))]
+        for cells in above[:-1]:  # CloudWatch has several rows of headings, and one names the statistic
+            found = [" ".join(_CLOUDWATCH_STATISTIC.findall(cell)) for cell in cells[1:]]
+            names = [f"{name} {statistic}".strip() for name, statistic in zip(names, found, strict=True)]
         return Header(first.line, ["time", *names], first.delimiter), first.line
     return None
 
 
-def read_csv(lines: list[str]) -> Rates | None:
+def read_csv(lines: list[str]) -> Export | None:
+    """None if the lines hold no table with a column of times."""
     if (start := _find_header(lines)) is None:
         return None
     header, first = start
-    timed = [column for column, cell in enumerate(header.cells) if _TIME_HEADING.fullmatch(cell)]
-    rows = [row for row in header.rows(lines, first) if re.search(r"\d", cell_at(row[1], timed[0]))]
+    timed = [column for column, cell in enumerate(header.cells) if TIME_HEADING.fullmatch(cell)]
+    rows = _rows(header, lines, first, timed[0])
+    header = _with_units_row(header, lines[: rows[0][0] - 1], first)
+    split_in_two = [header.cells[column].lower() for column in timed[:2]] == ["date", "time"]
+    cells = [
+        (line, f"{row[timed[0]]} {row[timed[1]]}" if split_in_two else row[timed[0]]) for line, row in rows
+    ]
+    times = read_times(cells, header.cells[timed[0]], header.delimiter)
+    values, labels = _value_and_label_columns(header, rows, timed, times)
+    export = Export("grafana" if header.cells[timed[0]] == "Time" else "prometheus", "csv")
+    numbers = Numbers(header, rows)
+    groups = _grouped(times, rows, labels)
+    for column in values:
+        for key, group in groups.items():
+            series = _described(header, column, dict(zip(labels, key, strict=True)), len(values) > 1)
+            _fill(series, numbers, column, *group)
+            export.series.append(series)
+    # Between the rows of a profile that a person wrote, the rate holds. An export omits idle steps.
+    if len(groups) * len(values) > 1 or is_date(cells[0][1]):
+        _set_steps(export.series, is_date(cells[0][1]) or len(groups) > 1, len(set(times)))
+    return export
+
+
+def _rows(header: Header, lines: list[str], first: int, time_column: int) -> list[Row]:
+    has_digit = re.compile(r"\d").search
+    rows = [row for row in header.rows(lines, first) if has_digit(cell_at(row[1], time_column))]
     if len(rows) > 1 and not any(_is_amount(cell) or looks_like_time(cell) for cell in rows[-1][1]):
         rows.pop()  # a note below the table
     if not rows:
         raise InputError("this table has headings but no rows; it may be cut off", line=header.line)
     for row in rows:
-        check_width(header, row)
-    others = [column for column, cell in enumerate(header.cells) if cell and column not in timed]
-    filled = {c: [cells[c] for _, cells in rows if not is_missing(cells[c])] for c in others}
-    values = [c for c in others if filled[c] and 2 * sum(map(_is_amount, filled[c])) >= len(filled[c])]
-    labels = [column for column in others if filled[column] and column not in values]
-    kept = _rate_columns(header, values)
-    if not kept:
+        if len(row[1]) != len(header.cells):
+            check_width(header, row)
+    return rows
+
+
+def _with_units_row(header: Header, lines_above_data: list[str], first: int) -> Header:
+    """A row of units under the headings is part of them."""
+    for _, cells in header.rows(lines_above_data, first):
+        if len(cells) == len(header.cells):
+            joined = [
+                f"{h} ({unit})" if h and unit else h for h, unit in zip(header.cells, cells, strict=True)
+            ]
+            return replace(header, cells=joined)
+    return header
+
+
+def _value_and_label_columns(
+    header: Header, rows: list[Row], timed: list[int], times: list[float]
+) -> tuple[list[int], list[int]]:
+    keys = [key_of(cell) for cell in header.cells]
+    values, labels = [], []
+    repeats = len(set(times)) < len(times)
+    for column, heading in enumerate(header.cells):
+        if not heading or column in timed:
+            continue
+        cells = (row[column] for _, row in rows)
+        filled = list(islice(filterfalse(is_missing, cells), _ROWS_TO_JUDGE))
+        is_numeric = 2 * sum(map(_is_amount, filled)) >= len(filled) and keys[column] not in _NUMERIC_LABELS
+        if "value" in keys and keys[column] != "value" and read_name(heading).kind != "rate":
+            is_numeric = False
+        if filled and is_numeric:
+            values.append(column)
+        elif filled and (repeats or _tells_series_apart(keys[column], rows, column, times)):
+            labels.append(column)
+    if not values:
         raise InputError("no column beside the time holds request rates; add one", line=header.line)
-    rates = Rates("grafana" if header.cells[timed[0]] == "Time" else "prometheus", "csv", {})
-    if any(header.cells[column].lower().strip("_") == "value" for column in kept):
-        labels = [column for column in others if filled[column] and column not in kept]
-    elif left_out := [header.cells[column] for column in values if column not in kept]:
-        rates.warnings.append(f"these columns are not rates to add up, and are left out: {listed(left_out)}")
-    if empty := sum(len(rows) - len(filled[column]) for column in kept):
-        rates.warnings.append(f"cells with no value add nothing to the sum: {empty} in all")
-    _fill(rates, header, rows, _times(header, rows, timed), kept, labels)
-    return rates
+    return values, labels
 
 
-def _rate_columns(header: Header, numeric: list[int]) -> list[int]:
-    """Of the columns of numbers, those that say they are rates; or else all that do not say otherwise."""
-    names = {column: header.cells[column].lower().strip("_") for column in numeric}
-    meanings = {column: read_heading(header.cells[column]).meaning or "" for column in numeric}
-    stated = [c for c in numeric if names[c] == "value" or meanings[c] in ("rps", "rate")]
-    possible = [c for c in numeric if not meanings[c].endswith("_ms")]
-    return stated or [c for c in possible if names[c] not in ("total", "sum")] or possible
+def _tells_series_apart(key: str, rows: list[Row], column: int, times: list[float]) -> bool:
+    """Where no two rows share a time: whether the column names series, and is not a remark on each row."""
+    if _ORIGIN_HEADING.fullmatch(key) or key in ("le", "quantile", "metric", "name", "series"):
+        return True
+    by_label: dict[str, list[float]] = {}
+    for time, (_, cells) in zip(times, rows, strict=True):
+        by_label.setdefault(cells[column], []).append(time)
+    intervals = [np.diff(sorted(each)) for each in by_label.values()]
+    return all(len(each) > 1 and regular_step(each) for each in intervals)
 
 
-def _times(header: Header, rows: list[Row], timed: list[int]) -> list[float]:
-    split_in_two = [header.cells[column].lower() for column in timed[:2]] == ["date", "time"]
-    cells = [(line, " ".join(row[c] for c in timed[: 1 + split_in_two])) for line, row in rows]
-    marks = {decimal_mark(text) for _, text in cells} - {None}
-    mark = "," if marks == {","} or (not marks and header.delimiter == ";") else "."
-    return [round(time, 3) for time in read_times(cells, time_unit(header.cells[timed[0]]), mark)]
+def _grouped(
+    times: list[float], rows: list[Row], labels: list[int]
+) -> dict[tuple[str, ...], tuple[list[float], list[Row]]]:
+    """The times and rows of each combination of labels."""
+    if not labels:
+        return {(): (times, rows)}
+    groups: dict[tuple[str, ...], tuple[list[float], list[Row]]] = defaultdict(lambda: ([], []))
+    for time, row in zip(times, rows, strict=True):
+        group = groups[tuple([row[1][column] for column in labels])]
+        group[0].append(time)
+        group[1].append(row)
+    return groups
 
 
-def _fill(
-    rates: Rates, header: Header, rows: list[Row], times: list[float], values: list[int], labels: list[int]
-) -> None:
-    numbers = Numbers(header, rows)
-    names = {c: h if header.cells.count(h := header.cells[c]) == 1 else f"{h} ({c + 1})" for c in values}
-    per_minute = {c: bool(re.search(r"(?i)\brpm\b|(?:/|per[ _])min", header.cells[c])) for c in values}
-    for row, time in zip(rows, times, strict=True):
-        label = " ".join(row[1][column] for column in labels)
-        for column in values:
-            if (read := numbers.read(row, column)) is None:
+def _described(header: Header, column: int, cells: dict[int, str], is_one_of_several: bool) -> Series:
+    """The empty series of a column, for the rows that have these `cells` in their label columns."""
+    heading = described = header.cells[column]
+    name = heading if header.cells.count(heading) == 1 else f"{heading} ({column + 1})"
+    if label := " ".join(cells.values()).strip():
+        name = f"{label} {name}" if is_one_of_several else label
+    labels = {key_of(header.cells[c]): text for c, text in cells.items()}
+    is_histogram = labels.get("le") or labels.get("quantile")
+    if read_name(heading).kind == "unstated":  # as under `value`, where a label may be the metric's name
+        words = [labels.pop(key) for key in list(labels) if not _ORIGIN_HEADING.fullmatch(key)]
+        described = " ".join(words if key_of(heading) == "value" else [*words, heading])
+    if selector := re.search(r"\{(.*)\}", described):
+        labels |= dict(re.findall(r'(\w+) ?[=:] ?"?([^",}]*)', selector[1]))
+    return Series(name, Meaning("other") if is_histogram else read_name(described), labels)
+
+
+def _fill(series: Series, numbers: Numbers, column: int, times: list[float], rows: list[Row]) -> None:
+    """Reads the series' cells. A unit in a cell outranks the heading's."""
+    points, has_units = series.points, False
+    first = next((cell for _, cells in rows if not is_missing(cell := cells[column])), "")
+    if series.meaning.kind == "other" or (
+        _is_amount(first) and not _RATE_UNIT.fullmatch(amount_and_unit(first)[1])
+    ):
+        series.meaning, series.points = Meaning("other"), {times[0]: 0}  # its values do not matter
+        return
+    for time, row, value in zip(times, rows, numbers.read_simple(rows, column), strict=True):
+        if value is None:
+            if not (read := numbers.read(row, column)):
                 continue
             if not (unit := _RATE_UNIT.fullmatch(read[1])):
                 raise numbers.problem(row, column, "is not a request rate; export one in requests a second")
-            per = _PER.get(unit[2] or unit[3] or ("m" if per_minute[column] else "s"), 1)
-            rate = read[0] * {None: 1, "M": 1e6, "Mil": 1e6}.get(unit[1], 1e3) / per
-            name = label if label and len(values) == 1 else f"{label} {names[column]}".strip()
-            if rates.series.setdefault(name, {}).setdefault(time, rate) != rate:
-                raise InputError(
-                    "this row has the time of an earlier one, as when a spreadsheet rounds times "
-                    "or the clocks go back; export again with Unix times, or with seconds and a time zone",
-                    line=row[0],
-                )
+            value = read[0] * _MULTIPLES.get(unit[1], 1)
+            if per := unit[2] or unit[3]:
+                value, has_units = value / _SECONDS_PER.get(per, 1) / series.meaning.factor, True
+        if points.setdefault(time, value) != value:
+            raise InputError(
+                "this row has the time of an earlier one, as when a spreadsheet rounds times "
+                "or the clocks go back; export again with Unix times, or with seconds and a time zone",
+                line=row[0],
+            )
+    if has_units and series.meaning.kind != "doubtful":
+        series.meaning = replace(series.meaning, kind="rate")
+
+
+def _set_steps(all_series: list[Series], is_sampled: bool, instants: int) -> None:
+    """`is_sampled`: a missing row is a missing sample. Otherwise only an empty cell is."""
+    intervals = [series.intervals() for series in all_series]
+    common = regular_step(np.concatenate(intervals))
+    for series, own in zip(all_series, intervals, strict=True):
+        if is_sampled or len(series.points) < instants:
+            series.step = (regular_step(own) if len(own) > 1 else None) or common

@@ -1,91 +1,117 @@
-"""Named series of rates, whichever file they came from."""
+"""Series over time, whichever file they came from, and their sum."""
 
-import re
 from dataclasses import dataclass, field
-from itertools import pairwise
-from statistics import fmean, median
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import JsonValue
 
 from sim.importers.quantities import tidy
-from sim.importers.text import listed, shown
-from sim.schema.errors import InputError
+from sim.importers.rates.names import Meaning
 
-Series = dict[float, float]
-"""Rates by time."""
+Array = NDArray[np.float64]
+Trace = list[tuple[float, float]]
+"""Seconds from the first point, and the requests a second from then until the next."""
 
-_COUNTER = re.compile(r"[\w:]+_(?:total(?:\{.*\})?|count\{.*\})")
+
+@dataclass(eq=False)
+class Series:
+    """One column of a table, or one set of labels."""
+
+    name: str
+    meaning: Meaning
+    labels: dict[str, str] = field(default_factory=dict)
+    points: dict[float, float] = field(default_factory=dict)
+    """Values by time, in seconds."""
+    step: float | None = None
+    """The time between samples. Where one is missing the rate is 0; with no step, the one before holds."""
+
+    def arrays(self) -> tuple[Array, Array]:
+        """The times in order, and their values."""
+        times, values = np.fromiter(self.points, float), np.fromiter(self.points.values(), float)
+        order = np.argsort(times, kind="stable")
+        return times[order], values[order]
+
+    def intervals(self) -> Array:
+        return np.diff(self.arrays()[0])
+
+    def changes(self) -> tuple[Array, Array]:
+        """The times and values, with a zero where each gap begins and after the end."""
+        times, values = self.arrays()
+        if not self.step:
+            return times, values
+        (ends,) = np.nonzero(np.diff(times, append=np.inf) > 1.5 * self.step)
+        return np.insert(times, ends + 1, (times[ends] + self.step).round(3)), np.insert(values, ends + 1, 0)
+
+
+@dataclass
+class Export:
+    """All the series of a file, whatever they measure."""
+
+    tool: str
+    format: str
+    series: list[Series] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Rates:
+    """The request rates of a file."""
+
     tool: str
     format: str
-    series: dict[str, Series]
-    warnings: list[str] = field(default_factory=list)
-
-    def trace(self, name: str | None = None) -> list[tuple[float, float]]:
-        """Seconds from the first point, and the rate of one series or of all together."""
-        chosen = list(self.series) if name is None else self._matching(name)
-        summed: Series = {}
-        for series in chosen:
-            for time, rate in self.series[series].items():
-                summed[time] = summed.get(time, 0.0) + rate
-        if len(summed) < 2:
-            raise InputError("a trace needs rates at two times or more; export a longer range")
-        start = min(summed)
-        return [(round(time - start, 3), tidy(summed[time])) for time in sorted(summed)]
-
-    def _matching(self, name: str) -> list[str]:
-        found = (
-            [name]
-            if name in self.series
-            else [s for s in self.series if f'"{name}"' in s or f"{name}," in f"{s[:-1]},"]
-        )
-        if len(found) != 1:
-            problem = "several series match" if found else "no series is named"
-            raise InputError(f"{problem} {shown(name)}; write one of {listed(found or list(self.series))}")
-        return found
+    names: list[str]
+    trace: Trace
+    """The sum of the named series."""
+    warnings: list[str]
+    assumed: bool
+    """Whether the file does not say that its values are request rates."""
 
     def statistics(self) -> dict[str, float]:
-        """Of the sum of the series."""
-        times, rates = zip(*self.trace(), strict=True)
+        times, rates = np.array(self.trace).T
+        intervals = np.diff(times)
         return {
-            "series": len(self.series),
-            "step_s": round(median(later - earlier for earlier, later in pairwise(times)), 3),
+            "series": len(self.names),
+            "step_s": round(float(np.median(intervals)), 3),
             "points": len(times),
-            "duration_s": times[-1],
-            "mean_value": fmean(rates),
-            "max_value": max(rates),
+            "duration_s": float(times[-1]),
+            "mean_value": tidy(float(np.average(rates, weights=np.append(intervals, intervals[-1])))),
+            "max_value": float(rates.max()),
         }
 
     def as_json(self) -> dict[str, JsonValue]:
         described: dict[str, JsonValue] = {"tool": self.tool, "format": self.format, **self.statistics()}
-        return described | {"names": [*self.series], "warnings": [*self.warnings]}
+        return described | {"names": [*self.names], "warnings": [*self.warnings]}
 
 
-def check(rates: Rates) -> None:
-    """Turns counters into rates, and warns of what may mislead."""
-    for name, series in rates.series.items():
-        points = sorted(series.items())
-        steps = list(pairwise(points))
-        if _COUNTER.fullmatch(name) and steps and sum(b[1] < a[1] for a, b in steps) <= len(steps) / 10:
-            # As in Prometheus, a fall is a restart from zero.
-            rates.series[name] = {
-                a[0]: (b[1] - a[1] if b[1] >= a[1] else b[1]) / (b[0] - a[0]) for a, b in steps
-            }
-            rates.warnings.append(f"{shown(name)} is a counter, so its increase per second is used")
-        elif re.search(r"(?i)(?:count|^requests|^hits)$", name):
-            rates.warnings.append(
-                f"{shown(name)} is taken as a rate; if it is a count for each step, set `scale`"
-            )
-        elif len(steps) >= 10 and all(b[1] > a[1] for a, b in steps):
-            rates.warnings.append(
-                f"{shown(name)} only ever rises; if it is a counter, export its rate() instead"
-            )
-    times = [time for time, _ in rates.trace()]
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    if max(gaps) > 2.5 * median(gaps):
-        rates.warnings.append(
-            f"it has gaps of up to {max(gaps):g} s, through which the rate before them holds"
-        )
+def regular_step(intervals: ArrayLike) -> float | None:
+    """The length that most of the intervals have, within a tenth; None if they are irregular."""
+    if not len(ordered := np.sort(intervals)):
+        return None
+    step = round(float(ordered[(len(ordered) - 1) // 2]), 3)
+    return step if np.mean(abs(ordered - step) <= step / 10) > 0.5 else None
+
+
+def summed(chosen: list[Series], start: float, end: float) -> Trace:
+    """The sum from `start` to `end`. Series that were sampled at different instants of a step line up."""
+    changes = [series.changes() for series in chosen]
+    every = np.unique(np.concatenate([[start, end], *(times for times, _ in changes)]))
+    instants: list[float] = every[every <= end].tolist()
+    together = 0.0
+    if len(chosen) > 1 and all(series.step for series in chosen):
+        together = 0.95 * min(np.diff(times).min(initial=np.inf) for times, _ in changes)
+    firsts, lasts = instants[:1], instants[:1]
+    for time in instants[1:]:
+        if time - firsts[-1] < together:
+            lasts[-1] = time
+        else:
+            firsts.append(time)
+            lasts.append(time)
+    # A trace's last rate lasts as long as the one before it, which must therefore not be a long gap.
+    if len(firsts) > 1 and (step := chosen[0].step) and firsts[-1] - firsts[-2] > 1.5 * step:
+        lasts.insert(-1, max(lasts[-2], firsts[-1] - step))
+        firsts.insert(-1, firsts[-1] - step)
+    total, at = np.zeros(len(lasts)), np.array(lasts)
+    for times, values in changes:
+        total += np.append(0, values)[np.searchsorted(times, at, side="right")]
+    return list(zip(np.round(np.array(firsts) - start, 3).tolist(), total.round(12).tolist(), strict=True))

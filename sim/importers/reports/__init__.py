@@ -21,7 +21,7 @@ from sim.importers.reports.tools import (
     vegeta,
     wrk,
 )
-from sim.importers.tables import find_header
+from sim.importers.tables import find_header, is_long_table
 from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
@@ -81,7 +81,7 @@ def find_runs(file: InputFile) -> list[Run]:
 
 
 def _find_reports(text: str) -> list[Run | InputError]:
-    bare = without_prefixes(text)
+    bare = "" if "{" not in text[:100] and is_long_table(text) else without_prefixes(text)
     printed = unescaped(bare)
     found = [item for tool in _PRINTED for item in tool.read_text(printed)]
     documents = find_documents(bare)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sim.importers.quantities import MS_PER, UNITS, number
+from sim.importers.quantities import UNITS, number, time_unit
 from sim.importers.reports.run import percentile_name
 from sim.schema.metrics import METRICS
 
@@ -58,13 +58,6 @@ def _words(heading: str) -> list[str]:
     text = _PER_SECOND.sub("rps", re.sub(r"(?<=\d),(?=\d)", ".", text.replace("_", " ")))
     text = re.sub(r"/ ?s(?:ec)?\b", " persecond", text)
     return re.findall(r"p?\d+(?:\.\d+)?|[^\W\d_]+|%", text)
-
-
-def time_unit(heading: str) -> float | None:
-    """Milliseconds in the unit that a heading such as `latency_ms` or `p99 (s)` names."""
-    words = _words(heading)
-    units = [UNITS[word] for index, word in enumerate(words) if word in UNITS and (index or word != "min")]
-    return MS_PER[units[-1]] if units else None
 
 
 @lru_cache(maxsize=4096)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 
 from pydantic import JsonValue
 
 from sim.importers.conventions import TOOLS
 from sim.importers.quantities import ratio, rounded, tidy, whole
+from sim.importers.rates.series import regular_step
+from sim.importers.rates.times import TIME_HEADING, read_times
 from sim.importers.reports.headings import Heading, read_heading
 from sim.importers.reports.run import LATENCIES, Run
 from sim.importers.tables import (
@@ -33,6 +35,7 @@ _SUFFIX = re.compile(
     r"(?: ?\([^()]*\))?"
 )
 _MOST_DATED_TESTS = 20
+_LONGEST_SAMPLING_STEP_S = 60
 _TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
 _LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
 
@@ -54,12 +57,12 @@ def read_csv(text: str) -> Iterator[Run]:
     found = map(_rejoined, find_headers(lines, _score))
     headers = [header for header in found if not _is_prose(header, lines)]
     for header, end in zip(headers, [*(header.line - 1 for header in headers[1:]), len(lines)], strict=False):
+        if _is_time_series(header, list(islice(header.rows(lines[:end]), 2 * _MOST_DATED_TESTS))):
+            continue
         rows = header.rows(lines[:end])
         if " " in header.delimiter:  # any line splits at spaces, so the first stray one ends it
             rows = _until_prose(rows)
         kept = [row for row in rows if _holds_numbers(row[1])]
-        if len(kept) > _MOST_DATED_TESTS and re.fullmatch(r"(?i)time ?(?:stamp)?", header.cells[0]):
-            continue  # one test over time, not a test on each row
         if kept:
             yield from _read_table(header, kept)
         elif len(headers) == 1:
@@ -69,6 +72,29 @@ def read_csv(text: str) -> Iterator[Run]:
         if header.line > end and (kept := [row for row in header.rows(lines) if _holds_numbers(row[1][1:])]):
             end = kept[-1][0]
             yield from _read_sideways(header, kept)
+
+
+def _is_time_series(header: Header, rows: list[Row]) -> bool:
+    """Whether the rows follow one load over time, and are not separate tests that are dated."""
+    column = next((c for c, cell in enumerate(header.cells) if TIME_HEADING.fullmatch(cell)), None)
+    rows = [row for row in rows if _holds_numbers(row[1])]
+    if column is None or len(rows) < 2:
+        return False
+    if len(rows) > _MOST_DATED_TESTS and column == 0 and header.cells[0].lower() != "date":
+        return True
+    cells = [(line, cell_at(row, column)) for line, row in rows]
+    try:
+        times = read_times(cells, header.cells[column], header.delimiter)
+    except InputError:
+        return cells[0][1].startswith(("0:00", "00:00"))
+    intervals = [later - earlier for earlier, later in pairwise(times)]
+    if min(intervals) < 0 or not any(intervals):
+        return False
+    starts_at_zero = not re.search("[1-9]", cells[0][1])
+    is_sampled = len(rows) > 2 and 0 < (regular_step(intervals) or 0) <= _LONGEST_SAMPLING_STEP_S
+    has_latency = any("_ms" in (read_heading(cell).meaning or "") for cell in header.cells)
+    has_clients = any(read_heading(cell).meaning == "clients" for cell in header.cells)
+    return starts_at_zero or is_sampled or not (has_latency or has_clients)
 
 
 def _until_prose(rows: Iterator[Row]) -> Iterator[Row]:
@@ -104,7 +130,9 @@ def _read_sideways(header: Header, rows: list[Row]) -> Iterator[Run]:
 
 
 def _is_prose(header: Header, lines: list[str]) -> bool:
-    """A sentence split at its spaces or commas can look like headings."""
+    """Whether the headings are a sentence, or a row of CSV, that was split in the wrong places."""
+    if header.delimiter == " " and re.search("[A-Za-z][,;][A-Za-z]", " ".join(header.cells)):
+        return True
     unknown = sum(read_heading(cell).meaning is None for cell in header.cells if cell)
     if not unknown or header.delimiter in "|\t":
         return False
@@ -115,7 +143,7 @@ def _is_prose(header: Header, lines: list[str]) -> bool:
 
 
 def _holds_numbers(cells: list[str]) -> bool:
-    """Not a note, and not a spreadsheet's row of totals."""
+    """Whether the row is one of results, and not a note or a spreadsheet's totals."""
     return any(re.match(r"[~≈<>+-]? ?\.?\d", cell) for cell in cells) and not is_summary(cells)
 
 
