@@ -20,7 +20,7 @@ class Contents:
     manifests: list[Manifest] = field(default_factory=list)
 
     def warnings(self) -> list[str]:
-        """Each with its place."""
+        """The warnings, each with its place."""
         items: list[Run | Manifest] = [*self.runs, *self.manifests]
         found = [f"{self.path}:{item.line}: {warning}" for item in items for warning in item.warnings]
         return found + [f"{self.path}: {warning}" for warning in (self.rates.warnings if self.rates else ())]

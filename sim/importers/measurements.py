@@ -1,6 +1,5 @@
 """Runs as the `measurements` of an experiment."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,7 +77,7 @@ def as_yaml(files: list[Contents]) -> str:
 
 
 def _values(run: Run) -> dict[str, float]:
-    """The figures that are worth fitting to."""
+    """The results that are worth fitting to."""
     found = run.values()
     if run.tool != "table":
         dropped = {*_TOO_NOISY, *(name for name in found if name.startswith("ok_"))}
@@ -100,7 +99,7 @@ def _set_length(one: Taken, scales: bool) -> None:
         )
     except ValueError as error:
         raise InputError(str(error), one.name) from None
-    started_warm = (one.run.max_ms or 0) - (one.run.p50_ms or 0) < _COLD_START_MS
+    started_warm = one.run.warmed_up or (one.run.max_ms or 0) - (one.run.p50_ms or 0) < _COLD_START_MS
     if length > 1.5 * _LONGEST_S:
         assume("load.duration", _LONGEST_S, f"shortened from {duration_text(length)}, to keep fitting quick")
         assume("load.warmup", _SETTLING_S, "the start counts for little in so long a test")
@@ -113,8 +112,8 @@ def _hold_back(taken: list[Taken]) -> None:
     for one in taken:
         if one.values.get("error_ratio", 0) > 0.5:
             one.held_back = "most requests failed"
-        elif one.run.tool == "wrk2" and (one.run.in_flight or 0) > (one.run.concurrency or math.inf):
-            one.held_back = "wrk2 fell behind its schedule"
+        elif one.run.fell_behind:
+            one.held_back = f"{one.run.tool} fell behind its schedule"
         elif one.run.varied:
             one.held_back = "its load varied, and is simulated as steady"
     fitted = [one for one in taken if not one.held_back]

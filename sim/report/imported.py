@@ -47,7 +47,9 @@ def _traces(files: list[Contents]) -> Table:
             numbers = contents.rates.statistics()
             rows.append([contents.path.name, *(number(numbers[key]) for key in keys)])
     headers = ["file", "series", "points", "step s", "length s", "mean /s", "peak /s"]
-    return Table("Rates over time", headers, rows, note="The series are summed. Replay one with load.trace.")
+    return Table(
+        "Rates over time", headers, rows, note="The request rates are summed. Replay one with load.trace."
+    )
 
 
 def _manifest(manifest: Manifest) -> Table:

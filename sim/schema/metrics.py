@@ -18,6 +18,11 @@ REQUEST_METRICS = {
         name: f"{meaning} of all requests, a timeout at its full length" for name, meaning in _LATENCY.items()
     },
     **{f"ok_{name}": f"{meaning} of successes" for name, meaning in _LATENCY.items()},
+    "ttfb_mean_ms": "mean time to the first byte of a success",
+    **{
+        f"ttfb_p{rank}_ms": f"time to the first byte of a success at percentile {rank}"
+        for rank in (50, 90, 95, 99)
+    },
     "cold_requests": "successes that waited for a pod to start",
     "cold_p50_ms": "their median latency",
     "cold_p95_ms": "their 95th percentile",

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from sim.importers.contents import as_json, read_contents
 
 ROOT = Path(__file__).parents[2]
@@ -13,6 +15,12 @@ SAMPLES = ROOT.parent / "shared/samples"
 ALL = sorted([*FILES.iterdir(), *RAW.iterdir()])
 TEXTS = [path for path in ALL if path.suffix != ".bin"]
 PRINTED = [path for path in ALL if path.suffix == ".txt"]
+
+
+def or_skipped(samples):
+    """Parameters for a test of other people's files, which a plain clone does not have."""
+    absent = pytest.mark.skip(reason="other people's files are not part of the repository")
+    return list(samples) or [pytest.param(SAMPLES, marks=absent, id="other-peoples-files")]
 
 
 def by_name(path):

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from importers.importer_files import ALL, FILES, RAW, SAMPLES, by_name, excerpt, mutated, saved
+from importers.importer_files import ALL, FILES, RAW, SAMPLES, by_name, excerpt, mutated, or_skipped, saved
 from ruamel.yaml import YAML
 
 from sim.cli import main
@@ -63,6 +63,44 @@ def test_one_bad_file_ends_import_with_a_message_and_no_output(sim, tmp_path):
     status, out, errors = sim("import", RAW / "wrk.txt", saved(tmp_path, "kind: [Service\n"), "--json")
     assert (status, out) == (2, "")
     assert "saved:2: this YAML is broken" in errors
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "cause"),
+    [
+        (
+            "apiVersion: v1\nkind: Secret\nmetadata: {name: key}\n",
+            "--json",
+            "nothing is read from 'Secret key'",
+        ),
+        ("clients,rps\n10,\n", "--json", "no results"),
+        ("time,cpu\n0,1\n60,2\n", "--json", "not a request rate"),
+        ("time,rps\n0,1\n60,2\n", "--measurements", "no load-test report"),
+    ],
+)
+def test_import_refuses_a_file_of_which_it_can_use_nothing(sim, tmp_path, content, option, cause):
+    status, out, errors = sim("import", RAW / "wrk.txt", saved(tmp_path, content), option)
+    assert (status, out) == (2, "")
+    assert cause in " ".join(errors.split())
+
+
+def test_init_keeps_the_whole_of_a_long_trace(init, tmp_path):
+    rows = "".join(f"{hour},{2000 if hour == 20 else 200}\n" for hour in range(24))
+    (load,) = init(saved(tmp_path, f"hour,rps\n{rows}"))[0].loads
+    assert (load.length, max(rate for _, rate in load.trace.points)) == (86_400, 2000)
+
+
+def test_init_marks_an_inferred_load_as_assumed(init):
+    experiment, text = init(FILES / "k6-dropped.txt")
+    assert (experiment.loads[0].rate, experiment.loads[0].max_clients) == (100, 100)
+    assert " rate: 100 # assumed: " in text
+    assert "gracefulStop: 30s # assumed: k6's default" in text
+
+
+def test_only_a_measurement_abandons_requests_as_wrk_does(init):
+    experiment, _ = init(RAW / "wrk.txt")
+    assert experiment.loads[0].graceful_stop > 0
+    assert apply(experiment, experiment.measurements[0].set).loads[0].graceful_stop == 0
 
 
 def test_knatives_manifests_become_settings(init):
@@ -166,15 +204,22 @@ def test_the_first_guess_is_near_the_test_it_came_from(init):
 
 def assert_runs(experiment):
     assert not [warning for warning in warnings_of(experiment) if "no effect" in warning]
-    briefly = {"load.duration": "0.5s", "load.warmup": None}
     for settings in ({}, *(measurement.set for measurement in experiment.measurements)):
-        assert simulate(apply(experiment, settings | briefly)).metrics["requests"] is not None
+        whole = apply(experiment, settings)
+        (load,) = whole.loads
+        # Long enough for a request to be sent, and short enough to be quick.
+        first_s = next((time for time, rate in load.trace.points if rate), 0) if load.trace else 0
+        rate = (
+            load.rate or load.rate_per_client or (max(r for _, r in load.trace.points) if load.trace else 99)
+        )
+        briefly = {"load.duration": f"{first_s + max(0.5, 50 / rate):.3f}s", "load.warmup": None}
+        assert simulate(apply(whole, briefly)).metrics["requests"] > 0
 
 
 OTHERS = [path for path in sorted(SAMPLES.glob("*/*")) if path.parent.name != "fission-0002"]
 
 
-@pytest.mark.parametrize("path", [*ALL, *OTHERS], ids=by_name)
+@pytest.mark.parametrize("path", [*ALL, *or_skipped(OTHERS)], ids=by_name)
 def test_every_file_alone_gives_an_experiment_that_runs(init, path):
     assert_runs(init(path)[0])
 

@@ -1,13 +1,33 @@
 """`sim import`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim.cli.options import JsonOption
 from sim.cli.streams import print_json, warn
 from sim.schema.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.importers.contents import Contents
+
+
+def _check_usable(contents: "Contents", for_measurements: bool) -> None:
+    if any(run.values() for run in contents.runs):
+        return
+    if contents.runs:
+        problem = "its rows hold no results; fill in a rate, a latency or an error ratio"
+    elif for_measurements:
+        problem = "this holds no load-test report; leave it out, or drop --measurements"
+    elif contents.rates or any(manifest.tool != "kubernetes" for manifest in contents.manifests):
+        return
+    else:
+        problem = (
+            f"nothing is read from {contents.manifests[0].label!r} or any other object here; give the "
+            "manifest of a Knative Service, a Fission Function, their configuration or an HPA"
+        )
+    raise InputError(problem, str(contents.path))
 
 
 def command(
@@ -21,8 +41,9 @@ def command(
 ) -> None:
     """Show what is read from load-test reports, rate exports and manifests.
 
-    Files are recognised by content: k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab, Fission's benchmark,
-    a table of load against results, Prometheus and Grafana exports, and Knative, Fission and HPA manifests.
+    Files are recognised by content: k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab, JMeter, ghz,
+    Fission's benchmark, a table of load against results, request rates over time, and Knative, Fission and
+    HPA manifests.
     """
     if as_json and measurements:
         raise InputError("--json and --measurements are two forms of output; choose one")
@@ -30,6 +51,8 @@ def command(
     from sim.importers import contents
 
     found = [contents.read_contents(path) for path in files]
+    for one in found:
+        _check_usable(one, measurements)
     if as_json:
         print_json(contents.as_json(found))
     elif measurements:

@@ -34,10 +34,11 @@ def _typical_ms(one: Taken) -> float | None:
 
 
 def _sigma(one: Taken) -> float:
-    """Of the lognormal through the median and the nearest percentile above it."""
+    """The sigma of the lognormal through the median and the nearest percentile above it."""
+    stated = {name: getattr(one.run, name) for name in one.run.coarse} | one.values
     for name in ("p90_ms", "p95_ms", "p99_ms"):
-        if one.values.get(name) and one.values.get("p50_ms"):
-            spread = math.log(one.values[name]) - math.log(one.values["p50_ms"])
+        if stated.get(name) and stated.get("p50_ms"):
+            spread = math.log(stated[name]) - math.log(stated["p50_ms"])
             return round(_clamped(spread / NormalDist().inv_cdf(PERCENTILES[name]), 0.05, 1.5), 2)
     return _GUESS_SIGMA
 
@@ -91,6 +92,11 @@ def replay(contents: Contents, folder: Path) -> Object:
     return {"trace": Commented({"file": path}, remark), "timeout": timeout}
 
 
+def _has_own_stop(one: Taken) -> bool:
+    """Whether a plain load should end as this test did. Under `sim run`, a request that is cut off fails."""
+    return one.run.tool == "k6" and one.settings.get("load.gracefulStop") != "0s"
+
+
 def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
     """A load like that of the busiest test, and a sweep over the tested levels and one beyond."""
     steady = [one for one in taken if one.kind in ("clients", "rate")]
@@ -108,12 +114,14 @@ def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
         load = {"rate": rate, **timing, "timeout": Commented("30s", "assumed: when a client gives up")}
         return load, {"load.rate": [_GUESS_RATE * factor for factor in (1, 2, 4)]}
     key = f"load.{busiest.kind}"
-    load = {
-        name.removeprefix("load."): value
-        for name, value in busiest.settings.items()
-        if name.startswith("load.")
+    remarks = {key: f"as in {busiest.name}"} | {
+        name: f"assumed: {why}" for name, why in busiest.assumed.items()
     }
-    load[str(busiest.kind)] = Commented(busiest.settings[key], f"as in {busiest.name}")
+    load = {
+        name.removeprefix("load."): Commented(value, remarks.get(name, ""))
+        for name, value in busiest.settings.items()
+        if name.startswith("load.") and (name != "load.gracefulStop" or _has_own_stop(busiest))
+    }
     tested = sorted({level for one in steady if isinstance(level := one.settings.get(key), int | float)})
     levels = tested[:: math.ceil(len(tested) / 6)] + tested[-1:] + [1.5 * tested[-1]]
     levels += [tested[0] / 2] if len(tested) == 1 else []
@@ -130,7 +138,7 @@ def isolate(taken: list[Taken], load: Object) -> None:
 
 
 def set_up_fission_benchmark(taken: list[Taken]) -> None:
-    """Its harness creates its own functions, which the results do not describe."""
+    """Adds the functions that Fission's benchmark creates, which its results do not describe."""
     for one in taken:
         if one.run.tool != "fission-benchmark":
             continue

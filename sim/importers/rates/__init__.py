@@ -14,7 +14,7 @@ __all__ = ["Rates", "find_rates", "read_trace"]
 
 
 def read_trace(path: Path, series: str | None = None) -> Trace:
-    """Seconds from 0 and requests a second, of the named series or else of the sum of all."""
+    """Seconds from 0 and requests a second, of the named series or else of all the traffic."""
     with open_input(path) as file:
         if rates := find_rates(file, series):
             return rates.trace
@@ -25,7 +25,7 @@ def read_trace(path: Path, series: str | None = None) -> Trace:
 
 
 def find_rates(file: InputFile, series: str | None = None) -> Rates | None:
-    """None if the file does not look like a series; raises InputError if it does and cannot be read."""
+    """The file's request rates; None if it holds no series. Raises InputError if they cannot be used."""
     documents = find_documents(file.plain)
     if documents.broken and file.plain.lstrip()[0] in "{[":
         raise documents.broken

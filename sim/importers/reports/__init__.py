@@ -12,7 +12,9 @@ from sim.importers.reports.tools import (
     ab,
     fission_benchmark,
     fortio,
+    ghz,
     hey,
+    jmeter,
     k6,
     k6_log,
     k6_text,
@@ -21,15 +23,15 @@ from sim.importers.reports.tools import (
     vegeta,
     wrk,
 )
-from sim.importers.tables import find_header, is_long_table
+from sim.importers.tables import is_long_table
 from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
 __all__ = ["Run", "find_log", "find_runs", "read_runs", "unrecognised"]
 
-_LOGS = (vegeta, k6_log, hey, oha)  # vegeta first, since its log can be binary
+_LOGS = (vegeta, k6_log, hey, oha, jmeter)  # vegeta first, since its log can be binary
 _PRINTED = (k6_text, hey, vegeta, wrk, fortio, locust, ab)
-_OBJECTS = (k6, vegeta, oha, fortio, fission_benchmark)
+_OBJECTS = (k6, vegeta, oha, ghz, fortio, fission_benchmark)
 _ARRAYS = (locust, fission_benchmark)
 
 
@@ -47,24 +49,19 @@ def unrecognised(file: InputFile, others: str = "") -> InputError:
     if file.plain.lstrip()[:15].lower().startswith(("<!doctype html", "<html")):
         return InputError("this is a web page; save the tool's text, JSON or CSV output instead")
     return InputError(
-        "found no report of k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab or Fission's benchmark, "
-        f"{others}and no table with headings such as clients, rps and p99_ms; "
+        "found no report of k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab, JMeter, ghz "
+        f"or Fission's benchmark, {others}and no table with headings such as clients, rps and p99_ms; "
         "if it is one of these, it is cut off before its results"
     )
 
 
 def find_log(file: InputFile) -> Log | None:
-    """Streams the file if it has a line for each request."""
-    log = next((log for tool in _LOGS if (log := tool.read_log(file))), None)
-    if log is None and (header := find_header(file.head, "timeStamp", "elapsed", "responseCode")):
-        raise InputError(
-            "this is a JMeter log, which is not read; use its aggregate results", line=header.line
-        )
-    return log
+    """Reads the file as a stream if it has a line for each request; None if it has not."""
+    return next((log for tool in _LOGS if (log := tool.read_log(file))), None)
 
 
 def find_runs(file: InputFile) -> list[Run]:
-    """Empty if nothing looks like a report; raises InputError if something does and none can be read."""
+    """The file's reports, if any. Raises InputError if something looks like one and none can be read."""
     # A page that shows a summary may also quote a few lines of a log.
     found = _find_reports(file.plain) if file.start[:4096].count(b"\n```") > 2 else []
     if not any(isinstance(item, Run) for item in found):
@@ -74,6 +71,7 @@ def find_runs(file: InputFile) -> list[Run]:
     if problems and not runs:
         raise problems[0]
     for run in runs:
+        run.wait_at_end()
         run.check()
     for problem in problems[:10]:
         runs[-1].warnings.append(f"line {problem.line} is left out: {problem.problem}")
@@ -91,7 +89,8 @@ def _find_reports(text: str) -> list[Run | InputError]:
             found.append(item)
     if not any(isinstance(item, Run) for item in found):
         try:
-            found += list(locust.read_csv(text)) or ([] if bare.lstrip()[:1] == "{" else table.read_csv(text))
+            tools_own = [*locust.read_csv(text), *jmeter.read_csv(text)]
+            found += tools_own or ([] if bare.lstrip()[:1] == "{" else table.read_csv(text))
         except InputError as error:
             found.append(error)
     # Logs quote scraps of JSON, so broken JSON matters only where no printed report was read.

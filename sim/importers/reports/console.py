@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, scaled
 from sim.schema.errors import InputError
@@ -25,12 +26,12 @@ _LONGEST_SECTION = 200_000
 
 
 def without_prefixes(text: str) -> str:
-    """Without what container logs, CI logs and quoting put before each line."""
+    """The text without what container logs, CI logs and quoting put before each line."""
     return _PREFIX.sub("", text)
 
 
 def unescaped(text: str) -> str:
-    """Without what Markdown, HTML and wrong code pages do to a report. Lines keep their numbers."""
+    """The text without what Markdown, HTML and wrong code pages do to a report. Lines keep their numbers."""
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " ").replace("\n", " "), text)
     text = _GARBLED_MICRO.sub("us", _MARKUP.sub("", re.sub(r"\\[nt](?=[\s\\\dA-Z\[])", " ", text)))
     # Cut off in its last unit, milliseconds would read as minutes.
@@ -65,14 +66,14 @@ class Section:
 
     @property
     def title(self) -> str | None:
-        """The nearest Markdown heading above it."""
+        """The nearest Markdown heading above the report."""
         headings = [
             text for text in _HEADING.findall(self.before) if not text.startswith(("target ", "range,"))
         ]
         return headings[-1].strip() if headings else None
 
     def flags(self, command: str) -> dict[str, str]:
-        """The options of the command pasted above it; none if it is not clear which command that is."""
+        """The options of the command pasted above the report; none if it is unclear which that is."""
         text = re.sub(r"\\ *+\n", " ", self.before[-4000:])
         lines = [line for line in text.split("\n") if line.strip()]
         found = [
@@ -93,9 +94,13 @@ class Section:
         return dict(_FLAG.findall(options))
 
 
-def sections(text: str, start: str) -> Iterator[Section]:
-    """The text cut at each match of `start`."""
-    starts = [match.start() for match in re.finditer(start, text)]
+def sections(text: str, *landmarks: str) -> Iterator[Section]:
+    """The text cut into reports, given patterns that a report has once each, in their order.
+
+    An excerpt may begin at any of them.
+    """
+    found = sorted((m.start(), rank) for rank, mark in enumerate(landmarks) for m in re.finditer(mark, text))
+    starts = [at for (_, before), (at, rank) in pairwise([(0, len(landmarks)), *found]) if rank <= before]
     line, previous = 1, 0
     for begin, end in zip(starts, [*starts[1:], len(text)], strict=False):
         line += text.count("\n", previous, begin)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -22,11 +22,13 @@ from sim.schema.metrics import PERCENTILES
 
 @dataclass
 class Log:
-    """A stream of requests, of which only the latencies are kept: nine bytes each."""
+    """A stream of requests, of which only the durations are kept: 9 to 17 bytes each."""
 
     run: Run
     latencies_ms: "array[float]" = field(default_factory=lambda: array("d"))
     succeeded: bytearray = field(default_factory=bytearray)
+    ttfb_ms: "array[float]" = field(default_factory=lambda: array("d"))
+    """The times to first byte of the successes, where the log has them."""
     first_send_s: float = math.inf
     last_send_s: float = -math.inf
     last_ending_s: float = -math.inf
@@ -57,12 +59,16 @@ class Log:
             self.run.metrics |= {
                 f"ok_{name}": value for name, value in _latency_statistics(good, method).items()
             }
+        if self.ttfb_ms:
+            self.run.set_ttfb(_latency_statistics(np.frombuffer(self.ttfb_ms), method))
         return self.run
 
-    def rows(self, file: InputFile, header: Header, width: int, first: int | None = None) -> Iterator[Row]:
+    def rows(
+        self, lines: Iterable[str], header: Header, width: int, first: int | None = None
+    ) -> Iterator[Row]:
         """The CSV rows that have `width` cells. Only the last may have fewer, as when a run is killed."""
         short = None
-        for row in header.rows(file.lines(), first):
+        for row in header.rows(lines, first):
             if not any(cell[:1].isdigit() for cell in row[1][1:]) and not row[1][0][:1].isdigit():
                 continue  # a note, or a row of units
             if len(row[1]) < width:
@@ -113,7 +119,7 @@ def _latency_statistics(values: Any, method: Literal["linear", "higher"]) -> dic
 
 
 def starts_with_objects(file: InputFile, *keys: str) -> bool:
-    """Whether JSON starts in its first lines, and soon has all these keys."""
+    """Whether JSON starts in the file's first lines, and soon has all these keys."""
     return "{" in file.head[:300] and all(f'"{key}":' in file.head[:20_000] for key in keys)
 
 
@@ -130,7 +136,7 @@ def cell_number(row: Row, column: int | None, header: Header) -> float:
 
 
 def epoch_seconds(stamp: object) -> float | None:
-    """Of an RFC 3339 time, or of a Unix time in seconds or any thousandth of them."""
+    """The Unix time of an RFC 3339 time, or of a number of seconds or any thousandth of them."""
     if isinstance(stamp, float):
         return next((stamp / scale for scale in (1, 1e3, 1e6) if stamp / scale < 1e11), stamp / 1e9)
     try:

@@ -1,4 +1,4 @@
-"""hey: its summary and its `-o csv` log. oha prints the same layout, so its summary is read here too."""
+"""hey: its summary and its `-o csv` log. The summaries of oha and ghz look alike, and are read here too."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, rat
 from sim.importers.reports.console import Section, bad_statuses, cut_off, seconds_of, sections
 from sim.importers.reports.log import Log, cell_number
 from sim.importers.reports.run import Run
-from sim.importers.reports.tools import oha
+from sim.importers.reports.tools import ghz, oha
 from sim.importers.tables import find_header
 from sim.importers.text import InputFile
 from sim.schema.errors import InputError
@@ -22,32 +22,38 @@ _RESPONSES_KEPT = 1_000_000
 
 
 def read_text(text: str) -> Iterator[Run | InputError]:
-    for section in sections(text, _START):
+    for section in sections(oha.in_plain_units(text), _START):
         yield _read(section)
 
 
 def _read(section: Section) -> Run | InputError:
-    if section.text.startswith("Count:"):
-        return InputError(
-            "this is a report of ghz, a gRPC tool; write its results as a table", line=section.line
-        )
     is_oha = (
         section.find("^Success rate|Response time distribution|Size/sec")
         or "Success rate" in section.before[-120:]
     )
-    run = Run("oha" if is_oha else "hey", "text", section.line, section.title)
+    run = Run(
+        "ghz" if section.text.startswith("Count:") else "oha" if is_oha else "hey",
+        "text",
+        section.line,
+        section.title,
+    )
     run.duration_s = section.seconds("Total:")
     run.rps = section.number("Requests/sec:", r"(?:(?=\s)|(?<=\.\d{4}))")
     if run.rps is None:
         return cut_off(run.tool, "`Requests/sec`", section.line)
     run.mean_ms, run.max_ms = section.milliseconds("Average:"), section.milliseconds("Slowest:") or None
-    run.resolution_ms = 0.1 if section.find(r"Average:\s*+\S++ sec") else 0.0
+    if average := section.find(r"Average:\s*+\d++\.(\d{1,9}) (sec|min)"):
+        run.resolution_ms = (1000 if average[2] == "sec" else 60_000) / 10 ** len(average[1])
     for percent, value in re.findall(rf"(?<![\d.])({NUMBER}) ?%{{1,2}} in\s++({DURATION})", section.text):
         run.set_percentile(number(percent), milliseconds(value))
     statuses, errors = _counts(section)
-    if is_oha:
+    if run.tool == "ghz":
+        run.requests, run.resolution_ms = whole(section.number("Count:")), 0.01
+        ghz.finish(run, statuses, errors, section.flags("ghz"))
+    elif is_oha:
         oha.finish(run, statuses, errors, section.flags("oha"))
     else:
+        run.ttfb_mean_ms, run.receiving_ms = (section.milliseconds(f"resp {x}:") for x in ("wait", "read"))
         _count(run, statuses, errors)
         _set_load(run, errors, section.flags("(?:hey|boom)"))
     return run
@@ -55,7 +61,7 @@ def _read(section: Section) -> Run | InputError:
 
 def _counts(section: Section) -> tuple[dict[str, int], dict[str, int]]:
     statuses: dict[str, int] = {}
-    for status, count in re.findall(rf"\[(\d{{3}})\]\s*+({NUMBER}) responses", section.text):
+    for status, count in re.findall(rf"\[(\d{{3}}|[A-Za-z]{{2,20}})\]\s*+({NUMBER}) responses", section.text):
         statuses.setdefault(status, total([number(count)]))
     errors: dict[str, int] = {}
     after_gap = False
@@ -75,7 +81,9 @@ def _count(run: Run, statuses: dict[str, int], errors: dict[str, int]) -> None:
     bad: float = bad_statuses(statuses)
     if responses == _RESPONSES_KEPT and sent - unanswered > responses + rounding:
         excess = (sent - unanswered) / responses
-        run.mean_ms = ratio(run.mean_ms, excess)
+        run.mean_ms, run.ttfb_mean_ms, run.receiving_ms = (
+            ratio(mean, excess) for mean in (run.mean_ms, run.ttfb_mean_ms, run.receiving_ms)
+        )
         responses, bad = round(sent) - unanswered, bad * excess
         run.warnings.append(
             "hey keeps only its first 1,000,000 responses: the percentiles and statuses cover those, "
@@ -113,11 +121,17 @@ def read_log(file: InputFile) -> Log | None:
         return None
     log = Log(Run("hey", "csv", header.line, resolution_ms=0.1))
     latency, status, offset = (header.column(name) for name in ("response-time", "status-code", "offset"))
-    for row in log.rows(file, header, 1 + max(latency or 0, status or 0, offset or 0)):
+    waiting, reading, reading_s = header.column("Response-delay"), header.column("Response-read"), 0.0
+    width = 1 + max(column or 0 for column in (latency, status, offset, waiting, reading))
+    for row in log.rows(file.lines(), header, width):
         ok = status is None or 200 <= cell_number(row, status, header) < 400
         sent = None if offset is None else cell_number(row, offset, header)
         log.add(1000 * cell_number(row, latency, header), ok, sent)
+        if ok and waiting is not None and reading is not None:
+            log.ttfb_ms.append(1000 * cell_number(row, waiting, header))
+            reading_s += cell_number(row, reading, header)
     run = log.summarize("higher")
+    run.receiving_ms = ratio(1000 * reading_s, len(log.ttfb_ms))
     if status is None:
         run.error_ratio = None
     run.duration_s, run.rps = log.span_s, ratio(run.requests, log.span_s)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.importers.documents import Object, at, list_at, number_at, object_at, text_at
-from sim.importers.quantities import number, ratio, whole
+from sim.importers.quantities import duration_text, number, ratio, whole
 from sim.importers.reports.run import Run, percentile_name
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -15,6 +15,7 @@ Statistics = dict[str, float]
 
 EXPECTED = "http_req_duration{expected_response:true}"
 _TIMEOUT_S = 60
+_GRACEFUL_STOP_S = 30
 _NAMES = {"avg": "mean_ms", "med": "p50_ms", "max": "max_ms"}
 
 
@@ -26,6 +27,9 @@ class Scenario:
     iterations_per_s: float | None = None
     max_vus: float | None = None
     duration_s: float | None = None
+    graceful_stop_s: float | None = None
+    is_known: bool = False
+    """Whether the console describes the load. If the fields above are empty, it was a ramp or a mixture."""
 
 
 def wrapped(document: object) -> object:
@@ -91,6 +95,9 @@ def fill(run: Run, metrics: dict[str, Statistics], scenario: Scenario | None = N
         run.warnings.append("it has no http_req_failed (k6 before 0.31), so the error ratio is unknown")
     if run.error_ratio and run.error_ratio < 1:
         run.metrics |= {f"ok_{name}": value for name, value in _latencies(metrics.get(EXPECTED, {})).items()}
+    if "http_req_waiting" in metrics:
+        run.set_ttfb(_latencies(metrics["http_req_waiting"]))
+    run.receiving_ms = metrics.get("http_req_receiving", {}).get("avg")
     vus = metrics.get("vus", {})
     run.concurrency = whole(vus.get("max", vus.get("value")) or (scenario.vus if scenario else None)) or None
     if dropped := whole(metrics.get("dropped_iterations", {}).get("count")):
@@ -110,13 +117,19 @@ def _set_load(run: Run, metrics: dict[str, Statistics], scenario: Scenario) -> N
     vus = metrics.get("vus", {})
     held = run.concurrency and (vus.get("min") == run.concurrency or (busy or 0) > 0.9 * run.concurrency)
     duration_s = run.duration_s
-    if scenario.iterations_per_s:
+    dropped = metrics.get("dropped_iterations", {}).get("count", 0)
+    is_overloaded = dropped > 0.02 * (iterations or run.requests or 0)
+    # maxVUs bounds the requests in flight only if an iteration is nothing but its request.
+    is_one_request = run.mean_ms and (iteration_ms or run.mean_ms) < 1.1 * run.mean_ms
+    allocated = metrics.get("vus_max", {})
+    max_vus = scenario.max_vus or allocated.get("max", allocated.get("value")) or run.concurrency
+    can_drop = is_one_request and max_vus
+    if scenario.iterations_per_s and (can_drop or not is_overloaded):
         duration_s = scenario.duration_s or duration_s
         whole_number = abs(per_iteration - round(per_iteration)) < 0.02 * per_iteration
         run.set_rate(scenario.iterations_per_s * (round(per_iteration) if whole_number else per_iteration))
-        # maxVUs bounds the requests in flight only if an iteration is nothing but its request.
-        if scenario.max_vus and run.mean_ms and iteration_ms and iteration_ms < 1.1 * run.mean_ms:
-            run.set_load("maxClients", min(round(scenario.max_vus), limits.CLIENTS))
+        if can_drop and iteration_ms and (scenario.max_vus or dropped):
+            run.set_load("maxClients", min(round(max_vus or 0), limits.CLIENTS))
     elif scenario.vus or held:
         duration_s = scenario.duration_s or duration_s
         run.set_clients(scenario.vus or run.concurrency)
@@ -125,12 +138,20 @@ def _set_load(run: Run, metrics: dict[str, Statistics], scenario: Scenario) -> N
             pause_ms = iteration_ms / per_iteration - run.mean_ms - blocked_ms
             if pause_ms > 0.02 * run.mean_ms:
                 run.set_seconds("thinkTime", pause_ms / 1000, "the part of an iteration outside its requests")
-    elif busy and "dropped_iterations" not in run.details:
+    elif is_overloaded and can_drop and rps and duration_s:
+        run.set_rate(rps + dropped / duration_s, "the iterations that k6 sent and those that it dropped")
+        run.set_load("maxClients", min(round(max_vus or 0), limits.CLIENTS), "the users that k6 allocated")
+    elif busy and (is_overloaded or not dropped):
         run.set_thinking_users(max(busy, run.in_flight or 0), "the mean of a number that varied")
     else:
         run.set_rate(rps, "the mean rate; the report does not state one steady load")
-    run.varied = bool(run.assumed.keys() & {"load.clients", "load.rate"})
+    is_inferred = bool(run.assumed.keys() & {"load.clients", "load.rate"})
+    run.varied = is_inferred and (scenario.is_known or "load.maxClients" not in run.assumed)
     run.set_seconds("duration", duration_s)
+    if scenario.graceful_stop_s is None:
+        run.set_seconds("gracefulStop", _GRACEFUL_STOP_S, "k6's default")
+    else:
+        run.set_load("gracefulStop", duration_text(scenario.graceful_stop_s))
     run.set_timeout(_TIMEOUT_S, timed_out=bool(run.error_ratio) and (run.max_ms or 0) > 990 * _TIMEOUT_S)
     if metrics.get("http_req_connecting", {}).get("med"):
         run.set_load("keepAlive", False, "most requests spent time connecting")

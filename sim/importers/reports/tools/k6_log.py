@@ -12,7 +12,10 @@ from sim.importers.tables import Header, cell_at, find_header
 from sim.importers.text import InputFile
 from sim.schema.errors import InputError
 
-_WANTED = ("http_req_duration", "iteration_duration", "iterations", "dropped_iterations", "vus")
+_WANTED = (
+    *("http_req_duration", "http_req_waiting", "http_req_receiving"),
+    *("iteration_duration", "iterations", "dropped_iterations", "vus", "vus_max"),
+)
 _POINT = re.compile(r'"type": ?"Point"')
 _METRIC = re.compile(r'"metric": ?"')
 
@@ -31,9 +34,12 @@ def read_log(file: InputFile) -> Log | None:
         return None
     metrics: dict[str, k6.Statistics] = {}
     for name, value, ended_s, expected, status in samples:
+        ok = expected.lower() == "true" if expected else not status or status[0] in "23"
         if name == "http_req_duration":
-            ok = expected.lower() == "true" if expected else not status or status[0] in "23"
             log.add(value, ok, None if ended_s is None else ended_s - value / 1000)
+            continue
+        if name == "http_req_waiting":
+            log.ttfb_ms.extend([value] if ok else [])
             continue
         statistics = metrics.setdefault(name, {"samples": 0, "count": 0, "min": value, "max": value})
         statistics["samples"] += 1
@@ -68,7 +74,7 @@ def _csv_samples(log: Log, file: InputFile, header: Header) -> Iterator[_Sample]
         header.column(heading) or 0 for heading in ("metric_name", "timestamp", "metric_value")
     )
     expected, status = header.column("expected_response"), header.column("status")
-    for row in log.rows(file, header, 1 + max(name, time, value, expected or 0, status or 0)):
+    for row in log.rows(file.lines(), header, 1 + max(name, time, value, expected or 0, status or 0)):
         cells = row[1]
         if cells[name] in _WANTED:
             ended_s = epoch_seconds(number(cells[time]) or cells[time])

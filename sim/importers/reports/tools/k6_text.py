@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, scaled
 from sim.importers.reports.console import Section, cut_off, seconds_of
@@ -103,22 +103,28 @@ def _read(printed: dict[str, str], section: Section) -> Run | InputError:
     return run
 
 
-def _scenario(text: str) -> k6.Scenario | None:
-    """From the header or, if that was not kept, the last progress line."""
+def _scenario(text: str) -> k6.Scenario:
+    """The load, from the header or, if that was not kept, the last progress line."""
     text = text.rpartition("execution: local")[2]
     described = re.findall(r"\* [^\s:]++: ([^\n]*+)", text.partition("scenarios:")[2][:5000])
-    if len(described) > 1:
-        return None
-    line = described[0] if described else ""
+    line = described[0] if len(described) == 1 else ""
+    found = k6.Scenario(is_known=bool(described))
+    if stop := re.search(rf"gracefulStop: ({DURATION})", line):
+        found = replace(found, graceful_stop_s=seconds_of(stop[1]))
+    elif re.search(r"duration: \S++\s++iterations:", text[:2000]):  # the header of k6 before 0.27
+        found = replace(found, graceful_stop_s=0)
     if match := re.match(rf"({NUMBER}) looping VUs for ({DURATION})", line):
-        return k6.Scenario(vus=number(match[1]), duration_s=seconds_of(match[2]))
+        return replace(found, vus=number(match[1]), duration_s=seconds_of(match[2]))
     if match := re.match(rf"\d++ iterations (?:shared among|for each of) ({NUMBER}) VUs", line):
-        return k6.Scenario(vus=number(match[1]))
+        return replace(found, vus=number(match[1]))
     if match := re.match(rf"({NUMBER}) iterations/s for ({DURATION}) \(maxVUs: (?:\d++-)?(\d{{1,9}})", line):
-        return k6.Scenario(None, number(match[1]), number(match[3]), seconds_of(match[2]))
+        rate, duration_s, max_vus = number(match[1]), seconds_of(match[2]), number(match[3])
+        return replace(found, iterations_per_s=rate, max_vus=max_vus, duration_s=duration_s)
     last = text.rpartition("running (")[2][:2000]
     ended = re.findall(rf"\[[ =]*+(?:100% )?\] (\S++) VUs ++({DURATION})(?: ++({NUMBER}) iters/s)?", last)
-    if not line and len(ended) == 1:
-        vus, duration, rate = ended[0]
-        return k6.Scenario(number(vus), number(rate), None, seconds_of(duration))
-    return None
+    if not described and len(ended) == 1:
+        vus, duration, per_s = ended[0]
+        return replace(
+            found, vus=number(vus), iterations_per_s=number(per_s), duration_s=seconds_of(duration)
+        )
+    return found

@@ -32,7 +32,7 @@ def read_csv(text: str) -> Iterator[Run]:
 
 
 def _totals(header: Header, rows: list[Row]) -> list[Row]:
-    found = [row for row in rows if cell_at(row[1], header.column("Name")).lower() in _TOTALS]
+    found = [row for row in rows if cell_at(row[1], header.column("Name")).lower().rstrip(".") in _TOTALS]
     if not found:
         raise cut_off("Locust", "the `Aggregated` row", header.line)
     check_width(header, found[-1])
@@ -57,23 +57,41 @@ def _read_statistics(header: Header, rows: list[Row]) -> Run:
     run = Run("locust", "stats-csv", row[0], resolution_ms=1.0)
     _read_row(header, numbers, row, run, "")
     run.rps = _number(numbers, row, header.column("Requests/s"))
+    _read_percentiles(header, numbers, row, run)
+    return _without_users(run)
+
+
+def _read_percentiles(header: Header, numbers: Numbers, row: Row, run: Run) -> None:
     for column, heading in enumerate(header.cells):
         if heading.endswith("%"):
             run.set_percentile(number(heading[:-1].strip()), _number(numbers, row, column))
-    return _without_users(run)
+
+
+def _finish(run: Run) -> Run:
+    # From 100 ms Locust keeps two digits of a latency.
+    run.mark_coarse(
+        lambda value_ms: (
+            0 if value_ms < 100 else 10 if value_ms < 1000 else 100 if value_ms < 10_000 else 1000
+        )
+    )
+    run.set_seconds("duration", run.duration_s)
+    run.cut_off_at_end()
+    return run
 
 
 def _without_users(run: Run) -> Run:
     run.duration_s = ratio(run.requests, run.rps)
     run.set_rate(run.rps, "the rate reached; the report does not state the users", "poisson")
-    run.set_seconds("duration", run.duration_s)
-    return run
+    return _finish(run)
 
 
 def _read_history(header: Header, rows: list[Row]) -> Run:
     totals, numbers = _totals(header, rows), Numbers(header, rows)
     run = Run("locust", "history-csv", totals[-1][0], resolution_ms=1.0)
     _read_row(header, numbers, totals[-1], run, "Total ")
+    # With --csv-full-history, which adds a row for each endpoint, the percentiles are of the last seconds.
+    if len(totals) == len(rows) and _number(numbers, totals[-1], header.column("50%")) == run.p50_ms:
+        _read_percentiles(header, numbers, totals[-1], run)
     users = [_number(numbers, row, header.column("User Count")) or 0 for row in totals]
     run.concurrency = round(max(users)) or None
     active = [index for index, count in enumerate(users) if count] or [0]
@@ -84,14 +102,8 @@ def _read_history(header: Header, rows: list[Row]) -> Run:
     run.duration_s = last - first if first and last and last > first else None
     if rps := ratio(run.requests, run.duration_s):
         run.metrics["rps"] = rps
-    mean_users = fmean(users[index] for index in active)
-    if mean_users >= 0.95 * max(users):
-        run.set_thinking_users(max(users))
-    else:
-        run.set_thinking_users(mean_users, "the mean of a number that varied")
-        run.varied = True
-    run.set_seconds("duration", run.duration_s)
-    return run
+    run.set_mean_users(fmean(users[index] for index in active))
+    return _finish(run)
 
 
 def read_text(text: str) -> Iterator[Run | InputError]:
@@ -138,8 +150,8 @@ def read_json(document: Any) -> Iterator[Run]:
     run.set_counts(requests, total(number_at(entry, "num_failures") for entry in entries))
     run.mean_ms = sum(number_at(entry, "total_response_time") or 0 for entry in entries) / requests
     run.max_ms = max(number_at(entry, "max_response_time") or 0 for entry in entries)
-    first = min(number_at(entry, "start_time") or 0 for entry in entries)
-    last = max(number_at(entry, "last_request_timestamp") or 0 for entry in entries)
+    first = min(epoch_seconds(number_at(entry, "start_time")) or 0 for entry in entries)
+    last = max(epoch_seconds(number_at(entry, "last_request_timestamp")) or 0 for entry in entries)
     run.rps = ratio(requests, last - first) if 0 < first < last else None
     histogram: Counter[float] = Counter()
     for entry in entries:

@@ -154,7 +154,7 @@ def _is_encoded_row(cells: list[str]) -> bool:
 
 
 def _csv_requests(log: Log, file: InputFile, first: Header) -> Iterator[_Request]:
-    for row in log.rows(file, first, 6, first.line):
+    for row in log.rows(file.lines(), first, 6, first.line):
         sent_ns, status, latency_ns = (cell_number(row, column, first) for column in range(3))
         yield sent_ns / 1e9, status, latency_ns, cell_at(row[1], 5)
 

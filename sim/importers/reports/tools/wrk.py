@@ -13,18 +13,13 @@ _LANDMARKS = (
     r"Thread Stats\s++Avg",
     rf"Latency\s++{DURATION}\s++{DURATION}\s++{DURATION}\s++\S++\s++Req/Sec",
     rf"(?<![\d,.]){NUMBER} requests in {DURATION}, \S++ read",
-    r"Running \S++ test @",
 )
 _WRK2 = r"HdrHistogram|Thread calibration|Initialised \d++ threads|Detailed Percentile spectrum"
 _WRK2_CALIBRATION_S = 10
 
 
 def read_text(text: str) -> Iterator[Run | InputError]:
-    # An excerpt may start anywhere, so take the earliest landmark that it has.
-    for start in _LANDMARKS:
-        if found := list(sections(text, start)):
-            yield from map(_read, found)
-            return
+    yield from map(_read, list(sections(text, *_LANDMARKS)) or sections(text, r"Running \S++ test @"))
 
 
 def _read(section: Section) -> Run | InputError:
@@ -56,6 +51,7 @@ def _read(section: Section) -> Run | InputError:
         if (run.max_ms or 0) > 1000 * WRK_TIMEOUT_S:
             run.convention = "wrk-long-timeout"
     run.set_seconds("duration", run.duration_s)
+    run.cut_off_at_end()
     return run
 
 
@@ -93,6 +89,4 @@ def _set_schedule(run: Run, flags: dict[str, str]) -> None:
     if (run.duration_s or 0) > 1.5 * _WRK2_CALIBRATION_S:
         run.set_seconds("warmup", _WRK2_CALIBRATION_S)
     if run.concurrency and (run.in_flight or 0) > run.concurrency:
-        run.warnings.append(
-            "wrk2 fell behind its schedule, so its latency is mostly its own backlog and grows with the run"
-        )
+        run.fell_behind = True
