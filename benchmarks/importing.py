@@ -1,7 +1,8 @@
-"""Wall time of `sim import` on rate exports of 14 MB, beside Python's `csv` module reading the same file."""
+"""CPU time of `sim import` on rate exports of 14 MB, beside Python's `csv` module reading the same file."""
 
 import csv
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -46,18 +47,23 @@ def write(path, header, row):
             size += file.write(f"{row(next(rows))}\n")
 
 
+def _children_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "rates.csv"
         for name, (header, row) in EXPORTS.items():
             write(path, header, row)
-            started = time.perf_counter()
+            started = time.process_time()
             with path.open() as file:
                 rows = len(list(csv.reader(file)))
-            split = time.perf_counter()
+            reading, before = time.process_time() - started, _children_seconds()
             subprocess.run([sys.executable, "-m", "sim", "import", path], capture_output=True, check=True)
-            seconds = time.perf_counter() - split
-            print(f"{name:<20}{rows:>9,} rows{seconds:>7.1f} s{seconds / (split - started):>6.0f} x csv")
+            seconds = _children_seconds() - before
+            print(f"{name:<20}{rows:>9,} rows{seconds:>7.1f} s{seconds / reading:>6.0f} x csv")
 
 
 if __name__ == "__main__":

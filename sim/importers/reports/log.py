@@ -14,7 +14,7 @@ import numpy as np
 from sim.importers.documents import find_documents, list_at
 from sim.importers.quantities import LARGEST, number, tidy, ungrouped
 from sim.importers.reports.run import Run
-from sim.importers.tables import Header, Row, cell_at
+from sim.importers.tables import Header, Row, cell_at, is_summary
 from sim.importers.text import InputFile, shown
 from sim.schema.errors import InputError
 from sim.schema.metrics import PERCENTILES
@@ -71,6 +71,8 @@ class Log:
         for row in header.rows(lines, first):
             if not any(cell[:1].isdigit() for cell in row[1][1:]) and not row[1][0][:1].isdigit():
                 continue  # a note, or a row of units
+            if is_summary(row[1][:1]):
+                continue
             if len(row[1]) < width:
                 short = short or row[0]
             elif short:

@@ -1,5 +1,6 @@
 """A plain table of load against results, as CSV or pasted Markdown. Each row is a run."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
@@ -36,6 +37,7 @@ _SUFFIX = re.compile(
 )
 _MOST_DATED_TESTS = 20
 _LONGEST_SAMPLING_STEP_S = 60
+_DAY_S = 86_400
 _TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
 _LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
 
@@ -91,10 +93,11 @@ def _is_time_series(header: Header, rows: list[Row]) -> bool:
     if min(intervals) < 0 or not any(intervals):
         return False
     starts_at_zero = not re.search("[1-9]", cells[0][1])
-    is_sampled = len(rows) > 2 and 0 < (regular_step(intervals) or 0) <= _LONGEST_SAMPLING_STEP_S
-    has_latency = any("_ms" in (read_heading(cell).meaning or "") for cell in header.cells)
-    has_clients = any(read_heading(cell).meaning == "clients" for cell in header.cells)
-    return starts_at_zero or is_sampled or not (has_latency or has_clients)
+    step = regular_step(intervals) or math.inf
+    meanings = [read_heading(cell).meaning or "" for cell in header.cells]
+    if "clients" in meanings:
+        return starts_at_zero or (len(rows) > 2 and step <= _LONGEST_SAMPLING_STEP_S)
+    return starts_at_zero or step < _DAY_S or not any(name.endswith("_ms") for name in meanings)
 
 
 def _until_prose(rows: Iterator[Row]) -> Iterator[Row]:

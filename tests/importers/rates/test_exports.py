@@ -101,6 +101,7 @@ HUNDRED_THEN_FIFTY = {
     "Datadog": DATADOG,
     "a target": table("target rps,rps", "120,100", "60,50", start=0),
     "pods and latency": table("traffic,pods,latency", "100,5,80", "50,9,90"),
+    "a dashboard": table("Request rate,Response time", "100,80", "50,90", step=300),
     "a load test over time": table("users,rps,p95_ms", "10,100,80", "5,50,90", start=0),
     "a rate for each pod": table("rps,rps per pod,error rate", "100,20,1", "50,10,2"),
     "a total": table("api rps,users rps,total rps", "60,40,100", "30,20,50"),

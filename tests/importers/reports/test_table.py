@@ -24,6 +24,11 @@ def test_a_table_is_read_however_it_is_headed(text, tmp_path):
     assert run.settings() == {"load.clients": 50}
 
 
+def test_tests_that_are_dated_are_still_a_test_on_each_row(tmp_path):
+    text = "date,clients,rps\n2026-03-01,10,240\n2026-03-02,20,450\n2026-03-03,40,700\n"
+    assert [run.concurrency for run in read_runs(saved(tmp_path, text))] == [10, 20, 40]
+
+
 def test_a_table_can_carry_settings_metrics_and_a_tool(tmp_path):
     text = "rate,proxy.replicas,proxy.cpu.limit,tool,proxy_cpu_cores,colour\n500,2,400m,vegeta,0.3,red\n"
     (run,) = read_runs(saved(tmp_path, text))

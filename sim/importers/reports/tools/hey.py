@@ -49,6 +49,8 @@ def _read(section: Section) -> Run | InputError:
     statuses, errors = _counts(section)
     if run.tool == "ghz":
         run.requests, run.resolution_ms = whole(section.number("Count:")), 0.01
+        if errors and section.text.endswith(next(reversed(errors))):  # so its message may be cut short
+            run.warn_cut_off("the end of its last line")
         ghz.finish(run, statuses, errors, section.flags("ghz"))
     elif is_oha:
         oha.finish(run, statuses, errors, section.flags("oha"))

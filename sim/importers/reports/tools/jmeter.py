@@ -7,11 +7,10 @@ from sim.importers.quantities import ratio, scaled, whole
 from sim.importers.reports.console import cut_off
 from sim.importers.reports.log import Log, cell_number, epoch_seconds
 from sim.importers.reports.run import Run
-from sim.importers.tables import Header, Numbers, cell_at, check_width, find_header
+from sim.importers.tables import Numbers, cell_at, check_width, find_header
 from sim.importers.text import InputFile
 from sim.schema.errors import InputError
 
-_LATENCIES = {"mean_ms": "Average", "p50_ms": "Median", "max_ms": "Max"}
 _SECONDS_PER = {"/min": 60, "/hour": 3600}
 _TRANSACTION = "Number of samples in transaction"
 
@@ -24,36 +23,26 @@ def read_csv(text: str) -> Iterator[Run]:
     totals = [row for row in rows if cell_at(row[1], header.column("Label")).upper().rstrip(".") == "TOTAL"]
     if not totals and len(rows) != 1:
         raise cut_off("JMeter", "the `TOTAL` row", header.line)
-    # It has no thousands separators, but a comma can be its decimal mark.
-    numbers = Numbers(header, rows)
-    for row in totals or rows:
-        check_width(header, row)
-        cells = {
-            name: read
-            for name in ("# Samples", "Throughput", "Error %", *_LATENCIES.values(), *_percentiles(header))
-            if (column := header.column(name)) is not None and (read := numbers.read(row, column))
-        }
-        values = {name: value for name, (value, _) in cells.items()}
-        run = Run("jmeter", "aggregate-csv", row[0], resolution_ms=1.0)
-        run.requests = whole(values.get("# Samples"))
-        if "Throughput" in cells:
-            run.rps = values["Throughput"] / _SECONDS_PER.get(cells["Throughput"][1], 1)
-        if "Error %" in cells:  # before 3.0 it was saved as a ratio
-            is_percent = cells["Error %"][1] == "%" or values["Error %"] > 1
-            run.error_ratio = scaled(values["Error %"], 0.01 if is_percent else 1)
-        for name, heading in _LATENCIES.items():
-            setattr(run, name, values.get(heading))
-        for heading, percent in _percentiles(header).items():
-            run.set_percentile(percent, values.get(heading))
-        run.duration_s = ratio(run.requests, run.rps)
-        run.set_closed_loop()
-        run.set_seconds("duration", run.duration_s)
-        yield run
+    row, numbers = (totals or rows)[0], Numbers(header, rows)
+    check_width(header, row)
 
+    def read(heading: str) -> tuple[float | None, str]:
+        column = header.column(heading)
+        return (None if column is None else numbers.read(row, column)) or (None, "")
 
-def _percentiles(header: Header) -> dict[str, float]:
-    found = (re.fullmatch(r"(?i)(\d\d(?:\.\d+)?) ?% line", cell) for cell in header.cells)
-    return {match[0]: float(match[1]) for match in found if match}
+    run = Run("jmeter", "aggregate-csv", row[0], requests=whole(read("# Samples")[0]), resolution_ms=1.0)
+    throughput, unit = read("Throughput")
+    run.rps = ratio(throughput, _SECONDS_PER.get(unit, 1))
+    errors, unit = read("Error %")  # some releases save a ratio
+    run.error_ratio = scaled(errors, 0.01 if unit == "%" or (errors or 0) > 1 else 1)
+    run.mean_ms, run.p50_ms, run.max_ms = (read(heading)[0] for heading in ("Average", "Median", "Max"))
+    for heading in header.cells:
+        if match := re.fullmatch(r"(?i)(\d\d(?:\.\d+)?) ?% line", heading):
+            run.set_percentile(float(match[1]), read(heading)[0])
+    run.duration_s = ratio(run.requests, run.rps)
+    run.set_closed_loop()
+    run.set_seconds("duration", run.duration_s)
+    yield run
 
 
 def read_log(file: InputFile) -> Log | None:
