@@ -2,13 +2,12 @@
 
 import math
 import os
-from itertools import pairwise
 from pathlib import Path
 from statistics import NormalDist
 
 from sim.importers.documents import Object
-from sim.importers.figures import duration_text, rounded
 from sim.importers.manifests.draft import Draft
+from sim.importers.quantities import duration_text, rounded
 from sim.importers.yaml_text import Commented
 from sim.platforms import plugin_for
 from sim.scaffold.contents import Contents
@@ -17,7 +16,6 @@ from sim.schema import limits
 from sim.schema.metrics import PERCENTILES
 
 _GUESS_S, _GUESS_SIGMA, _GUESS_RATE = 0.04, 0.25, 50
-_MOST_REPLAYED = 2_000_000
 _REQUESTS_A_RUN = 200_000
 _FAST_RPS = 3000
 """Past this, the models' default CPU costs would not carry the measured rate."""
@@ -37,10 +35,11 @@ def _typical_ms(one: Taken) -> float | None:
 
 
 def _sigma(one: Taken) -> float:
-    """Of the lognormal through the median and the nearest percentile above it."""
+    """The sigma of the lognormal through the median and the nearest percentile above it."""
+    stated = {name: getattr(one.run, name) for name in one.run.coarse} | one.values
     for name in ("p90_ms", "p95_ms", "p99_ms"):
-        if one.values.get(name) and one.values.get("p50_ms"):
-            spread = math.log(one.values[name]) - math.log(one.values["p50_ms"])
+        if stated.get(name) and stated.get("p50_ms"):
+            spread = math.log(stated[name]) - math.log(stated["p50_ms"])
             return round(_clamped(spread / NormalDist().inv_cdf(PERCENTILES[name]), 0.05, 1.5), 2)
     return _GUESS_SIGMA
 
@@ -85,21 +84,18 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
 
 
 def replay(contents: Contents, folder: Path) -> Object:
-    """A load that follows a rate export."""
+    """A load that follows the whole of a rate export."""
     assert contents.rates is not None
     path = os.path.relpath(contents.path.resolve(), folder.resolve())
-    load: Object = {"trace": Commented({"file": path}, "the sum of its series; add `series: NAME` for one")}
-    sent = 0.0
-    for (start, rate), (end, _) in pairwise(contents.rates.trace()):
-        room = (_MOST_REPLAYED - sent) / rate if rate else math.inf
-        sent += rate * (end - start)
-        if sent > _MOST_REPLAYED or end > limits.SIMULATED_SECONDS / 4:
-            length = duration_text(_clamped(start + room, 1, min(end, limits.SIMULATED_SECONDS / 4)), 3)
-            load["duration"] = Commented(
-                length, "assumed: only its start, to be quick; remove this to replay it all"
-            )
-            break
-    return load | {"timeout": Commented("30s", "assumed: when a client gives up")}
+    remark = "the sum of its request rates; add `series: NAME` for one"
+    remark = f"assumed: its values are requests a second; {remark}" if contents.rates.assumed else remark
+    timeout = Commented("30s", "assumed: when a client gives up")
+    return {"trace": Commented({"file": path}, remark), "timeout": timeout}
+
+
+def _has_own_stop(one: Taken) -> bool:
+    """Whether a plain load should end as this test did. Under `sim run`, a request that is cut off fails."""
+    return one.run.tool == "k6" and one.settings.get("load.gracefulStop") != "0s"
 
 
 def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
@@ -119,12 +115,14 @@ def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
         load = {"rate": rate, **timing, "timeout": Commented("30s", "assumed: when a client gives up")}
         return load, {"load.rate": [_GUESS_RATE * factor for factor in (1, 2, 4)]}
     key = f"load.{busiest.kind}"
-    load = {
-        name.removeprefix("load."): value
-        for name, value in busiest.settings.items()
-        if name.startswith("load.")
+    remarks = {key: f"as in {busiest.name}"} | {
+        name: f"assumed: {why}" for name, why in busiest.assumed.items()
     }
-    load[str(busiest.kind)] = Commented(busiest.settings[key], f"as in {busiest.name}")
+    load = {
+        name.removeprefix("load."): Commented(value, remarks.get(name, ""))
+        for name, value in busiest.settings.items()
+        if name.startswith("load.") and (name != "load.gracefulStop" or _has_own_stop(busiest))
+    }
     tested = sorted({level for one in steady if isinstance(level := one.settings.get(key), int | float)})
     levels = tested[:: math.ceil(len(tested) / 6)] + tested[-1:] + [1.5 * tested[-1]]
     levels += [tested[0] / 2] if len(tested) == 1 else []
