@@ -99,7 +99,7 @@ def test_init_marks_an_inferred_load_as_assumed(init):
 
 def test_only_a_measurement_abandons_requests_as_wrk_does(init):
     experiment, _ = init(RAW / "wrk.txt")
-    assert experiment.loads[0].graceful_stop > 0
+    assert experiment.loads[0].graceful_stop is None
     assert apply(experiment, experiment.measurements[0].set).loads[0].graceful_stop == 0
 
 
