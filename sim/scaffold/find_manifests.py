@@ -10,7 +10,7 @@ from sim.importers.manifests import kubernetes
 from sim.importers.manifests.manifest import Manifest, typed
 from sim.importers.manifests.misspellings import closest
 from sim.importers.manifests.yaml_documents import yaml_documents
-from sim.importers.text import Source
+from sim.importers.text import InputFile
 from sim.platforms import plugin_for
 from sim.schema.platforms import NAMES
 
@@ -21,9 +21,9 @@ _LOOKS_LIKE_ONE = re.compile(
 _KINDS_READ = ("Service", "Function", "Environment", "ConfigMap", "Deployment", "HorizontalPodAutoscaler")
 
 
-def find_manifests(source: Source) -> list[Manifest]:
+def find_manifests(file: InputFile) -> list[Manifest]:
     """Empty if the file does not look like a manifest; raises InputError if it does and cannot be read."""
-    return list(_parsed(source.plain, source.name)) if _LOOKS_LIKE_ONE.search(source.head) else []
+    return list(_parsed(file.plain, file.name)) if _LOOKS_LIKE_ONE.search(file.head) else []
 
 
 @lru_cache(maxsize=256)

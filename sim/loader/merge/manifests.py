@@ -11,7 +11,7 @@ from sim.importers.documents import at
 from sim.importers.manifests.draft import Draft as ManifestDraft
 from sim.importers.manifests.draft import Section
 from sim.importers.manifests.manifest import Manifest
-from sim.importers.text import open_source
+from sim.importers.text import open_input
 from sim.loader.keys.dotted import EVERY, overlap
 from sim.loader.merge.assignments import PRESENT, Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys
@@ -45,8 +45,8 @@ def read_manifests(listed: Override) -> list[Manifest]:
 
 
 def _read_file(path: Path) -> list[Manifest]:
-    with open_source(path) as source:
-        return find_manifests(source)
+    with open_input(path) as file:
+        return find_manifests(file)
 
 
 def model_for(manifests: list[Manifest]) -> str:
