@@ -1,14 +1,12 @@
 """An edit as a patch's text, and as the kubectl or helm command that applies it."""
 
-import io
 import json
 import re
 import shlex
+import textwrap
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.representer import RoundTripRepresenter
-
+from sim.importers.yaml_text import block
 from sim.planning.results import Patch
 from sim.platforms.edits import Edit
 
@@ -53,19 +51,6 @@ def _helm(edit: Edit, body: Any, file: str) -> tuple[str, str]:
     return shlex.join([*words, *values]), shlex.join([*words, "-f", file])
 
 
-class _Representer(RoundTripRepresenter):
-    """Writes `null`, which removes a field, where a blank would look like a mistake."""
-
-
-_Representer.add_representer(
-    type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
-)
-
-
 def as_yaml(document: Any) -> str:
-    yaml, stream = YAML(), io.StringIO()
-    yaml.version = (1, 1)  # as Helm and kubectl read it, so that `on` is quoted
-    yaml.Representer = _Representer
-    yaml.width = 1000
-    yaml.dump(json.loads(json.dumps(document)), stream)  # a copy with no shared parts, which would be aliases
-    return stream.getvalue().removeprefix("%YAML 1.1\n---").lstrip()
+    """A mapping, or a JSON patch's list of operations."""
+    return textwrap.dedent("".join(f"{line}\n" for line in block({"patch": document})[1:]))
