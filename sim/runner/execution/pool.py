@@ -1,7 +1,8 @@
 """A pool of local processes that can be stopped at once and survives the death of a worker.
 
-`ProcessPoolExecutor` does neither: its workers share one pipe, so killing one can hang the rest. It
-also runs the user's script again in each spawned worker.
+`ProcessPoolExecutor` does neither, and runs the user's script again in each spawned worker. `loky` (3.7)
+advises against forking, and spawning adds a second to a command of two; one dead worker fails all of its
+calls; and its workers outlive a killed parent.
 """
 
 import multiprocessing
