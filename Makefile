@@ -4,7 +4,8 @@ IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$p -c '$(IS_RECENT)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Python byte-compiles the few modules that it imports; doing all of them takes pip 20 s.
+INSTALL := PIP_COMPILE=0 $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 COMPILED := $(shell find sim/engine sim/path sim/platforms -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
@@ -45,7 +46,7 @@ clean:
 	@touch $@
 
 .venv/build.stamp: .venv/python.stamp pyproject.toml setup.py constraints.txt $(COMPILED)
-	@echo "Installing routersim and compiling its engine; this takes a few minutes."
+	@echo "Installing routersim and compiling its engine; this takes about a minute."
 	$(INSTALL) --editable .
 	@touch $@
 
