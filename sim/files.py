@@ -12,11 +12,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
+def is_stream(path: Path) -> bool:
+    """Whether it is a device or a pipe, such as /dev/stdout, which is written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
     """Creates or replaces one file, and any missing folders above it. Text is written as UTF-8."""
     path = Path(path)
-    if path.exists() and not path.is_file() and not path.is_dir():
-        path.write_bytes(_encoded(data))  # a device or a pipe, such as /dev/stdout, must not be replaced
+    if is_stream(path):
+        path.write_bytes(_encoded(data))
     else:
         write_together(path.parent, {path.name: data})
 
@@ -29,7 +34,11 @@ def write_together(
     The `stale` names, left by an earlier result, are then removed. Other files in the folder stay.
     Raises OSError with the name of the file that failed.
     """
-    folder = Path(folder)
+    with _signals_deferred():
+        _replace_all(Path(folder), files, stale)
+
+
+def _replace_all(folder: Path, files: Mapping[str, str | bytes], stale: Iterable[str]) -> None:
     targets = {name: Path(os.path.realpath(folder / name)) for name in files}
     created: list[Path] = []
     drafts: dict[Path, Path] = {}
@@ -40,11 +49,10 @@ def write_together(
                 target.parent.mkdir(parents=True, exist_ok=True)
                 drafts[target] = target.with_name(f".sim-{secrets.token_hex(6)}.tmp")
                 _write_draft(drafts[target], target, _encoded(files[name]))
-        with _signals_deferred():
-            for target, draft in drafts.items():
-                draft.replace(target)
-            for name in set(stale) - set(files):
-                (folder / name).unlink(missing_ok=True)
+        for target, draft in drafts.items():
+            draft.replace(target)
+        for name in set(stale) - set(files):
+            (folder / name).unlink(missing_ok=True)
     except BaseException:
         for draft in drafts.values():
             with suppress(OSError):
@@ -95,7 +103,7 @@ def _blaming(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _signals_deferred() -> Iterator[None]:
-    """Ctrl-C between two renames would leave a mix of old and new files."""
+    """Ctrl-C meanwhile would leave temporary files, or a mix of old and new ones."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli.streams import print_json, tell
-from sim.files import check_writable
 from sim.schema.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,19 +23,20 @@ OutOption = Annotated[
 
 
 class Output:
-    """Made before the work, so that options which cannot be honoured stop it at once."""
+    """Where an answer goes. Make it after loading and before the work, which a bad option then stops."""
 
-    def __init__(self, name: str, as_json: bool, as_markdown: bool, out: Path | None) -> None:
+    def __init__(self, name: str, as_json: bool, as_markdown: bool, out: Path | None, force: bool) -> None:
+        from sim.report.pages.answer_page import answer_folder
+
         if as_json and as_markdown:
             raise InputError("only one can be printed; remove --json or --markdown, or use --out for both")
-        if out:
-            check_writable(out)
-        self._name, self._as_json, self._as_markdown, self._out = name, as_json, as_markdown, out
+        self._name, self._as_json, self._as_markdown = name, as_json, as_markdown
+        self._out = answer_folder(out, name, force) if out else None
 
     def give(
         self, answer: "AnyAnswer", files: Sequence[str], options: Mapping[str, Sequence[str] | None]
     ) -> None:
-        """`files` and `options` make up the command that reproduces it."""
+        """Writes and prints the answer. `files` and `options` make up the command that reproduces it."""
         from rich.console import Console
 
         from sim.report.pages.answer_page import answer_page, print_answer, write_answer
@@ -46,7 +46,7 @@ class Output:
         answer = answer.model_copy(update={"command": shlex.join(["sim", self._name, *files, *words])})
         if self._out:  # first, so that a closed pipe cannot lose the answer
             written = write_answer(self._out, self._name, answer)
-            tell(f"wrote {', '.join(path.name for path in written)} to {self._out}")
+            tell(f"wrote {', '.join(path.name for path in written)} to {self._out.folder}")
         if self._as_json:
             print_json(answer.model_dump(mode="json"))
         elif self._as_markdown:

@@ -4,21 +4,19 @@ import importlib
 import io
 import os
 import pkgutil
-import signal
 import sys
 from collections.abc import Sequence
-from types import FrameType
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from sim.cli import commands
 from sim.cli.streams import tell
+from sim.destination import forget_inputs
 from sim.schema.errors import InputError
 from sim.version import VERSION
 
 BAD_INPUT = 2
-_INTERRUPTED = 130
 _READER_GONE = 141
 _WORKFLOW = ("init", "import", "calibrate", "run", "capacity", "plan", "compare", "report")
 
@@ -36,7 +34,8 @@ def _root(
 ) -> None:
     """Simulate the capacity of a Fission router, a Knative activator or a Go reverse proxy.
 
-    Exit status: 0; 1 when a threshold is breached, a validation fails or no plan exists; 2 for bad input.
+    Exit status: 0; 1 when a threshold is breached, a validation fails or no plan exists; 2 for bad input;
+    70 for a bug in routersim.
     """
 
 
@@ -56,30 +55,39 @@ def build_app() -> typer.Typer:
     return app
 
 
-def _terminate(number: int, _: FrameType | None) -> NoReturn:
-    # Unwinding, unlike the default action, stops workers and removes temporary files.
-    sys.exit(128 + number)
-
-
 def _drop_stdout() -> None:
     """Keeps Python from failing again when it flushes at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _prepare_process() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on the workers' cores
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name must not crash an ASCII terminal
+    forget_inputs()
+
+
+def _status_of(stop: SystemExit) -> int:
+    """typer and rich also exit with 1 on errors, but here 1 is only ever a command's verdict."""
+    if isinstance(stop.__context__, BrokenPipeError):
+        return _READER_GONE
+    if isinstance(stop.code, int | None) and (stop.code != 1 or isinstance(stop.__context__, typer.Exit)):
+        return stop.code or 0
+    raise RuntimeError("the command stopped without a verdict") from stop
+
+
+def run(arguments: Sequence[str] | None) -> int:
+    """Runs the command line, and returns its exit status. Any exception that escapes is a bug."""
+    _prepare_process()
     status = 0
     try:
         build_app()(args=arguments, prog_name="sim")
     except SystemExit as stop:
-        if not isinstance(stop.code, int | None):
-            raise
-        # typer and rich exit with 1 when the reader has gone, but here 1 means a breached threshold.
-        status = _READER_GONE if isinstance(stop.__context__, BrokenPipeError) else stop.code or 0
+        status = _status_of(stop)
     except InputError as error:
         tell(f"error: {error}")
         status = BAD_INPUT
-    except KeyboardInterrupt:
-        status = _INTERRUPTED
     except MemoryError:
         tell("error: out of memory; use fewer --jobs, or a smaller load")
         status = BAD_INPUT
@@ -97,19 +105,4 @@ def _run(arguments: Sequence[str] | None) -> int:
         if not isinstance(error, BrokenPipeError) and status != BAD_INPUT:
             tell(f"error: the output: {error.strerror}")
             status = BAD_INPUT
-    if status == _INTERRUPTED:
-        tell("interrupted")
     return status
-
-
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Runs the command line, by default the process's own, and exits."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on the workers' cores
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name must not crash an ASCII terminal
-    previous = signal.signal(signal.SIGTERM, _terminate)
-    try:
-        sys.exit(_run(arguments))
-    finally:
-        signal.signal(signal.SIGTERM, previous)

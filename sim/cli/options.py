@@ -19,6 +19,10 @@ SetOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
+ForceOption = Annotated[
+    bool,
+    typer.Option("--force", help="Replace files that routersim did not write. Inputs are never replaced."),
+]
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: one for each core."),

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from sim.destination import note_input
 from sim.schema import limits
 from sim.schema.errors import InputError
 
@@ -111,6 +112,7 @@ class Source:
 @contextmanager
 def open_source(path: Path, limit: int = LARGEST_REPORT) -> Iterator[Source]:
     """An InputError raised while it is open is given this file's name, if it has none."""
+    note_input(path)
     name = str(path)
     try:
         if "\0" in name:

@@ -116,3 +116,45 @@ def test_help_imports_nothing_heavy():
     out, imported = start([sys.executable, "-X", "importtime", "-m", "sim", "--help"]).communicate(timeout=60)
     assert "run" in out
     assert [name for name in ("pydantic", "numpy", "simpy", "rich", "ruamel") if f" {name}" in imported] == []
+
+
+def disturbed(module, action, *words):
+    """A command line that runs `action` when `module` is about to be imported."""
+    script = (
+        "import signal, sys\n"
+        "class Finalized:\n"
+        "    def __del__(self): signal.raise_signal(signal.SIGINT)\n"
+        "class Hook:\n"
+        "    def find_spec(self, name, *_):\n"
+        f"        if name == {module!r}: {action}\n"
+        "sys.meta_path.insert(0, Hook())\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from sim.cli import main\n"
+        "main()\n"
+    )
+    return [sys.executable, "-c", script, *words]
+
+
+@pytest.mark.parametrize("module", ["typer", "pydantic", "simpy", "matplotlib"])
+def test_ctrl_c_inside_an_import_ends_cleanly(tmp_path, module):
+    (tmp_path / "e.yaml").write_text("load: {rate: 10, duration: 1s}")
+    process = start(disturbed(module, "Finalized()", "run", "e.yaml", "-o", "out"), cwd=tmp_path)
+    out, err = process.communicate(timeout=60)
+    assert (process.returncode, out, err.splitlines()[-1]) == (130, "", "interrupted")
+    assert "Traceback" not in err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "action"),
+    [
+        ("typer", "1 / 0"),
+        ("pydantic", "1 / 0"),
+        ("pydantic", "raise EOFError"),
+        ("pydantic", "sys.exit('x')"),
+    ],
+)
+def test_a_crash_is_not_taken_for_a_breach(module, action):
+    process = start(disturbed(module, action, "schema"))
+    assert "this is a bug in routersim" in process.communicate(timeout=60)[1]
+    assert process.returncode == 70

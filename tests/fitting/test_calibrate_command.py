@@ -119,7 +119,7 @@ def test_a_label_is_shown_as_written(sim):
         ({"fit": {CPU: [1, 2]}}, "m.yaml", "1 has no unit"),
         ({"fit": {"proxy.spread": ["random", "even"]}}, "m.yaml", "only an amount can be fitted"),
         ({"fit": {"load.clients": [1, 9]}}, "m.yaml", "a model describes only the system"),
-        ({}, "my.yaml", "this is the experiment itself"),
+        ({}, "my.yaml", "an input of the command"),
         ({}, ".", "this is a folder"),
     ],
 )

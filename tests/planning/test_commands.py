@@ -79,10 +79,9 @@ def test_bad_input_gets_one_message_and_writes_nothing(sim, tmp_path, words, cha
     assert not (tmp_path / "out").exists()
 
 
-def test_an_answer_is_not_mistaken_for_a_result_or_for_another_answer(sim):
+def test_an_answer_is_not_mistaken_for_a_result(sim):
     for command in ("capacity", "plan"):
         sim(command, "e.yaml", "--out", "out", e=QUICK)
-    assert "several answers" in sim("report", "out")[2]
     assert "keeps no runs" in sim("compare", "out/capacity.json", "e.yaml")[2]
 
 

@@ -55,7 +55,7 @@ def test_a_markdown_file_links_to_plots_that_exist(report, tmp_path):
 def test_html_is_one_file_and_the_same_each_time(report, tmp_path):
     assert report(".", "-o", "review.HTML")[0] == 0
     assert {path.name for path in tmp_path.iterdir()} == {"result.json", "review.HTML"}
-    assert report(".", "--format", "html")[1] == (tmp_path / "review.HTML").read_text()
+    assert (tmp_path / "review.HTML").read_text().startswith(report(".", "--format", "html")[1] + "\n<!--")
 
 
 def test_a_result_redirected_by_powershell_is_read(report):
@@ -79,7 +79,7 @@ def changed(**fields):
         (["."], changed(points=[{"settings": {}, "metrics": {"rps": 3}}]), "points.0.metrics.rps"),
         ([".", "-o", "a.pdf"], ONE, "end the name in .md or .html"),
         ([".", "-o", "a.md", "--format", "html"], ONE, "does not suit"),
-        ([".", "-o", "result.json", "--format", "md"], ONE, "the result itself"),
+        ([".", "-o", "result.json", "--format", "md"], ONE, "an input of the command"),
         ([".", "-o", "result.json/a.md"], ONE, "Not a directory"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -4,11 +4,17 @@ import io
 import pytest
 from report.made_up import metrics, named, point, result, swept
 
-from sim.report.pages.output import write_folder
+from sim.destination import forget_inputs
+from sim.report.pages import output
 from sim.report.pages.saved import read_result
 from sim.report.series import sheets
 
 BARE = result([point({}, stages_ms={}, timeline={})])
+
+
+def write_folder(result, folder):
+    forget_inputs()
+    return output.write_folder(result, output.result_folder(folder, has_phases=False))
 
 
 def rows(text):
@@ -28,11 +34,7 @@ def test_a_new_result_replaces_ours_and_only_ours(tmp_path):
     assert {path.name for path in written} == set(contents(tmp_path)) == expected
     assert read_result(tmp_path) == first
 
-    theirs = {
-        "notes.txt": b"mine",
-        "errors.png": b"mine",
-        "latency-before.svg": contents(tmp_path)["latency.svg"],
-    }
+    theirs = {"notes.txt": b"mine", "latency-before.svg": contents(tmp_path)["latency.svg"]}
     for name, content in theirs.items():
         (tmp_path / name).write_bytes(content)
     write_folder(BARE, tmp_path)

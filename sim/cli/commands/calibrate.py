@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
 from sim.cli.progress import progress_bar
 from sim.cli.streams import print_json, tell, warn
 from sim.cli.workers import SchedulerOption, open_runner
@@ -19,6 +19,7 @@ def command(
     ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,
+    force: ForceOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
@@ -31,21 +32,20 @@ def command(
 
     from rich.console import Console
 
-    from sim.files import write_atomically
+    from sim.destination import Destination
     from sim.fitting.observations.comparison import compare
     from sim.fitting.solver.fitting import fit
-    from sim.fitting.solver.model_file import check_destination, model_text
+    from sim.fitting.solver.model_file import model_text
     from sim.report.pages.calibration import fit_document, print_fit
 
-    if output:
-        check_destination(experiment, output)
+    destination = Destination.file(output, force) if output else None
     with open_runner(jobs, scheduler) as runner:
         with progress_bar("fitting") as progress:
             fitted = fit(experiment, runner, progress)
         with progress_bar("checking") as progress:
             compared = compare(fitted.experiment, runner, progress)
-    if output:
-        write_atomically(output, model_text(fitted))
+    if output and destination:
+        destination.write({output.name: model_text(fitted)})
     if as_json:
         warn(fitted.warnings)
         print_json(fit_document(fitted, compared, str(output) if output else None))

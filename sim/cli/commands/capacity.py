@@ -3,7 +3,7 @@
 import typer
 
 from sim.cli.answers import MarkdownOption, OutOption, Output
-from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
 from sim.cli.progress import progress_bar
 from sim.cli.workers import SchedulerOption, open_runner
 
@@ -14,6 +14,7 @@ def command(
     as_json: JsonOption = False,
     as_markdown: MarkdownOption = False,
     out: OutOption = None,
+    force: ForceOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
@@ -24,7 +25,7 @@ def command(
     from sim.planning.capacity.search import capacity
 
     experiment = load_experiment(file, settings)
-    output = Output("capacity", as_json, as_markdown, out)
+    output = Output("capacity", as_json, as_markdown, out, force)
     with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
         answer = capacity(runner, experiment, progress)
     output.give(answer, [file], {"--set": settings})

@@ -1,13 +1,12 @@
 """`sim compare`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim.cli.answers import MarkdownOption, OutOption, Output
-from sim.cli.options import JobsOption, JsonOption, SetOption
+from sim.cli.options import ForceOption, JobsOption, JsonOption, SetOption
 from sim.cli.progress import progress_bar
 from sim.cli.streams import tell_if_interpreted, warn
 from sim.cli.workers import SchedulerOption, open_runner
@@ -21,20 +20,11 @@ _SIDE = "an experiment, or the result.json or folder of an earlier run."
 _BAR = 'A bound on B against A, as in "p99_ms <= -20%" or "error_ratio < +0.001". May be repeated.'
 
 
-def _is_result(path: Path) -> bool:
-    """By its first keys, since an experiment can be JSON too."""
-    if not path.is_file():
-        return path.is_dir()
-    with path.open("rb") as stream:
-        head = stream.read(65536).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    return head.startswith(b"{") and re.search(rb'"(engine|routersim)"\s*:', head) is not None
-
-
 def _read(file: str, settings: list[str]) -> "Experiment | Result":
     from sim.loader import load, parse_settings, warnings_of
-    from sim.report.pages.saved import read_result
+    from sim.report.pages.saved import is_saved, read_result
 
-    if not _is_result(Path(file)):
+    if not Path(file).is_dir() and not is_saved(Path(file)):
         experiment = load(file, parse_settings(settings))
         warn(warnings_of(experiment))
         return experiment
@@ -57,6 +47,7 @@ def command(
     as_json: JsonOption = False,
     as_markdown: MarkdownOption = False,
     out: OutOption = None,
+    force: ForceOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
@@ -71,7 +62,7 @@ def command(
     parsed = [Bar.parse(text) for text in bars or ()]
     overrides = [[*(settings or ()), *(own or ())] for own in (of_a, of_b)]
     sides = _read(a, overrides[0]), _read(b, overrides[1])
-    output = Output("compare", as_json, as_markdown, out)
+    output = Output("compare", as_json, as_markdown, out, force)
     if not all(isinstance(side, Result) for side in sides):
         tell_if_interpreted()
     chosen = {option.partition("=")[0].strip() for options in overrides for option in options}

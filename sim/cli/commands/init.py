@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from sim.cli.streams import tell, warn
+from sim.destination import Destination
 from sim.schema.errors import InputError
 
 
-def _check_output(output: Path, files: list[Path], force: bool) -> None:
-    if output.is_file() and any(path.exists() and path.samefile(output) for path in files):
-        raise InputError("this is one of the files to read; give the experiment another name", str(output))
+def _check_output(output: Path, force: bool) -> None:
+    """An experiment is written to be edited, so even one from an earlier `sim init` is the user's."""
+    Destination.file(output, force=True)
     if output.is_file() and not force:
         raise InputError("this file exists; choose another name, or add --force to replace it", str(output))
 
@@ -46,9 +47,6 @@ def command(
 
     It marks what it had to assume, and lists at its end what it left unused. With no files it is a starter.
     """
-    if output:
-        _check_output(output, files or [], force)
-
     from sim.files import write_atomically
     from sim.loader import from_mapping
     from sim.scaffold.contents import read_contents
@@ -57,6 +55,8 @@ def command(
     folder = output.parent if output else Path()
     found = [read_contents(path) for path in dict.fromkeys(files or ())]
     experiment = new_experiment(found, output, _resolve_model(model, folder) if model else None)
+    if output:
+        _check_output(output, force)
     try:
         from_mapping(experiment.data, folder.resolve())
     except InputError as error:

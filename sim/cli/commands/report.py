@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from sim.cli.options import ForceOption
 from sim.cli.streams import tell
 from sim.schema.errors import InputError
 
@@ -47,23 +48,25 @@ def command(
         Format | None,
         typer.Option("--format", case_sensitive=False, help="Default: by the name of FILE, or Markdown."),
     ] = None,
+    force: ForceOption = False,
 ) -> None:
     """Turn a result into one page for a capacity review.
 
     HTML is one self-contained file. Markdown keeps its plots in a folder beside it, FILE-plots.
-    The exit status is 0 whatever the verdict.
+    Of several results in a folder, the newest is shown. The exit status is 0 whatever the verdict.
     """
     html = _wants_html(output, format_)
 
-    from sim.report.pages.saved import read_saved, result_file
+    from sim.report.pages.saved import read_saved, saved_files
 
-    saved = read_saved(result)
-    if output and output.exists() and output.samefile(result_file(result)):
-        raise InputError("this is the result itself; give the report another name", str(output))
+    newest, *older = saved_files(result)
+    saved = read_saved(newest)
+    if older:
+        tell(f"note: this shows {newest}, the newest; for another, name {' or '.join(map(str, older))}")
 
     from sim.report.pages.review import report_text, write_report
 
     if output is None:
         typer.echo(report_text(saved, html).encode(), nl=False)
     else:
-        tell(f"wrote {' and '.join(map(str, write_report(saved, output, html)))}")
+        tell(f"wrote {' and '.join(map(str, write_report(saved, output, html, force)))}")

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.options import FileArgument, JobsOption, JsonOption, SetOption, load_experiment
+from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
 from sim.cli.progress import progress_bar
 from sim.cli.streams import print_json, tell
 from sim.cli.workers import SchedulerOption, open_runner
-from sim.files import check_writable
 
 
 def command(
@@ -21,6 +20,7 @@ def command(
         Path | None,
         typer.Option("--out", "-o", metavar="DIR", help="Write result.json, CSV files and plots here."),
     ] = None,
+    force: ForceOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
@@ -28,20 +28,17 @@ def command(
 
     Exits with 1 if a threshold is breached at any point.
     """
+    from sim.report.pages.output import result_folder, write_folder
     from sim.runner import run_on
 
     experiment = load_experiment(file, settings)
-    if out:
-        check_writable(out)
+    folder = result_folder(out, bool(experiment.phases), force) if out else None
     with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
         result = run_on(runner, experiment, timeline=out is not None, progress=progress)
     words = ["sim", "run", file, *(word for setting in settings or () for word in ("--set", setting))]
     result = result.model_copy(update={"command": shlex.join(words)})
 
-    if out:  # first, so that a closed pipe cannot lose the result
-        from sim.report.pages.output import write_folder
-
-        written = write_folder(result, out)
+    written = write_folder(result, folder) if folder else []  # first, so that a closed pipe cannot lose it
     if as_json:
         print_json(result.model_dump(mode="json", exclude={"points": {"__all__": {"timeline"}}}))
     else:

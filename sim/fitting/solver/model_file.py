@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from sim.files import check_writable
 from sim.fitting.solver.fitting import Fit
 from sim.fitting.solver.parameters import SYSTEM
 from sim.importers.yaml_text import Commented, block
@@ -19,7 +18,6 @@ from sim.loader.merge.overrides import value_at
 from sim.loader.merge.provenance import provenance_of
 from sim.loader.yaml.document import Steps
 from sim.schema.calibration import CalibratedValue, Calibration
-from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.version import VERSION
 
@@ -121,14 +119,3 @@ def _system(experiment: Experiment, inherited: int) -> dict[str, Any]:
     elif functions.get(EVERY):
         tree["function"] = functions[EVERY]
     return {section: tree[section] for section in SYSTEM if section in tree}
-
-
-def check_destination(experiment: Experiment, path: Path) -> None:
-    """Raises InputError or OSError before a fit whose model could not, or must not, be written there."""
-    if path.is_dir():
-        raise InputError("this is a folder; write the name of a file, such as my-model.yaml", str(path))
-    source = provenance_of(experiment).source
-    if path.is_file() and source and source.name and path.samefile(source.name):
-        raise InputError("this is the experiment itself; give the model another name", str(path))
-    if not path.exists() or path.is_file():
-        check_writable(path.parent)

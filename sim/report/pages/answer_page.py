@@ -1,13 +1,12 @@
 """The answer of a search or a comparison: on the terminal, as a page and as a folder."""
 
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
 
-from sim.files import write_together
+from sim.destination import Destination
 from sim.planning.results import Capacity, Comparison, Plan
 from sim.report.format.tables import print_table, print_text, printable
 from sim.report.pages.capacity import capacity_document
@@ -15,6 +14,7 @@ from sim.report.pages.comparison import comparison_document
 from sim.report.pages.document import Document, Section, to_markdown
 from sim.report.pages.inputs import inputs_section
 from sim.report.pages.plan import plan_document
+from sim.report.plots.names import PLAN_PLOTS
 
 AnyAnswer = Capacity | Plan | Comparison
 
@@ -63,8 +63,13 @@ def answer_page(answer: AnyAnswer, with_plots: bool) -> Document:
     return replace(document, sections=[findings, *details, reproduce])
 
 
-def write_answer(folder: str | os.PathLike[str], name: str, answer: AnyAnswer) -> list[Path]:
-    """NAME.json, NAME.md and any plot, all or none. Raises OSError if the folder cannot be written."""
+def answer_folder(folder: Path, name: str, force: bool = False) -> Destination:
+    """Raises InputError or OSError if the answer of the command `name` could not be written there."""
+    return Destination(folder, [f"{name}.json", f"{name}.md", *(PLAN_PLOTS if name == "plan" else ())], force)
+
+
+def write_answer(folder: Destination, name: str, answer: AnyAnswer) -> list[Path]:
+    """Writes NAME.json, NAME.md and any plot, all or none, and returns their paths."""
     page = answer_page(answer, with_plots=True)
     files: dict[str, str | bytes] = {
         f"{name}.json": json.dumps(answer.model_dump(), indent=2) + "\n",
@@ -74,5 +79,4 @@ def write_answer(folder: str | os.PathLike[str], name: str, answer: AnyAnswer) -
         from sim.report.plots.style import plot_files
 
         files |= plot_files(page.plots)
-    write_together(folder, files)
-    return [Path(folder, name) for name in files]
+    return folder.write(files)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sim.files import write_atomically, write_together
+from sim.destination import Destination
 from sim.report.pages.answer_page import answer_page
 from sim.report.pages.document import Document, Section, to_html, to_markdown
 from sim.report.pages.inputs import inputs_section
-from sim.report.pages.output import earlier_plots
 from sim.report.pages.saved import Saved
+from sim.report.plots.names import PLAN_PLOTS, RESULT_PLOTS
 from sim.report.plots.style import Plot, plot_files
 from sim.report.plots.sweep_plots import result_plots
 from sim.report.plots.textplot import text_plot
@@ -86,16 +86,14 @@ def report_text(saved: Saved, html: bool) -> str:
     return (to_html if html else to_markdown)(_page(saved, with_plots=html))
 
 
-def write_report(saved: Saved, path: Path, html: bool) -> list[Path]:
-    """Write the page, all or nothing. Markdown's plots go in a folder beside it, which is also returned."""
+def write_report(saved: Saved, path: Path, html: bool, force: bool = False) -> list[Path]:
+    """Writes the page, all or nothing. Markdown's plots go in a folder beside it, which is also returned."""
     if html or (path.exists() and not path.is_file()):
-        write_atomically(path, report_text(saved, html))
-        return [path]
+        return Destination.file(path, force).write({path.name: report_text(saved, html)})
+    folder = f"{path.stem}-plots"
+    plots = [f"{folder}/{name}" for name in (*RESULT_PLOTS, *PLAN_PLOTS)]
+    destination = Destination(path.parent, [path.name, *plots], force)
     page = _page(saved, with_plots=True)
-    folder = path.with_name(f"{path.stem}-plots")
-    files: dict[str, str | bytes] = {
-        f"{folder.name}/{name}": data for name, data in plot_files(page.plots).items()
-    }
-    files[path.name] = to_markdown(page, folder.name)
-    write_together(path.parent, files, [f"{folder.name}/{name}" for name in earlier_plots(folder)])
-    return [path, folder] if page.plots else [path]
+    images = {f"{folder}/{name}": data for name, data in plot_files(page.plots).items()}
+    destination.write({path.name: to_markdown(page, folder), **images})
+    return [path, path.with_name(folder)] if images else [path]

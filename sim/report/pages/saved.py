@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from sim.destination import note_input
 from sim.planning.results import Capacity, Comparison, Plan
 from sim.schema.errors import InputError
 from sim.schema.result import Result
@@ -20,21 +22,30 @@ _KINDS: dict[str, type[Saved]] = {
     "changed": Comparison,
     "points": Result,
 }
-"""By a key that none of the later kinds has."""
+"""Each kind of document, by a key that none of the later kinds has."""
 
 
-def result_file(path: str | os.PathLike[str]) -> Path:
-    """The file itself; or a folder's result.json, or else its only answer."""
-    if not Path(path).is_dir():
-        return Path(path)
-    result, *answers = (Path(path, f"{name}.json") for name in ("result", "plan", "capacity", "compare"))
-    present = [] if result.exists() else [file for file in answers if file.exists()]
-    if len(present) > 1:
-        raise InputError(f"this holds several answers; give {' or '.join(map(str, present))}", str(path))
-    return present[0] if present else result
+def is_saved(file: Path) -> bool:
+    """Whether a file starts like a result or an answer. An experiment or a report can be JSON too."""
+    if not file.is_file():
+        return False
+    note_input(file)
+    with file.open("rb") as stream:
+        head = stream.read(65536).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return head.startswith(b"{") and re.search(rb'"(engine|routersim|changed)"\s*:', head) is not None
+
+
+def saved_files(path: Path) -> list[Path]:
+    """The results and answers in a folder, the newest first; for a file, that file alone."""
+    if not path.is_dir():
+        return [path]
+    files = [path / f"{name}.json" for name in ("result", "plan", "capacity", "compare")]
+    found = sorted(filter(is_saved, files), key=lambda file: -file.stat().st_mtime_ns)
+    return found or files[:1]  # reading that one says what is wrong
 
 
 def _document(file: Path) -> Any:
+    note_input(file)
     try:
         # From bytes, json also reads the UTF-16 and byte-order marks of a Windows shell's redirection.
         return json.loads(file.read_bytes(), parse_constant=lambda _: None)
@@ -46,9 +57,8 @@ def _document(file: Path) -> Any:
         raise InputError(f"this is not JSON; {_HINT}", str(file)) from None
 
 
-def read_saved(path: str | os.PathLike[str]) -> Saved:
+def read_saved(file: Path) -> Saved:
     """What `--out` or `--json` wrote. Raises InputError for anything else."""
-    file = result_file(path)
     document = _document(file)
     kind = next(
         (kind for key, kind in _KINDS.items() if isinstance(document, dict) and key in document), None
@@ -75,8 +85,10 @@ def read_saved(path: str | os.PathLike[str]) -> Saved:
 
 
 def read_result(path: str | os.PathLike[str]) -> Result:
-    """As `read_saved`, for a result of `sim run` only."""
-    saved = read_saved(path)
+    """What `sim run` wrote, from its file or its folder. Raises InputError for anything else."""
+    files = saved_files(Path(path))
+    file = next((file for file in files if file.name == "result.json"), files[0])
+    saved = read_saved(file)
     if not isinstance(saved, Result):
-        raise InputError(f"this is an answer, which keeps no runs; {_HINT}", str(result_file(path)))
+        raise InputError(f"this is an answer, which keeps no runs; {_HINT}", str(file))
     return saved

@@ -14,9 +14,10 @@ from matplotlib.artist import Artist
 from matplotlib.axis import Axis as PlotAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
-from matplotlib.typing import RcKeyType
 
+from sim.authorship import PLOT_SIGNATURE
 from sim.report.format.text import shorten
+from sim.report.plots.names import FORMATS
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's palette for colour-blind readers, without its yellow, which is faint on white."""
@@ -25,11 +26,8 @@ GREY = "#767676"
 SEQUENTIAL = "viridis"
 WIDTH = 5.4
 """In inches: narrow enough for its text to be read on a phone."""
-FORMATS = ("svg", "png")
-SIGNATURE = "Drawn by routersim"
-"""In each file's metadata, which tells our plots from a user's files of the same name."""
 
-_RC: dict[RcKeyType, Any] = {
+_RC: dict[Any, Any] = {
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "text.parse_math": False,
@@ -106,7 +104,7 @@ def plain_ticks(axis: PlotAxis, whole: bool = False) -> None:
 
 def render(figure: Figure, suffix: str) -> bytes:
     """The figure as `svg` or `png`. The same figure and libraries give the same bytes."""
-    metadata = {"Creator": SIGNATURE, "Date": None} if suffix == "svg" else {"Software": SIGNATURE}
+    metadata = {"Creator": PLOT_SIGNATURE, "Date": None} if suffix == "svg" else {"Software": PLOT_SIGNATURE}
     buffer = io.BytesIO()
     with plot_style():
         if engine := figure.get_layout_engine():

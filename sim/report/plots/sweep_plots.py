@@ -3,6 +3,7 @@
 from sim.report.plots import bars
 from sim.report.plots.curves import curve
 from sim.report.plots.heatmap import heat_map
+from sim.report.plots.names import latency_plot
 from sim.report.plots.style import Plot, plot_style
 from sim.report.plots.timeline import timelines
 from sim.report.series.axis import load_unit
@@ -34,7 +35,7 @@ def _along_the_sweep(sweep: Sweep) -> list[Plot]:
     if goodput and load_unit(sweep.along):
         plots += [curve(sweep, "rps-latency", metric, by_goodput=True) for metric in chief]
     for metric in sweep.latencies[1:]:
-        plots.append(curve(sweep, f"latency-{metric.removesuffix('_ms').replace('_', '-')}", metric))
+        plots.append(curve(sweep, latency_plot(metric), metric))
     plots += [curve(sweep, name, metric) for name, metric in _COSTS.items() if _is_news(sweep, metric)]
     if len(sweep.keys) == 2:
         plots += [heat_map(sweep, "heatmap-latency", metric) for metric in chief]

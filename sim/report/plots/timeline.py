@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import JsonValue
 
 from sim.report.format.text import number, shorten
+from sim.report.plots.names import MOST_TIMELINES, timeline_plot
 from sim.report.plots.style import COLOURS, DASHES, GREY, Plot, new_figure, plain_ticks
 from sim.report.series.axis import load_unit
 from sim.report.series.sweep import Sweep
@@ -20,7 +21,6 @@ from sim.schema.result import Point
 Column = NDArray[np.float64]
 
 _MOST_STEPS = 400
-_MOST_TIMELINES = 4
 _PANELS = {
     "requests/s": {"sent": "sent", "failures": "failures", "goodput": "goodput"},
     "latency (ms)": {"p50_ms": "p50", "p99_ms": "p99"},
@@ -182,10 +182,10 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
 def timelines(sweep: Sweep) -> list[Plot]:
     """Each of a few alternative set-ups; of any other sweep, the point under most strain."""
     points = [point for point in sweep.points if point.timeline.get("time_s")]
-    if len(points) > _MOST_TIMELINES or any(map(load_unit, sweep.keys)):
+    if len(points) > MOST_TIMELINES or any(map(load_unit, sweep.keys)):
         points = [point for point in points if point is sweep.worst] or points[-1:]
     return [
         plot
         for place, point in enumerate(points, 1)
-        for plot in _timeline(sweep, point, "timeline" if place == 1 else f"timeline-{place}")
+        for plot in _timeline(sweep, point, timeline_plot(place))
     ]
