@@ -9,7 +9,7 @@ INSTALL := PIP_COMPILE=0 $(BIN)/python -m pip install --quiet --disable-pip-vers
 COMPILED := $(shell find sim/engine sim/path sim/platforms -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
-.PHONY: demo test check build docs models fingerprints clean
+.PHONY: demo test check build docs models misses fingerprints clean
 
 demo: build
 	$(BIN)/sim run experiments/go-proxy-recordings.yaml --out out/demo
@@ -32,6 +32,9 @@ docs: build
 
 models: build
 	$(BIN)/python calibration/make_models.py
+
+misses: build
+	$(BIN)/python calibration/accept_misses.py
 
 fingerprints: build
 	$(BIN)/python tests/fingerprints/fingerprint_cases.py

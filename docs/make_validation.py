@@ -63,7 +63,8 @@ sim validate fission-rfc-0014 --json
 | `input` | restates a setting |
 | `unexplained` | the record does not hold what caused it |
 
-A figure outside its tolerance is a known miss if the study gives a likely cause. Any other miss makes
+A figure outside its tolerance is a known miss if the study gives a likely cause, and its error is at most a
+quarter larger than [the accepted one](../calibration/accepted-misses.json). Any other miss makes
 `sim validate` exit with 1, and fails the tests.
 Over all classes, {verdicts}.
 The files in [calibration/studies](../calibration/studies) state what each study assumes.

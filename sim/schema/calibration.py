@@ -30,6 +30,9 @@ class Score(Settings):
     """Recorded shares of the replicas. Sorted, each must lie within the spread of the replications."""
     misses: dict[str, str] = Field(default_factory=dict)
     """The likely cause of each known miss, by metric. Any other miss fails the validation."""
+    missed_at: dict[str, _Amount] = Field(default_factory=dict)
+    """The simulated value of each known miss, by metric. It fails once its error has grown by a quarter, or
+    changed sign. Absent: it fails beyond half or twice the measured value."""
 
 
 class Measurement(Settings):

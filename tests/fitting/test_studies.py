@@ -7,7 +7,7 @@ import pytest
 from calibration.releases import borrowed_costs, value_in_model, with_value
 from sim.fitting.solver.fitting import fit
 from sim.fitting.validate.studies import find_studies
-from sim.fitting.validate.validation import new_misses, totals, validate
+from sim.fitting.validate.validation import former_misses, new_misses, totals, validate
 from sim.loader import bundled_files, load, warnings_of
 from sim.report.format.text import markdown
 from sim.runner.stats.fitted import as_number
@@ -18,7 +18,7 @@ NO_WORSE_THAN = {
     "kind and GKE": {"throughput": 0.11, "p95": 0.2, "p99": 0.8, "proxy CPU": 0.08},
     "own recordings": {"throughput": 0.02, "median latency": 0.03, "p99": 0.03, "proxy CPU": 0.05},
 }
-"""A known miss passes at any size, so the median errors are held near those that are published."""
+"""The median errors are held near those that are published."""
 
 
 def test_no_recorded_figure_is_a_new_miss(runner):
@@ -26,6 +26,9 @@ def test_no_recorded_figure_is_a_new_miss(runner):
     assert [
         (each.figure.label, each.figure.metric, each.compared.error) for each in new_misses(results)
     ] == []
+    assert [each.name for each in former_misses(results)] == [], "take these out of `misses`"
+    known = [each for result in results for each in result.figures if each.verdict == "known miss"]
+    assert [each.name for each in known if each.missed_at is None] == [], "run `make misses`"
     found = totals(results)
     for group, limits in NO_WORSE_THAN.items():
         assert [name for name, limit in limits.items() if found[group][name].median_error > limit] == []

@@ -32,7 +32,13 @@ def validated(sim, *measurements):
         (check(95, tolerance={"rps": 0.03}, margin={"rps": 6}), "pass"),
         (check(50, between={"rps": [90, 110]}), "pass"),
         (check(50, between={"rps": [10, 90]}), "miss"),
-        (check(50, misses={"rps": "a noisy host"}), "known miss"),
+        (check(55, misses={"rps": "a noisy host"}), "known miss"),
+        (check(45, misses={"rps": "a noisy host"}), "miss"),
+        (check(10, misses={"rps": "a noisy host"}, missedAt={"rps": 90}), "known miss"),
+        (check(80, misses={"rps": "a noisy host"}, missedAt={"rps": 92}), "miss"),
+        (check(80, misses={"rps": "a noisy host"}, missedAt={"rps": 60}), "miss"),
+        (check(5000, misses={"rps": "a noisy host"}, missedAt={"rps": 200}), "miss"),
+        (check(50, missedAt={"rps": 100}), "miss"),
         (check(50, misses={"p99_ms": "a noisy host"}), "miss"),
         (check(50, **{"class": "unexplained"}), "miss"),
         ({"values": {"rps": 50}}, "fitted"),
@@ -55,7 +61,7 @@ def test_totals_count_predicted_figures_only_and_known_misses_among_them(sim):
 
 
 def test_a_known_miss_is_printed_with_its_cause_and_a_new_one_is_named(sim):
-    tests = [check(50, misses={"rps": "a noisy host"}) | {"name": "old"}, check(50) | {"name": "new"}]
+    tests = [check(55, misses={"rps": "a noisy host"}) | {"name": "old"}, check(50) | {"name": "new"}]
     status, out, _ = sim("validate", "my.yaml", my=SYSTEM | {"measurements": tests})
     assert status == 1
     assert "Known miss: old (rps): a noisy host" in out
@@ -63,7 +69,8 @@ def test_a_known_miss_is_printed_with_its_cause_and_a_new_one_is_named(sim):
 
 
 def test_it_warns_of_a_model_that_was_not_calibrated_and_a_miss_that_is_gone(sim):
-    _, _, err = validated(sim, check(100, misses={"rps": "a cause"}))
+    _, document, err = validated(sim, check(100, misses={"rps": "a cause"}) | {"name": "old"})
+    assert document["no_longer_missed"] == ["rps of old"]
     assert "not calibrated" in err and "now passes" in err
 
 

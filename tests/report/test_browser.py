@@ -16,7 +16,8 @@ from report.made_up import named
 from sim.report.pages.review import report_text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+IS_REQUIRED = bool(os.environ.get("CI"))
+pytestmark = pytest.mark.skipif(not CHROMIUM and not IS_REQUIRED, reason="Chromium is not installed")
 
 NAME = "<script>window.ran=1</script><img src=leak>" + "long" * 20
 FRAMES = """<!DOCTYPE html><link rel="icon" href="data:,">
@@ -38,6 +39,7 @@ onload = () => seen.textContent = JSON.stringify([...document.querySelectorAll("
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
+    assert CHROMIUM, "CI is set, so these tests must run; install chromium"
     folder = tmp_path_factory.mktemp("site")
     # The page's own policy would hide a request that it tried to make.
     page, policies = re.subn(

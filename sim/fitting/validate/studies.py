@@ -1,5 +1,6 @@
 """The bundled studies: recorded results, what is fitted to them and what is predicted."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,9 @@ from sim.loader.yaml.sources import read_source
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
+ACCEPTED_MISSES = bundled("calibration") / "accepted-misses.json"
+"""What `score.missedAt` would say in each bundled file. `make misses` writes it."""
+
 
 @dataclass(frozen=True)
 class Study:
@@ -24,6 +28,10 @@ class Study:
     files: tuple[Path, ...]
     """One for each fit, in the order in which they build on each other."""
     is_bundled: bool = True
+
+    def accepted_misses(self, file: Path) -> dict[str, float]:
+        """The simulated value of each known miss of a bundled file, by the miss's name."""
+        return json.loads(ACCEPTED_MISSES.read_bytes()).get(file.stem, {}) if self.is_bundled else {}
 
     def experiments(self, settings: Sequence[tuple[str, JsonValue]] = ()) -> list[Experiment]:
         """Each file on the model that was fitted to it. A user's own file keeps the model that it names."""

@@ -1,5 +1,6 @@
 """Scores calibrated models against recorded results."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
@@ -31,6 +32,8 @@ QUANTITIES = {
 _SHARE = "replica_share"
 _UNSTATED = {"throughput": 0.1, "offered": 0.1, "latency": 0.15}
 _UNSTATED_OTHERWISE = 0.25
+_GROWTH_OF_A_MISS = 0.25
+_FACTOR_OF_AN_UNSIZED_MISS = 2
 
 
 def class_of(measurement: Measurement) -> str:
@@ -43,10 +46,17 @@ class Scored:
     allowed: tuple[float, float] | None
     """Where the simulated value passes; None for a fitted figure with no tolerance."""
     law: Scalability | None = None
+    file: str = ""
+    missed_at: float | None = None
+    """The simulated value at which a known miss was accepted."""
 
     @property
     def figure(self) -> Figure:
         return self.compared.figure
+
+    @property
+    def name(self) -> str:
+        return f"{self.figure.metric} of {self.figure.label}"
 
     @property
     def kind(self) -> str:
@@ -58,13 +68,24 @@ class Scored:
         return self.figure.measurement.score.misses.get(self.figure.metric, "")
 
     @property
+    def excused(self) -> tuple[float, float]:
+        """The simulated values that a known miss's cause accounts for."""
+        recorded, accepted = self.figure.recorded, self.missed_at
+        if accepted is None:
+            return recorded / _FACTOR_OF_AN_UNSIZED_MISS, recorded * _FACTOR_OF_AN_UNSIZED_MISS
+        error = accepted - recorded  # near -100%, a quarter more of it would allow any value down to 0
+        furthest = accepted + math.copysign(_GROWTH_OF_A_MISS * min(abs(error), accepted), error)
+        return min(recorded, furthest), max(recorded, furthest)
+
+    @property
     def verdict(self) -> Verdict:
         simulated = self.compared.simulated
         if self.allowed is None:
             return "fitted"
         if simulated is not None and self.allowed[0] <= simulated <= self.allowed[1]:
             return "pass"
-        return "known miss" if self.reason else "miss"
+        low, high = self.excused
+        return "known miss" if self.reason and simulated is not None and low <= simulated <= high else "miss"
 
     @property
     def baseline(self) -> float | None:
@@ -94,9 +115,8 @@ class Validated:
                     f"{experiment.name} is scored on a model that is not calibrated; run sim calibrate, "
                     "and pass its model with --set model=MODEL"
                 )
-        for each in self.figures:
-            if each.reason and each.verdict == "pass":
-                yield f"{each.figure.metric} of {each.figure.label} now passes; take it out of `misses`"
+        for each in former_misses([self]):
+            yield f"{each.name} now passes; take it out of `misses`"
 
 
 @dataclass(frozen=True)
@@ -135,6 +155,11 @@ def new_misses(results: Sequence[Validated]) -> list[Scored]:
     return [figure for result in results for figure in result.figures if figure.verdict == "miss"]
 
 
+def former_misses(results: Sequence[Validated]) -> list[Scored]:
+    """Those that are listed as known misses, but pass."""
+    return [each for result in results for each in result.figures if each.reason and each.verdict == "pass"]
+
+
 def validate(
     studies: Sequence[Study],
     runner: Runner,
@@ -146,8 +171,11 @@ def validate(
     results, done = [], 0
     for study, experiments in zip(studies, loaded, strict=True):
         figures: list[Scored] = []
-        for experiment in experiments:
-            figures += _score(experiment, runner)
+        for file, experiment in zip(study.files, experiments, strict=True):
+            accepted = study.accepted_misses(file)
+            for each in _score(experiment, runner):
+                stated = each.figure.measurement.score.missed_at.get(each.figure.metric)
+                figures.append(replace(each, file=file.stem, missed_at=accepted.get(each.name, stated)))
             done += 1
             if progress:
                 progress(done, sum(map(len, loaded)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console
 
-from sim.fitting.validate.validation import Scored, Validated, new_misses, totals
+from sim.fitting.validate.validation import Scored, Validated, former_misses, new_misses, totals
 from sim.report.format.tables import FAIL, PASS, Table, print_table, print_text
 from sim.report.format.text import MISSING, counted, number, percent, span
 from sim.report.pages.calibration import FIGURE_HEADERS, figure_cells, figure_document
@@ -96,8 +96,18 @@ def print_validation(results: Sequence[Validated], console: Console) -> None:
     if totals(results):
         print_table(totals_table(results), console)
     console.print()
-    if missed := new_misses(results):
-        named = "; ".join(f"{each.figure.metric} of {each.figure.label}" for each in missed[:10])
+    if former := former_misses(results):
+        print_text(f"No longer missed: {'; '.join(each.name for each in former)}", console)
+    missed = new_misses(results)
+    for each in missed:
+        if each.reason:
+            print_text(
+                f"{each.name} is {number(each.compared.simulated)}, but its known cause accounts only for "
+                f"{span(*each.excused)}; if the cause holds, write that value under score.missedAt",
+                console,
+            )
+    if missed:
+        named = "; ".join(each.name for each in missed[:10])
         print_text(
             f"{counted(len(missed), 'figure')} missed with no known cause: {named}", console, "bold red"
         )
@@ -113,6 +123,7 @@ def _scored_document(scored: Scored) -> dict[str, Any]:
         "allowed": scored.allowed,
         "verdict": scored.verdict,
         "reason": scored.reason if scored.verdict == "known miss" else None,
+        "excused": scored.excused if scored.reason else None,
         "usl": scored.baseline,
     }
 
@@ -121,6 +132,7 @@ def validation_document(results: Sequence[Validated]) -> dict[str, Any]:
     return {
         "version": 1,
         "passed": not new_misses(results),
+        "no_longer_missed": [each.name for each in former_misses(results)],
         "totals": {
             group: {quantity: asdict(total) for quantity, total in parts.items()}
             for group, parts in totals(results).items()
