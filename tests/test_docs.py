@@ -83,4 +83,5 @@ def test_every_limit_is_documented():
     figures = {name: value for name, value in vars(limits).items() if name.isupper()}
     figures["FILE_BYTES"] //= 2**20
     figures["SIMULATED_SECONDS"] //= 24 * 3600
+    figures["WAITED_SECONDS"] //= 24 * 3600
     assert [name for name, value in figures.items() if f"| {value:,} " not in text] == []

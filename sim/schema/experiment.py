@@ -19,6 +19,7 @@ from sim.schema.platforms.fission import Fission
 from sim.schema.platforms.fission_rules import check_environments, unused_across
 from sim.schema.platforms.knative import Knative
 from sim.schema.proxy import Ingress, Network, Proxy
+from sim.schema.sizes import check_sizes
 from sim.schema.thresholds import Threshold, ThresholdText, split_metric
 
 
@@ -175,10 +176,7 @@ class Experiment(Settings):
 
     @model_validator(mode="after")
     def _can_be_simulated(self) -> Self:
-        if sum(function.count for function in self.functions) > limits.FUNCTIONS:
-            raise SettingError("function", f"write at most {limits.FUNCTIONS:,} functions, copies included")
-        if sum(function.count * (function.pods or 0) for function in self.functions) > limits.PODS:
-            raise SettingError("function", f"write at most {limits.PODS:,} pods in all")
+        check_sizes(self)
         if self.loads and not any(load.measured for load in self.loads):
             raise SettingError("load.0.measured", "no load is measured; set one to true")
         if self.proxy.hpa and not self.proxy.cpu.request:

@@ -97,9 +97,9 @@ class Hpa(Settings):
     """The target, as a percentage of the CPU request."""
     behavior: HpaBehavior | None = None
     """Kubernetes' `spec.behavior`. Absent: growth to at most double or 4, and 300 s of stabilization."""
-    sync_period: PositiveDuration = 15.0
+    sync_period: PositiveDuration = Field(default=15.0, ge=0.1)
     """Time between decisions."""
-    metric_window: PositiveDuration = 15.0
+    metric_window: PositiveDuration = Field(default=15.0, ge=0.1)
     """Time between the two samples of which CPU use is the rate."""
     metric_lag: Duration = 7.5
     """How old a sample is when the HPA can first read it."""

@@ -12,6 +12,8 @@ MIB = 2**20
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _SECONDS = {"h": "3600", "m": "60", "s": "1", "ms": "1e-3", "us": "1e-6", "ns": "1e-9"}
 _DURATION_PART = re.compile(rf"({_NUMBER})\s*(ns|us|ms|s|m|h)\s*")
+_EXPONENTS = {"s": "", "ms": "e-3", "us": "e-6"}
+_PLAIN_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,18})?)(s|ms|us)")
 _SCALE = {
     "": Decimal(1),
     **{unit: Decimal(1000) ** power for power, unit in enumerate("num", -3)},
@@ -37,6 +39,10 @@ def _text_of(value: object, example: str) -> str:
 
 def parse_duration(value: object) -> float:
     """Seconds in `250us` or `1m30s`. Only zero may go without a unit."""
+    if isinstance(value, str) and (plain := _PLAIN_DURATION.fullmatch(value)):  # a file of samples has many
+        seconds = float(plain[1] + _EXPONENTS[plain[2]])
+        if seconds >= 1e-9:
+            return seconds
     text = _text_of(value, "250ms or 1m30s").replace("µ", "u").replace("μ", "u")
     if re.fullmatch(_NUMBER, text):
         if float(text) == 0:

@@ -13,6 +13,7 @@ from sim.path.clients.closed_loop import ClosedLoop
 from sim.path.clients.load_generator import Target
 from sim.path.clients.open_loop import OpenLoop
 from sim.path.clients.tally import TallyHolder
+from sim.schema import limits
 from sim.schema.load import Load
 
 _SPARE_SECONDS = 30.0
@@ -71,9 +72,10 @@ class RunningLoad:
         if self.settings.graceful_stop is not None:
             yield done | env.timeout(self.settings.graceful_stop)
             return
-        while True:
+        deadline = env.now + limits.DEFAULT_GRACE_SECONDS
+        while env.now < deadline - 1:
             in_flight = generator.in_flight
-            yield done | env.timeout(self._patience)
+            yield done | env.timeout(min(self._patience, deadline - env.now))
             if generator.in_flight in (0, in_flight):
                 return
 

@@ -6,6 +6,8 @@ from sim.control.core.environment import Steps
 from sim.control.platform import Platform
 from sim.engine.histogram import Histogram
 from sim.path.proxy.replica import Replica
+from sim.schema import limits
+from sim.schema.errors import InputError
 from sim.schema.units import MIB
 
 _SHORTEST_PEAK = 0.5
@@ -88,6 +90,8 @@ def sample(platform: Platform, usage: Usage, timeline: Timeline | None) -> Steps
     world = platform.world
     while True:
         yield world.env.timeout(1.0)
+        if world.env.now > 2 * limits.SIMULATED_SECONDS + 1:  # the longest load and the longest gracefulStop
+            raise InputError("the run had not ended after 62 simulated days; give it a duration", key="load")
         usage.read()
         if timeline:
             timeline.add_row()

@@ -31,7 +31,7 @@ def search(objective: Objective) -> Rough:
     space = objective.space
     weights = np.array([0.5 / max(SCALES[each.family].typical, 0.02) for each in objective.figures.all])
     count = 8 if len(space.start) == 1 else 16 if len(space.start) < 5 else 32
-    spread = qmc.Sobol(len(space.start), seed=1).random(count)
+    spread = qmc.Sobol(len(space.start), rng=1).random(count)
     trials = [space.from_log(space.log(space.low) + row * space.width) for row in spread]
     # A closed loop on a system made absurdly fast sends millions of requests, to no purpose.
     seconds = [objective.seconds(trial) for trial in trials]

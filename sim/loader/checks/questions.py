@@ -46,12 +46,8 @@ def variants(experiment: Experiment) -> Iterator[Experiment]:
 
     Raises InputError at the line of the first one that is not valid.
     """
-    provenance = provenance_of(experiment)
     _check_keys(experiment)
-    size = math.prod(map(len, experiment.sweep.values()))
-    if size > limits.SWEEP_POINTS:
-        problem = f"this makes {size:,} points; shorten the lists to make at most {limits.SWEEP_POINTS:,}"
-        raise provenance.error(("sweep",), problem)
+    _check_counts(experiment)
     for settings in sweep_points(experiment):
         yield _applied(experiment, settings, "the sweep")
     for measurement in experiment.measurements:
@@ -65,6 +61,25 @@ def searched(experiment: Experiment) -> Iterator[Experiment]:
             if not table[key]:
                 raise provenance_of(experiment).error((*steps, key), "this is empty; write the values to try")
             yield from _one_at_a_time(experiment, table, key)
+
+
+def _check_counts(experiment: Experiment) -> None:
+    """Counts first, since checking each of ten thousand points takes seconds."""
+    provenance, sweep = provenance_of(experiment), experiment.sweep
+    points = math.prod(map(len, sweep.values()))
+    if points > limits.SWEEP_POINTS:
+        problem = f"this makes {points:,} points; shorten the lists to make at most {limits.SWEEP_POINTS:,}"
+        raise provenance.error(("sweep",), problem)
+    counts = [count for count in sweep.get("replications", [experiment.replications]) if type(count) is int]
+    runs = points * sum(counts) // max(len(counts), 1)
+    if runs > limits.RUNS:
+        problem = f"this makes {runs:,} runs; use fewer points or replications, for at most {limits.RUNS:,}"
+        raise provenance.error(("replications",), problem)
+    lengths = [len(values) for values in _tables(experiment)["plan", "vary"].values()]
+    cases = points * math.prod(lengths)
+    if cases > limits.RUNS or sum(lengths) > limits.SWEEP_POINTS:
+        problem = f"this makes {cases:,} cases; shorten the lists to make at most {limits.SWEEP_POINTS:,}"
+        raise provenance.error(("plan", "vary"), problem)
 
 
 def _check_keys(experiment: Experiment) -> None:

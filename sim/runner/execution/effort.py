@@ -5,20 +5,22 @@ from itertools import pairwise
 from sim import compiled
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
+from sim.schema.sizes import control_steps, run_length
 
 _REQUESTS_PER_SECOND = {"compiled": 700_000, "interpreted": 20_000}
 _SECONDS_TO_SET_UP = 0.003
 _SECONDS_PER_SIMULATED_SECOND = 5e-5
+_SECONDS_PER_CONTROL_STEP = 2e-5
 _CYCLE_IF_UNKNOWN = 1e-3
 
 
 def expected_seconds(experiment: Experiment) -> float:
     """CPU time of one replication on a common core, within a factor of a few."""
     requests = sum(expected_requests(experiment, load) * load.calls for load in experiment.loads)
-    length = max((load.start + (load.length or 0) for load in experiment.loads), default=0)
     return (
         _SECONDS_TO_SET_UP
-        + length * _SECONDS_PER_SIMULATED_SECOND
+        + run_length(experiment) * _SECONDS_PER_SIMULATED_SECOND
+        + sum(steps for _, steps in control_steps(experiment)) * _SECONDS_PER_CONTROL_STEP
         + requests / _REQUESTS_PER_SECOND[compiled.engine_name()]
     )
 

@@ -13,9 +13,11 @@ from typing import Protocol, Self
 from sim.loader import locate
 from sim.runner.execution.effort import expected_seconds
 from sim.runner.execution.pool import LocalPool, available_cores, can_fork
+from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
+from sim.schema.sizes import run_length
 from sim.simulation import Process, simulate
 
 Progress = Callable[[int, int], None]
@@ -140,7 +142,10 @@ class Runner:
         experiments = {id(runs[index].experiment): runs[index].experiment for index in indices}
         seconds = {key: expected_seconds(experiment) for key, experiment in experiments.items()}
         total = sum(seconds[id(runs[index].experiment)] for index in indices)
-        self._tell_if_long(total, len(indices))
+        if indices:
+            longest = experiments[max(seconds, key=seconds.__getitem__)]
+            _check_timelines([runs[index].experiment for index in indices if runs[index].timeline])
+            self._check_wait(longest, max(seconds.values()), total, len(indices))
         # Taken from the end: with the longest first, no core is left alone with one at the close.
         waiting = sorted(indices, key=lambda index: (seconds[id(runs[index].experiment)], -index))
         portable = all(_can_travel(runs[index]) for index in indices if runs[index].processes)
@@ -162,9 +167,16 @@ class Runner:
             self._executor = self._pool = LocalPool(self.jobs, ready=count)
         return self._executor
 
-    def _tell_if_long(self, seconds: float, count: int) -> None:
-        at_once = max(min(self.jobs, count), 1)
-        wait = seconds / at_once
+    def _check_wait(self, experiment: Experiment, longest: float, total: float, count: int) -> None:
+        """Refuses work that nobody would wait for, and tells of work that is only long."""
+        at_once = min(self.jobs, count)
+        wait = max(total / at_once, longest)
+        if wait > limits.WAITED_SECONDS:
+            problem = (
+                f"simulating this would take roughly {wait / 86400:,.0f} days ({count:,} runs, {at_once} "
+                "at a time); write a lighter or shorter load, or fewer points or replications"
+            )
+            raise locate(experiment, InputError(problem, key="load"))
         if wait > _SECONDS_WORTH_TELLING and not self._has_told:
             self._has_told = True
             rough = f"{wait / 3600:,.0f} hours" if wait > 5400 else f"{wait / 60:.0f} minutes"
@@ -172,6 +184,16 @@ class Runner:
                 f"note: this will take roughly {rough} ({count:,} runs, {at_once} at a time); "
                 "Ctrl-C stops it, and a shorter load or fewer points or replications would be quicker"
             )
+
+
+def _check_timelines(experiments: Sequence[Experiment]) -> None:
+    rows = sum(map(run_length, experiments))
+    if rows > limits.TIMELINE_ROWS:
+        problem = (
+            f"the timelines would have {rows:,.0f} rows, one for each second of each point, and the limit is "
+            f"{limits.TIMELINE_ROWS:,}; write a shorter load or fewer points"
+        )
+        raise locate(experiments[0], InputError(problem, key="load"))
 
 
 def _on_executor(

@@ -1,17 +1,20 @@
 """Finished runs on disk, so that an interrupted command resumes."""
 
 import hashlib
+import io
 import json
 import logging
 import os
+import pickle
 import re
 import sys
 import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from sim.runner.execution.identity import simulator_identity
 from sim.runner.execution.runs import Run
@@ -41,6 +44,21 @@ def _outcomes() -> TypeAdapter[Outcome]:
 
 def _checksum(name: str, body: bytes) -> bytes:
     return hashlib.sha256(name.encode() + body).hexdigest().encode()
+
+
+class _ValuePickler(pickle.Pickler):
+    """Pickles settings by their values alone. Writing 100,000 samples as JSON takes longer than a run."""
+
+    def reducer_override(self, value: object) -> Any:
+        return (list, (list(value),)) if isinstance(value, BaseModel) else NotImplemented
+
+
+def _digest(settings: object) -> str:
+    stream = io.BytesIO()
+    pickler = _ValuePickler(stream)
+    pickler.fast = True  # no back-references, which depend on which objects happen to be shared
+    pickler.dump(settings)
+    return hashlib.sha256(stream.getbuffer()).hexdigest()
 
 
 class FolderStore:
@@ -97,7 +115,7 @@ class FolderStore:
         self._used.clear()
 
     def _name(self, run: Run) -> str:
-        settings = json.dumps(run.experiment.model_dump(exclude=_NEVER_SIMULATED))
+        settings = _digest([field for field in run.experiment if field[0] not in _NEVER_SIMULATED])
         described = f"{self._identity} {run.replication} {run.timeline} {settings}"
         return f"{hashlib.sha256(described.encode()).hexdigest()}.run"
 
