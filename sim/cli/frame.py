@@ -56,7 +56,7 @@ def build_app() -> typer.Typer:
 
 
 def _drop_stdout() -> None:
-    """Keeps Python from failing again when it flushes at exit."""
+    """Points stdout at the null device, so that Python's flush at exit does not fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -69,7 +69,7 @@ def _prepare_process() -> None:
 
 
 def _status_of(stop: SystemExit) -> int:
-    """typer and rich also exit with 1 on errors, but here 1 is only ever a command's verdict."""
+    """The exit status. typer and rich exit with 1 on errors, but here 1 is only a command's verdict."""
     if isinstance(stop.__context__, BrokenPipeError):
         return _READER_GONE
     if isinstance(stop.code, int | None) and (stop.code != 1 or isinstance(stop.__context__, typer.Exit)):

@@ -30,7 +30,7 @@ JobsOption = Annotated[
 
 
 def load_experiment(file: str, settings: list[str] | None) -> "Experiment":
-    """For a command that simulates: applies `--set`, and prints the warnings and the engine's notice."""
+    """Loads an experiment with its `--set` options, and prints its warnings and any note on the engine."""
     from sim.loader import load, parse_settings, warnings_of
 
     experiment = load(file, parse_settings(settings or ()))

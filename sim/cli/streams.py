@@ -11,7 +11,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def tell(message: str) -> None:
-    """One plain message on stderr. Control characters from a user's file are shown, not obeyed."""
+    """Prints a message on stderr, with any control characters from a user's file escaped."""
     print(_CONTROL.sub(lambda found: repr(found[0])[1:-1], message), file=sys.stderr)
 
 
@@ -21,11 +21,11 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def tell_if_interpreted() -> None:
-    """The one-line notice that every command which simulates gives."""
+    """Prints a note if the engine is not compiled."""
     if reason := compiled.why_interpreted():
         tell(f"note: the engine runs interpreted, with the same results but slower: {reason}")
 
 
 def print_json(document: object) -> None:
-    """The one document that `--json` puts on stdout."""
+    """Prints the one document that `--json` puts on stdout."""
     print(json.dumps(document, indent=2, allow_nan=False))

@@ -21,13 +21,13 @@ SchedulerOption = Annotated[
 
 @contextmanager
 def open_runner(jobs: int | None, scheduler: str | None) -> Iterator["Runner"]:
-    """Finished runs stay on disk unless the block ends normally, so the same command resumes."""
+    """Opens a runner whose finished runs stay on disk until the block ends normally, for resuming."""
     from sim.runner import Runner
     from sim.runner.execution.cluster import cluster
     from sim.runner.execution.store import FolderStore, default_folder
 
     if jobs is not None and scheduler is not None:
-        warn(["--jobs has no effect with --scheduler, whose workers set the pace"])
+        warn(["--jobs has no effect with --scheduler, which uses every worker of the cluster"])
     folder = default_folder()
     store = FolderStore(folder) if folder else None
     with ExitStack() as stack:

@@ -5,6 +5,8 @@ from typing import final
 
 @final
 class TokenBucket:
+    """A rate limiter that starts full, holds at most `burst` tokens and gains `rate` of them a second."""
+
     def __init__(self, rate: float, burst: float) -> None:
         self._rate = rate
         self._burst = burst
@@ -12,7 +14,7 @@ class TokenBucket:
         self._since = 0.0
 
     def reserve(self, now: float, deadline: float) -> float:
-        """How long to wait for a token; or -1, taking none, if it would come after the deadline."""
+        """Reserves a token and returns the wait for it; -1, with nothing reserved, if it is too late."""
         tokens = min(self._burst, self._tokens + (now - self._since) * self._rate) - 1.0
         wait = max(0.0, -tokens / self._rate)
         if now + wait > deadline:

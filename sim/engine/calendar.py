@@ -1,4 +1,4 @@
-"""Where a crowded clock keeps its later tasks, so that its heap stays small."""
+"""A calendar queue for the later tasks of a clock that has many, so that its heap stays small."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SHORTEST_PAGE: Final = 2.0**-24
 
 @final
 class Page(Task):
-    """Stands in on the heap for the tasks of a short stretch of time, and puts them there when it starts."""
+    """One bucket of the calendar: a single heap entry that moves its tasks to the heap when it starts."""
 
     def __init__(self, clock: Clock, start: float) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class Page(Task):
 
 @final
 class Calendar:
-    """Its pages follow the pace of events, so that each holds a few hundred."""
+    """A ring of pages, whose width follows the rate of events so that each holds a few hundred tasks."""
 
     def __init__(self) -> None:
         self._page_seconds = 2.0**-10
@@ -50,7 +50,7 @@ class Calendar:
         self._sampled_since = 0.0
 
     def page_for(self, clock: Clock, time: float) -> Page | None:
-        """One that starts after now and not after `time`; None if that is too soon or too far off."""
+        """The page that covers `time`; None if that time is too soon or too far off for the calendar."""
         self._sample += 1
         if self._sample == _PAGES_A_SAMPLE * _EVENTS_A_PAGE:
             self._resize_pages(clock.now)
@@ -66,7 +66,7 @@ class Calendar:
         return page
 
     def _resize_pages(self, now: float) -> None:
-        """To a power of two, so that their starts are exact. Pages of the old size stay on the heap."""
+        """Sets the pages' width to a power of two, so that their starts are exact. Old pages stay."""
         seconds = max((now - self._sampled_since) / _PAGES_A_SAMPLE, _SHORTEST_PAGE)
         self._page_seconds = math.pow(2.0, round(math.log2(seconds)))
         self._sample = 0

@@ -23,7 +23,7 @@ class StandstillError(Exception):
 
 @final
 class Clock:
-    """A binary heap of plain numbers, with the tasks in a table beside it and a calendar for crowds."""
+    """The event queue: a binary heap of times, a table of their tasks, and a calendar for large queues."""
 
     def __init__(self) -> None:
         self.now = 0.0
@@ -60,18 +60,18 @@ class Clock:
         self.push(time, task)
 
     def push(self, time: float, task: Task) -> None:
-        """Like `at`, but never by way of the calendar."""
+        """Schedules a task directly on the heap, bypassing the calendar."""
         self._sequence += _SLOTS
         self._insert(time, self._sequence, task)
 
     def recall(self, task: Task) -> None:
-        """Moves it to the heap if it is in the calendar. Early does no harm, so a stale page may ask too."""
+        """Moves a task from the calendar to the heap. An early move is harmless, so any page may ask."""
         if task.slot >= _SLOTS:
             self._in_calendar -= 1
             self._insert(task.fires_at, task.slot, task)
 
     def cancel(self, task: Task) -> None:
-        """Does nothing if the task is not scheduled."""
+        """Unschedules a task, if it is scheduled."""
         if task.slot >= _SLOTS:
             self._in_calendar -= 1
         elif task.slot >= 0:
@@ -84,7 +84,7 @@ class Clock:
         self._halted = True
 
     def advance(self, until: float) -> None:
-        """Fires what is due before `until` and moves there, unless a hand-over stops it first."""
+        """Fires the tasks due before `until` and sets the time to it, unless `hand_over` is called first."""
         self._halted = len(self.handovers) > 0
         while self._size > 0 and not self._halted:
             time = self._times[0]

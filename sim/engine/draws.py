@@ -11,7 +11,7 @@ _LARGEST_BLOCK: Final = 2048
 
 @final
 class Draws:
-    """`fill(n)` gives the next n values as an array of floats; without it every value is `mean`."""
+    """A stream of random variates. `fill(n)` draws the next n; without it, every variate is `mean`."""
 
     def __init__(self, mean: float, fill: Callable[[int], Any] | None = None) -> None:
         self.mean = mean

@@ -1,4 +1,4 @@
-"""A count that is also summed over time."""
+"""A time-weighted counter."""
 
 from mypy_extensions import i64
 
@@ -6,6 +6,8 @@ from sim.engine.clock import Clock
 
 
 class Gauge:
+    """A level that rises and falls by one, with its peak and its integral over time."""
+
     def __init__(self, clock: Clock) -> None:
         self.level: i64 = 0
         self.peak: i64 = 0
@@ -26,11 +28,11 @@ class Gauge:
         self.level -= 1
 
     def area(self) -> float:
-        """Level x seconds so far; the difference of two readings over their distance is the mean level."""
+        """The integral of the level over time. Its growth in an interval gives that interval's mean."""
         return self._area + float(self.level) * (self._clock.now - self._since)
 
     def take_peak(self) -> i64:
-        """The highest level since the last call."""
+        """Returns the highest level since the last call, and starts a new peak."""
         peak = self.peak
         self.peak = self.level
         return peak

@@ -15,7 +15,7 @@ _MARGIN: Final = 32
 
 @final
 class Histogram:
-    """Each bucket keeps its sum as well, so the mean is exact and so is a percentile of equal values."""
+    """A logarithmic histogram. Buckets keep sums, so the mean and percentiles of equal values are exact."""
 
     def __init__(self) -> None:
         self.count: i64 = 0
@@ -43,7 +43,7 @@ class Histogram:
         return total
 
     def percentile(self, share: float) -> float:
-        """By nearest rank; 0 if it is empty."""
+        """The nearest-rank percentile, for a `share` from 0 to 1; 0 if the histogram is empty."""
         rank: i64 = max(1, math.ceil(share * float(self.count) - 1e-9))
         for index in range(len(self._counts)):
             rank -= self._counts[index]

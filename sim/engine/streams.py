@@ -12,7 +12,7 @@ Sampler = Callable[[Any, int], Any]
 
 @final
 class _Stream:
-    """Makes its generator on first use."""
+    """One named random stream, whose generator is made on first use."""
 
     def __init__(self, identity: str, sample: Sampler) -> None:
         self._identity = identity
@@ -30,6 +30,8 @@ class _Stream:
 
 @final
 class Streams:
+    """Makes the random streams of one run. The same name gives the same stream in every set-up."""
+
     def __init__(self, seed: int, replication: int) -> None:
         self._prefix = f"{seed}/{replication}/"
 
@@ -40,7 +42,7 @@ class Streams:
         return self._draws(name, mean, lambda generator, count: generator.exponential(mean, count))
 
     def weighted(self, name: str, weights: list[float]) -> Draws:
-        """Indexes of `weights`, as floats."""
+        """Draws indexes of `weights` in proportion to each weight, as floats."""
         import numpy
 
         sums = numpy.cumsum(weights)

@@ -1,4 +1,4 @@
-"""Things that wait: for a time on the clock, or for their turn in a queue."""
+"""Tasks, which wait for a time on the clock or for their turn in a queue."""
 
 from __future__ import annotations
 
@@ -8,22 +8,22 @@ from mypy_extensions import i64
 
 
 class Task:
-    """At any moment a task has at most one time on the clock and one place in a queue."""
+    """The base class of whatever waits. A task has at most one time on the clock and one place in a queue."""
 
     def __init__(self) -> None:
         self.slot: i64 = -1
         self.fires_at = 0.0
-        """Set while it is in the clock's calendar."""
+        """The task's time, while it is in the clock's calendar."""
         self.due = 0.0
         self.queue: WaitQueue | None = None
         self.ahead: Task | None = None
         self.behind: Task | None = None
 
     def fire(self) -> None:
-        """Its time on the clock has come."""
+        """Called when the clock reaches the time for which the task was scheduled."""
 
     def expire(self) -> None:
-        """Its time in a `Deadlines` queue has run out."""
+        """Called when the task's timeout in a `Deadlines` queue runs out."""
 
     def dequeue(self) -> None:
         queue = self.queue
@@ -33,7 +33,7 @@ class Task:
 
 @final
 class WaitQueue:
-    """First in, first out, and anyone can leave from the middle in constant time."""
+    """A FIFO queue of tasks, doubly linked so that any task can leave in constant time."""
 
     def __init__(self) -> None:
         self.first: Task | None = None
@@ -52,7 +52,7 @@ class WaitQueue:
         self.length += 1
 
     def pop(self) -> Task:
-        """Takes the oldest from a queue that is not empty."""
+        """Removes and returns the oldest task. The queue must not be empty."""
         first = self.first
         assert first is not None
         self.remove(first)

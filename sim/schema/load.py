@@ -136,7 +136,8 @@ class Load(Settings):
     """The client hangs up on an attempt after this. Absent: never."""
     graceful_stop: Duration | None = None
     """How long requests in flight get when the load ends, or a ramp removes their client. k6 gives 30s.
-    Absent: until none has ended for 30 s longer than the slowest legitimate request takes, and a day at most."""
+    Absent: until none has ended for 30 s longer than the slowest legitimate request takes; a day at
+    most."""
     keep_alive: bool = True
     """Whether a client keeps its connection."""
     method: Literal["GET", "POST"] = "GET"

@@ -77,7 +77,7 @@ def test_a_worker_with_another_simulator_is_refused(sim, address, monkeypatch):
     monkeypatch.setattr(cluster, "simulator_identity", lambda: "another release")
     status, _, err = sim("run", "e.yaml", "--scheduler", address, e=QUESTION)
     assert status == 2
-    assert "a worker has another simulator" in err
+    assert "a worker has other code or libraries" in err
 
 
 def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ def test_a_measurement_joins_the_series_with_its_other_settings(settings, series
     assert [i for i, each in enumerate(sweep.series) if each.measurements] == (
         [] if series is None else [series]
     )
-    assert sweep.strays == ([real] if series is None else [])
+    assert sweep.unmatched == ([real] if series is None else [])
     assert (sweep.point_of(real) is not None) == simulated
 
 

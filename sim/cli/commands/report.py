@@ -12,6 +12,8 @@ from sim.schema.errors import InputError
 
 
 class Format(StrEnum):
+    """The values of --format."""
+
     MD = "md"
     MARKDOWN = "markdown"
     HTML = "html"

@@ -24,8 +24,8 @@ def command(
 ) -> None:
     """Score the simulator against recorded results.
 
-    Nothing is fitted: each study runs on the model that was calibrated from it. Exits with 1 if a figure
-    misses its tolerance and the study gives no cause for that.
+    Nothing is fitted: each study runs on the model that was calibrated from it. Exits with 1 if a result
+    is outside its tolerance, unless it is a known miss that has not grown.
     """
     from rich.console import Console
 

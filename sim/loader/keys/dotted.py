@@ -1,4 +1,4 @@
-"""Dotted keys such as `function.api.pods`, and what to say about one that does not exist.
+"""Dotted keys such as `function.api.pods`, and the message for one that does not exist.
 
 As steps, a key under `function` or `load` always has a name in second place, or `EVERY`.
 """
@@ -49,18 +49,18 @@ def overlap(first: Steps, second: Steps) -> bool:
 
 
 def narrower(first: Steps, second: Steps) -> Steps:
-    """What two overlapping keys have in common."""
+    """The more specific of two overlapping keys, step by step."""
     return tuple(b if a in (None, EVERY) and b is not None else a for a, b in zip_longest(first, second))
 
 
 def for_each_name(steps: Steps, names: Names) -> list[Steps]:
-    """A key for all functions or loads, once for each that has a name; any other key as it is."""
+    """Expands a key for all functions or loads into one for each name. Any other key stays as it is."""
     is_for_all = steps[0] in NAMED and steps[1:2] == (EVERY,)
     return [(steps[0], name, *steps[2:]) for name in (names[str(steps[0])] if is_for_all else ())] or [steps]
 
 
 def parse_key(key: str, names: Names) -> Steps:
-    """Raises InputError, with no file, if the schema has no such key or the experiment no such name."""
+    """The steps of a dotted key. Raises InputError, with no file, for an unknown key or name."""
     if not isinstance(key, str) or not 0 < len(key) <= _LONGEST_KEY:
         raise InputError("write a dotted key such as proxy.replicas")
     parts = re.sub(r"\[(\d+)\]", r".\1", key.strip()).split(".")
@@ -83,7 +83,7 @@ def parse_key(key: str, names: Names) -> Steps:
         elif shape.kind == "list":
             raise InputError(f"{dotted(steps)} is a list; count from 0, as in {dotted(steps)}.0", key=key)
         else:
-            raise InputError(f"{dotted(steps)} is a single value; write that key alone", key=key)
+            raise InputError(f"{dotted(steps)} holds a single value, so no key lies under it", key=key)
         steps, shape = (*steps, step), shape.below(step)
     return steps
 
@@ -111,7 +111,7 @@ def _bare(word: str) -> str:
 
 
 def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> str | None:
-    """The choice that `word` is a slip for, whatever its case, dashes and underscores."""
+    """The choice of which `word` is most likely a typo, ignoring case, dashes and underscores."""
     bare = {_bare(choice): choice for choice in choices}
     found = difflib.get_close_matches(_bare(word[:_LONGEST_KEY]), bare, n=1, cutoff=cutoff)
     return bare[found[0]] if found else None
@@ -127,16 +127,16 @@ def _walk(shape: Shape, steps: Steps) -> Iterator[Steps]:
 
 
 @cache
-def _homes() -> dict[str, list[Steps]]:
-    """Every place where each word is a key."""
-    homes: dict[str, list[Steps]] = {}
+def _paths_by_word() -> dict[str, list[Steps]]:
+    """The full path of every key in the schema, by its last word."""
+    paths: dict[str, list[Steps]] = {}
     for steps in _walk(ROOT, ()):
-        homes.setdefault(_bare(str(steps[-1])), []).append(steps)
-    return homes
+        paths.setdefault(_bare(str(steps[-1])), []).append(steps)
+    return paths
 
 
 def unknown_key(key: str, parent: Steps, rest: Steps = ()) -> str:
-    """The problem and its likeliest fix. `rest` is what follows it in a dotted key."""
+    """The message for an unknown key, with its likeliest fix. `rest` is what follows it in a dotted key."""
     known = list(shape_at(parent).keys)
     if not parent and key in _OTHER_FILES:
         return f"unknown key; {_OTHER_FILES[key]}"
@@ -146,17 +146,17 @@ def unknown_key(key: str, parent: Steps, rest: Steps = ()) -> str:
             return f"unknown key; write {head.strip()}: {tail.strip()}, with a colon and a space"
         return f"unknown key; dotted keys are for sweep, fit and --set, so here write {tail} under {head}"
     beside = nearest(key, known, cutoff=0.85) or _SYNONYMS.get(_bare(key))
-    homes = _homes().get(_bare(key), [])
-    if homes and beside not in known:
+    paths = _paths_by_word().get(_bare(key), [])
+    if paths and beside not in known:
         ranked = sorted(
-            homes, key=lambda home: (home[:1] != parent[:1], not overlap(home, parent), len(home))
+            paths, key=lambda path: (path[:1] != parent[:1], not overlap(path, parent), len(path))
         )
-        close = [home for home in ranked if home[:1] == parent[:1]] or ranked
-        choices = " or ".join(dotted((*home, *rest)) for home in close[:2])
+        close = [path for path in ranked if path[:1] == parent[:1]] or ranked
+        choices = " or ".join(dotted((*path, *rest)) for path in close[:2])
         return f"unknown key at this level; did you mean {choices}?"
-    if slip := beside if beside in known else nearest(key, known):
-        return f"unknown key; did you mean {dotted((*parent, slip, *rest)) if rest else slip}?"
-    if word := nearest(key, list(_homes()), cutoff=0.8):
-        home = min(_homes()[word], key=lambda home: (home[:1] != parent[:1], len(home)))
-        return f"unknown key; did you mean {dotted(home)}?"
+    if intended := beside if beside in known else nearest(key, known):
+        return f"unknown key; did you mean {dotted((*parent, intended, *rest)) if rest else intended}?"
+    if word := nearest(key, list(_paths_by_word()), cutoff=0.8):
+        path = min(_paths_by_word()[word], key=lambda path: (path[:1] != parent[:1], len(path)))
+        return f"unknown key; did you mean {dotted(path)}?"
     return f"unknown key; write one of {', '.join(known)}"

@@ -11,7 +11,7 @@ from sim.schema.experiment import Experiment
 
 _Schema = dict[str, Any]
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
-"""Pydantic leaves its own names on a bound that follows a validator."""
+"""JSON Schema's name for each bound. Pydantic leaves its own on a bound that follows a validator."""
 _ALSO_WRITTEN: dict[str, list[_Schema]] = {
     "integer": [{"type": "string", "pattern": r"^[-+]?\d+$"}],
     "number": [{"type": "string", "pattern": r"^[-+]?[\d.]+([eE][-+]?\d+)?$"}],

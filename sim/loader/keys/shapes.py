@@ -16,6 +16,8 @@ NAMED = ("function", "load")
 
 @dataclass(frozen=True)
 class Shape:
+    """What the schema expects at one key."""
+
     kind: Literal["section", "mapping", "list", "text", "value"]
     """A section has fixed keys, and a mapping has keys of the user's choosing."""
     section: type[BaseModel] | None = None

@@ -1,7 +1,7 @@
 """YAML text to plain data, with the line of every key.
 
 The data is built from the parser's events, so that limits apply before anything is expanded and
-every slip gets a message of its own.
+every mistake gets a message of its own.
 """
 
 import math
@@ -19,7 +19,7 @@ from sim.schema import limits
 from sim.schema.errors import InputError
 
 Steps = tuple[str | int, ...]
-"""The way from the top of some data to one value in it."""
+"""The path of keys and indexes from the top of some data to one value in it."""
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9](_?[0-9]){0,30}")
@@ -45,6 +45,8 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class Document:
+    """A parsed YAML file, with the line of each key."""
+
     data: Any
     lines: dict[Steps, int] = field(default_factory=dict)
     spellings: dict[Steps, str] = field(default_factory=dict)
@@ -53,7 +55,7 @@ class Document:
     """The lines whose comment marks them as a guess, as `sim init` does."""
 
     def line(self, steps: Steps) -> int | None:
-        """That of the value, or of the nearest thing above it."""
+        """The line of the value at `steps`, or else of its nearest parent."""
         return next(
             (self.lines[steps[:n]] for n in range(len(steps), 0, -1) if steps[:n] in self.lines), None
         )
@@ -61,7 +63,7 @@ class Document:
 
 @lru_cache(maxsize=32)
 def parse(text: str, file: str) -> Document:
-    """Raises InputError, naming `file`. The data is shared between calls, so it must not be changed."""
+    """Parses YAML, or raises InputError naming `file`. The result is cached, so it must not be changed."""
     if text.count(",") + text.count("\n") > limits.YAML_ENTRIES:  # counted first, as parsing is slow
         raise InputError(_TOO_LONG, file)
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
@@ -92,7 +94,7 @@ def parse(text: str, file: str) -> Document:
 
 
 def scalar(text: str) -> object:
-    """What an unquoted word means."""
+    """The value of an unquoted scalar: null, a boolean, a number or text."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if _INTEGER.fullmatch(text):
@@ -110,6 +112,8 @@ class _Anchored:
 
 
 class _Builder:
+    """Builds a Document from the parser's events, and counts its size as it goes."""
+
     def __init__(self, text: str, file: str) -> None:
         self._text = text
         self._file = file
@@ -145,7 +149,11 @@ class _Builder:
     def _node(self, event: Any, steps: Steps) -> Any:
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self._error(f"*{event.anchor} names no finished anchor; define it above", event, steps)
+                raise self._error(
+                    f"*{event.anchor} refers to no finished anchor; define &{event.anchor} above it",
+                    event,
+                    steps,
+                )
             anchored = self._anchors[event.anchor]
             self._count(anchored.nodes, len(steps) + anchored.depth, event)
             return anchored.value
@@ -187,7 +195,12 @@ class _Builder:
         merged = own.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):
-                raise InputError("write an alias of a mapping", self._file, self._lines[*steps, "<<"], "<<")
+                raise InputError(
+                    "a merge key takes a mapping; write <<: *NAME",
+                    self._file,
+                    self._lines[*steps, "<<"],
+                    "<<",
+                )
             own = other | own
         return own
 

@@ -23,12 +23,12 @@ class SourceFile:
 
     name: str | None
     folder: Path
-    """Its relative paths start here."""
+    """The folder at which the source's relative paths start."""
     document: Document = field(default=Document(None))
     is_model: bool = False
 
     def path(self, written: str) -> Path:
-        """The file that it means by `written`, relative to the working directory if it lies below."""
+        """Resolves a path written in this source. One below the working directory is given relative to it."""
         written = written.replace("\0", "")
         if "\\" in written and not os.path.exists(self.folder / written):  # noqa: PTH110 (never raises)
             written = written.replace("\\", "/")
@@ -38,6 +38,8 @@ class SourceFile:
 
 @dataclass(frozen=True)
 class Place:
+    """The position of one value in a source, for messages."""
+
     source: SourceFile
     steps: Steps = ()
 
@@ -53,7 +55,7 @@ class Place:
 
     @contextmanager
     def blamed(self, key: str | None = None) -> Iterator[None]:
-        """Gives this place to an error that has none, or that is about the whole of a file named here."""
+        """Adds this file and line to an InputError that has no line of its own."""
         try:
             yield
         except InputError as error:
@@ -74,10 +76,10 @@ def read_source(path: Path, is_model: bool = False) -> SourceFile:
 
 
 def checked(source: SourceFile) -> SourceFile:
-    """Refuses what is no file of this format, before any of its keys is judged."""
+    """Refuses a source that is not a mapping, or is of a newer format, before its keys are checked."""
     data = source.document.data
     if not isinstance(data, dict):
-        found = "is empty" if data is None else "holds no settings"
+        found = "file is empty" if data is None else "file holds no settings"
         raise Place(source).error(f"this {found}; write lines such as `model: go-proxy`, or use `sim init`")
     version = data.get("version")
     if isinstance(version, int | float) and version > _NEWEST_VERSION:

@@ -24,16 +24,18 @@ _SHORTEST_PROSE = 20
 
 @dataclass(frozen=True)
 class Table:
+    """A table of text cells: key columns first, then numbers and prose."""
+
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     keys: int = 1
     """How many leading columns name the row. They are repeated when a wide table is split."""
     prose: Collection[str] = ()
-    """Headers of further columns of words. The rest are figures: right-aligned, never wrapped or cut."""
+    """Headers of the other columns that hold words. The rest hold numbers, and are never wrapped or cut."""
     note: str = ""
 
-    def is_figure(self, column: int) -> bool:
+    def is_numeric(self, column: int) -> bool:
         return column >= self.keys and self.headers[column] not in self.prose
 
 
@@ -46,14 +48,14 @@ def printable(text: str, console: Console) -> str:
 
 
 def print_text(text: str, console: Console, style: str = "") -> None:
-    """Print a paragraph with no markup read from it."""
+    """Prints a paragraph literally, without reading markup from it."""
     for line in Text(printable(text, console), style=style).wrap(console, console.width, overflow="fold"):
         line.rstrip()
         console.print(line, soft_wrap=True)
 
 
-def _broken(key: str) -> str:
-    """A dotted key over as few lines as keep it about as narrow as its longest part."""
+def _wrapped_key(key: str) -> str:
+    """Wraps a dotted key at its dots, to about the width of its longest part."""
     parts = re.split(r"(?<=\.)|(?<=, )", key)
     width = max(10, *map(len, parts))
     lines = [""]
@@ -64,15 +66,15 @@ def _broken(key: str) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _widths(header: str, cells: Sequence[str], is_figure: bool) -> tuple[int, int, int]:
-    """The least that a column can be read at, and what it needs to wrap no cell, and no heading."""
+def _widths(header: str, cells: Sequence[str], is_numeric: bool) -> tuple[int, int, int]:
+    """A column's least readable width, and the widths at which no cell, and no heading, wraps."""
 
     def longest(texts: Sequence[str]) -> int:
         return max([1, *map(cell_len, texts)])
 
     body = longest(cells)
     least = body
-    if not is_figure:
+    if not is_numeric:
         word = longest([word for cell in cells for word in cell.split()])
         least = min(body, max(_SHORTEST_PROSE, min(word, 2 * _LONGEST_WORD)))
     return (
@@ -96,7 +98,7 @@ def _split(least: Sequence[int], keys: int, width: int) -> list[list[int]]:
 def _fit(table: Table, sizes: dict[int, tuple[int, int, int]], width: int) -> dict[int, int]:
     widths = {column: least for column, (least, *_) in sizes.items()}
     spare = width - sum(widths.values()) - _GAP * (len(widths) - 1)
-    words = [column for column in widths if not table.is_figure(column)]
+    words = [column for column in widths if not table.is_numeric(column)]
     while spare < 0 and words and widths[widest := max(words, key=widths.__getitem__)] > 8:
         widths[widest] -= 1
         spare += 1
@@ -109,15 +111,15 @@ def _fit(table: Table, sizes: dict[int, tuple[int, int, int]], width: int) -> di
 
 
 def print_table(table: Table, console: Console) -> None:
-    """Print after a blank line. A table wider than the console is split by columns; no figure is cut."""
+    """Prints a table after a blank line. One wider than the console is split by columns; no number is cut."""
     headers = [printable(header, console) for header in table.headers]
     rows = [[printable(cell, console) for cell in row] for row in table.rows]
     # Dotted keys are broken over lines only if that saves a split, or leaves more room for sentences.
-    broken = [_broken(name) if i < table.keys else name for i, name in enumerate(headers)]
+    broken = [_wrapped_key(name) if i < table.keys else name for i, name in enumerate(headers)]
     layouts = []
     cramped = table.prose and max(cell_len("  ".join(row)) for row in [headers, *rows]) > console.width
     for names in (broken,) if cramped else (headers, broken):
-        sizes = [_widths(name, [row[i] for row in rows], table.is_figure(i)) for i, name in enumerate(names)]
+        sizes = [_widths(name, [row[i] for row in rows], table.is_numeric(i)) for i, name in enumerate(names)]
         layouts.append((_split([least for least, *_ in sizes], table.keys, console.width), names, sizes))
     groups, headers, sizes = min(layouts, key=lambda layout: len(layout[0]))
     for part, group in enumerate(groups):
@@ -130,7 +132,7 @@ def print_table(table: Table, console: Console) -> None:
         for column in group:
             drawn.add_column(
                 Text(headers[column]),
-                justify="right" if table.is_figure(column) else "left",
+                justify="right" if table.is_numeric(column) else "left",
                 overflow="fold",
                 width=widths[column],
             )
@@ -147,7 +149,7 @@ def print_table(table: Table, console: Console) -> None:
 
 def markdown_table(table: Table) -> str:
     """The table and its note, without its title, whose heading level is the page's to choose."""
-    rule = ["---:" if table.is_figure(column) else "---" for column in range(len(table.headers))]
+    rule = ["---:" if table.is_numeric(column) else "---" for column in range(len(table.headers))]
     rows = [[*map(markdown, table.headers)], rule, *([*map(markdown, row)] for row in table.rows)]
     lines = [f"| {' | '.join(row)} |" for row in rows]
     return "\n".join([*lines, "", markdown(table.note)] if table.note else lines)

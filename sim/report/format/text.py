@@ -1,4 +1,4 @@
-"""Figures and names as text. Whatever a user wrote passes through `plain` before it is shown."""
+"""Numbers and names as text. Whatever a user wrote passes through `plain` before it is shown."""
 
 import json
 import math
@@ -18,7 +18,7 @@ _UNSAFE_CODES = {*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF}
 _LONGEST_HEADING = 22
 
 _LABELS = {
-    "rps": "endings /s",
+    "rps": "finished /s",
     "goodput": "goodput /s",
     "error_ratio": "errors %",
     "dials_per_request": "dials per request",
@@ -32,7 +32,7 @@ _LABELS = {
 
 
 def plain(text: str) -> str:
-    """One line that is safe to show: control characters become visible escapes such as `\\x1b`."""
+    """The text as one line that is safe to show: control characters become escapes such as `\\x1b`."""
     if text.isprintable():
         return text
     return "".join(
@@ -86,7 +86,7 @@ def percent(ratio: float | None, signed: bool = False) -> str:
 
 
 def span(low: float | None, high: float | None) -> str:
-    """`238.9 to 241.5`, with enough digits to tell the two apart."""
+    """A range such as `238.9 to 241.5`, with enough digits to tell its ends apart."""
     if low is None or high is None:
         return MISSING
     digits = next((n for n in (3, 4) if number(low, n) != number(high, n)), 3)
@@ -94,7 +94,7 @@ def span(low: float | None, high: float | None) -> str:
 
 
 def interval(estimate: Estimate) -> str:
-    """`40.5 ±0.3`. An interval that is lopsided, other than by stopping at zero, is written out."""
+    """An estimate such as `40.5 ±0.3`. An asymmetric interval is written out, unless it ends at zero."""
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None or low is None or high is None or not 0 < high - low < math.inf:
         return number(value)
@@ -139,7 +139,7 @@ def setting(value: JsonValue) -> str:
 
 
 def short_keys(keys: Sequence[str]) -> dict[str, str]:
-    """Each dotted key without as many leading parts as it takes to fit a heading and stay distinct."""
+    """Shortens each dotted key from the left until it fits a heading, as long as it stays distinct."""
     names = {}
     for key in keys:
         name = key
@@ -155,7 +155,7 @@ def short_keys(keys: Sequence[str]) -> dict[str, str]:
 
 
 def settings_label(settings: Mapping[str, JsonValue]) -> str:
-    """`load.clients=10, proxy.replicas=2`."""
+    """Settings as a label, such as `load.clients=10, proxy.replicas=2`."""
     names = short_keys(list(settings))
     return ", ".join(f"{names[key]}={setting(value)}" for key, value in settings.items())
 

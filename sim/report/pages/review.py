@@ -12,8 +12,7 @@ from sim.report.plots.names import PLAN_PLOTS, RESULT_PLOTS
 from sim.report.plots.style import Plot, plot_files
 from sim.report.plots.sweep_plots import result_plots
 from sim.report.plots.textplot import text_plot
-from sim.report.series import diagnosis
-from sim.report.series import metric_tables as figures
+from sim.report.series import diagnosis, metric_tables
 from sim.report.series.sweep import Sweep
 from sim.schema.result import Result
 
@@ -45,13 +44,13 @@ def _document(sweep: Sweep, plots: Sequence[Plot]) -> Document:
         Section(
             "Results",
             tables=[
-                *figures.results(sweep),
-                *figures.platform(sweep),
-                *figures.scopes(sweep),
+                *metric_tables.results(sweep),
+                *metric_tables.platform(sweep),
+                *metric_tables.scopes(sweep),
                 *diagnosis.shares(sweep),
             ],
         ),
-        Section("Measurements", tables=figures.measurements(sweep, _METRICS_PER_MEASUREMENT)),
+        Section("Measurements", tables=metric_tables.measurements(sweep, _METRICS_PER_MEASUREMENT)),
         Section("Latency by stage", plots=named("stages"), tables=() if plots else diagnosis.stages(sweep)),
         Section(
             "Errors by cause",

@@ -34,14 +34,14 @@ def _largest(bars: Sequence[Parts]) -> list[str]:
 
 
 def _choose(sweep: Sweep, having: Container[int]) -> tuple[list[Point], str]:
-    """The points to draw, series by series. If they are too many, only the series under most strain."""
+    """The points to draw, series by series. If they are too many, only the worst point's series."""
     groups = [[point for point in series.points if id(point) in having] for series in sweep.series]
     points = [point for group in groups for point in (sorted(group, key=sweep.x) if sweep.keys else group)]
-    strained = next((group for group in groups if any(point is sweep.worst for point in group)), [])
-    if len(points) <= _MOST_BARS or len(groups) == 1 or len(strained) < 3:
+    with_worst = next((group for group in groups if any(point is sweep.worst for point in group)), [])
+    if len(points) <= _MOST_BARS or len(groups) == 1 or len(with_worst) < 3:
         return sweep.sample(points, _MOST_BARS)
-    kept, _ = sweep.sample(sorted(strained, key=sweep.x), _MOST_BARS)
-    return kept, f"{len(kept)} of {len(points)} points, from the series under most strain."
+    kept, _ = sweep.sample(sorted(with_worst, key=sweep.x), _MOST_BARS)
+    return kept, f"{len(kept)} of {len(points)} points, from the series with the worst point."
 
 
 def _finish(axes: Axes, labels: Sequence[str], ends: Sequence[float], totals: Sequence[str]) -> None:
@@ -104,7 +104,7 @@ def _bars(
 
 
 def stages(sweep: Sweep) -> list[Plot]:
-    """Where the mean request spent its time. Waiting at a limit is hatched."""
+    """Plots where the mean request spent its time. Queueing at a limit is hatched."""
     bars = [
         (point, parts)
         for point in sweep.points

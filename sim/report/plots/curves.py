@@ -42,7 +42,7 @@ _BANDS = {
 
 
 def metric_name(metric: str) -> str:
-    """`p99 latency of successes`."""
+    """A metric's name in a title, such as `p99 latency of successes`."""
     name = metric.removeprefix("ok_")
     if name not in LATENCIES:
         return _OTHER_METRICS[metric][0]
@@ -55,7 +55,7 @@ def metric_axis_label(metric: str) -> str:
 
 
 def label_steps(axes: Axes, axis: Axis, direction: str = "x", most: int = 10) -> None:
-    """Label evenly spaced positions with a key's values as they were written."""
+    """Labels evenly spaced positions with a key's values as they were written."""
     ticks = range(0, len(axis.values), math.ceil(len(axis.values) / most))
     labels = [shorten(setting(axis.brief(axis.values[tick])), 24) for tick in ticks]
     if direction == "y":
@@ -67,7 +67,7 @@ def label_steps(axes: Axes, axis: Axis, direction: str = "x", most: int = 10) ->
 
 
 class _Curves:
-    """One metric against the sweep's axis, or against goodput. Many series are dealt out over panels."""
+    """One metric against the sweep's axis, or against goodput. Many series are split over panels."""
 
     def __init__(self, sweep: Sweep, metric: str, by_goodput: bool) -> None:
         self.sweep, self.metric, self.by_goodput = sweep, metric, by_goodput
@@ -130,7 +130,7 @@ class _Curves:
             self._draw_measurement(axes, measurement, colour, self._dodge(series))
 
     def _dodge(self, series: Series) -> float:
-        """Series stand side by side over values that have no order."""
+        """The offset that puts a series beside the others on a categorical axis."""
         if self.sweep.axis.is_ordered:
             return 0.0
         index = list(self.labels).index(self._place(series, self.coloured))
@@ -168,7 +168,7 @@ class _Curves:
                         )
 
     def _scale(self, axes: Axes, columns: int) -> tuple[str, str]:
-        """Set the scales, which the panels share, and return the labels of the two axes."""
+        """Sets the scales, which the panels share, and returns the labels of the two axes."""
         axis = self.sweep.axis
         low, high = min(self.heights, default=0), max(self.heights, default=0)
         log = self.metric.endswith("_ms") and low > 0 and high > 30 * low
@@ -215,9 +215,9 @@ class _Curves:
         if len(grid) > len(shown):
             grid.pop().remove()
             grid[-2].tick_params(labelbottom=True)
-        for stray in sweep.strays if columns == 1 else ():
-            if self.by_goodput or stray.settings.get(sweep.axis.key) is not None:
-                self._draw_measurement(grid[0], stray, GREY)
+        for measurement in sweep.unmatched if columns == 1 else ():
+            if self.by_goodput or measurement.settings.get(sweep.axis.key) is not None:
+                self._draw_measurement(grid[0], measurement, GREY)
         self._draw_thresholds(grid)
         across, up = self._scale(grid[0], columns)
         if columns == 1:
@@ -241,5 +241,5 @@ class _Curves:
 
 
 def curve(sweep: Sweep, name: str, metric: str, by_goodput: bool = False) -> Plot:
-    """A metric along the sweep, with its bands, its threshold and the measurements."""
+    """Plots a metric along the sweep, with its bands, its threshold and the measurements."""
     return _Curves(sweep, metric, by_goodput).plot(name)

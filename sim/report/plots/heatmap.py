@@ -11,7 +11,7 @@ from sim.report.series.sweep import Sweep
 
 
 def heat_map(sweep: Sweep, name: str, metric: str) -> Plot:
-    """Cells carry their figures while those fit; a cross marks each one that breaches a threshold."""
+    """Plots a metric over two keys. Cells show their values if those fit, and a cross marks a breach."""
     across, up = sweep.axes[sweep.axis.key], sweep.axes[sweep.others[0]]
     values = np.full((len(up.values), len(across.values)), np.nan)
     breached = []
@@ -34,17 +34,17 @@ def heat_map(sweep: Sweep, name: str, metric: str) -> Plot:
     bar = figure.colorbar(mesh, label=metric_axis_label(metric) + (", log scale" if log else ""))
     plain_ticks(bar.ax.yaxis)
     longest = max(len(number(float(value))) for value in values.flat)
-    has_figures = len(across.values) * (longest + 1) <= 48 and len(up.values) <= 12
+    has_numbers = len(across.values) * (longest + 1) <= 48 and len(up.values) <= 12
 
     def ink(column: int, row: int) -> str:
         value = values[row, column]
         return "white" if np.isfinite(value) and norm(value) < 0.6 else "black"
 
-    if has_figures:
+    if has_numbers:
         for (row, column), value in np.ndenumerate(values):
             axes.text(column, row, number(float(value)), ha="center", va="center", size=8, c=ink(column, row))
     if breached:
-        corner = np.array(breached) + (0.33 if has_figures else 0)
+        corner = np.array(breached) + (0.33 if has_numbers else 0)
         inks = [ink(*cell) for cell in breached]
         axes.scatter(corner[:, 0], corner[:, 1], s=14, c=inks, marker="x", linewidths=1)
         add_legend(figure, [(Line2D([], [], ls="", marker="x", color="black"), "breaches a threshold")])

@@ -52,8 +52,10 @@ _RC: dict[Any, Any] = {
 
 @dataclass(frozen=True)
 class Plot:
+    """A matplotlib figure, with what a page needs in order to show it."""
+
     name: str
-    """Its file's name, without the suffix."""
+    """The name of the plot's file, without the suffix."""
     title: str
     figure: Figure
     caption: str = ""
@@ -61,7 +63,7 @@ class Plot:
 
 @contextmanager
 def plot_style() -> Iterator[None]:
-    """Build figures inside this. It ignores the user's matplotlibrc, and never reads `$x$` as mathematics."""
+    """The style to build figures in. It ignores the user's matplotlibrc, and never reads `$x$` as math."""
     with matplotlib.style.context("default"), matplotlib.rc_context(_RC), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield
@@ -75,7 +77,7 @@ def new_figure(title: str, height: float = 3.5) -> Figure:
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """Put a legend under the plot, and make the figure taller by as much."""
+    """Puts a legend under the plot, and makes the figure taller by as much."""
     if not entries:
         return
     labels = [textwrap.fill(shorten(label, 110), 58) for _, label in entries]
@@ -90,7 +92,7 @@ def _tick(value: float, _: int | None = None) -> str:
 
 
 def plain_ticks(axis: PlotAxis, whole: bool = False) -> None:
-    """Label an axis 0.1, 20, 5,000 and never with powers of ten. Call it once the data is drawn."""
+    """Labels an axis 0.1, 20, 5,000 and never with powers of ten. Call it after the data is drawn."""
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
         roomy = high < 20 * low or 3 * math.log10(high / low) <= min(8, axis.get_tick_space() - 1)

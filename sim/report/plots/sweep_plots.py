@@ -12,7 +12,7 @@ from sim.report.series.sweep import Sweep
 _COSTS = {"cpu": "proxy_cpu_cores", "dials": "dials_per_request", "pods": "pods_peak"}
 
 
-def _is_news(sweep: Sweep, metric: str) -> bool:
+def _is_informative(sweep: Sweep, metric: str) -> bool:
     """Whether a cost was measured, or varies for a reason other than that more load takes more work."""
     values = [value for point in sweep.points if (value := point.metric(metric).value) is not None]
     if not values:
@@ -36,7 +36,7 @@ def _along_the_sweep(sweep: Sweep) -> list[Plot]:
         plots += [curve(sweep, "rps-latency", metric, by_goodput=True) for metric in chief]
     for metric in sweep.latencies[1:]:
         plots.append(curve(sweep, latency_plot(metric), metric))
-    plots += [curve(sweep, name, metric) for name, metric in _COSTS.items() if _is_news(sweep, metric)]
+    plots += [curve(sweep, name, metric) for name, metric in _COSTS.items() if _is_informative(sweep, metric)]
     if len(sweep.keys) == 2:
         plots += [heat_map(sweep, "heatmap-latency", metric) for metric in chief]
         plots += [heat_map(sweep, "heatmap-goodput", metric) for metric in goodput]

@@ -42,7 +42,7 @@ def _tick_line(sweep: Sweep, column: Callable[[float], int], width: int) -> str:
 
 
 def text_plot(sweep: Sweep, width: int) -> list[str]:
-    """Lines of at most this width; none if the result has no curve."""
+    """The latency curve as lines of text no wider than `width`; none if the result has no curve."""
     if not sweep.keys or not sweep.latencies or not sweep.axis.is_ordered or width < 40:
         return []
     metric = sweep.latencies[0]

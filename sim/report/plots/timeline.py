@@ -48,14 +48,14 @@ def _buckets(column: Column, size: int) -> tuple[Column, Column, Column]:
     return mean, np.fmin.reduceat(column, starts), np.fmax.reduceat(column, starts)
 
 
-def _says_something(name: str, column: Column) -> bool:
+def _is_informative(name: str, column: Column) -> bool:
     known = column[np.isfinite(column)]
     if name in ("proxy_replicas", "proxy_memory_mib"):
         return bool(known.size and known.min() < 0.8 * known.max())
     return bool(known.any() or (known.size and name in ("goodput", "queued", "pods")))
 
 
-def _moments(sweep: Sweep) -> Iterator[tuple[str, float]]:
+def _markers(sweep: Sweep) -> Iterator[tuple[str, float]]:
     """When each phase starts and each event first happens, unless the sweep moves them."""
 
     def entries(section: str) -> list[JsonValue]:
@@ -73,9 +73,9 @@ def _moments(sweep: Sweep) -> Iterator[tuple[str, float]]:
             yield f"{event.action} {event.target}", event.at
 
 
-def _mark_moments(panels: Sequence[Axes], sweep: Sweep, end: float, per: float) -> None:
-    """Rule every panel at each moment, and name it in the first wherever there is room."""
-    names = dict(reversed([(at, name) for name, at in _moments(sweep) if at < end][:24]))
+def _mark_markers(panels: Sequence[Axes], sweep: Sweep, end: float, per: float) -> None:
+    """Draws a line across every panel at each phase and event, and labels it where there is room."""
+    names = dict(reversed([(at, name) for name, at in _markers(sweep) if at < end][:24]))
     free = [0.0, 0.0]  # from when each row of names is empty
     for at, name in sorted(names.items()):
         for axes in panels:
@@ -155,7 +155,7 @@ def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column],
 def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     seconds = np.array(point.timeline["time_s"], dtype=float)
     columns = {key: np.array(values, dtype=float) for key, values in point.timeline.items()}
-    columns = {key: c for key, c in columns.items() if len(c) == len(seconds) and _says_something(key, c)}
+    columns = {key: c for key, c in columns.items() if len(c) == len(seconds) and _is_informative(key, c)}
     units = [unit for unit, names in _PANELS.items() if columns.keys() & names]
     if not units:
         return []
@@ -168,7 +168,7 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     panels = figure.subplots(len(units), sharex=True, squeeze=False)[:, 0]
     for axes, unit in zip(panels, units, strict=True):
         _draw_panel(axes, unit, time, columns, size)
-    _mark_moments(list(panels), sweep, end, per)
+    _mark_markers(list(panels), sweep, end, per)
     panels[-1].set_xlim(0, end / per or 1)
     panels[-1].set_xlabel(f"time ({time_unit})")
     plain_ticks(panels[-1].xaxis)
@@ -180,7 +180,7 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
 
 
 def timelines(sweep: Sweep) -> list[Plot]:
-    """Each of a few alternative set-ups; of any other sweep, the point under most strain."""
+    """Plots a timeline for each of a few alternative set-ups, or else for the worst point."""
     points = [point for point in sweep.points if point.timeline.get("time_s")]
     if len(points) > MOST_TIMELINES or any(map(load_unit, sweep.keys)):
         points = [point for point in points if point is sweep.worst] or points[-1:]

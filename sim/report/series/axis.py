@@ -44,7 +44,7 @@ def _quantity(key: str, value: JsonValue) -> tuple[float, str] | None:
 
 
 def identity(key: str, value: JsonValue) -> Hashable:
-    """Equal for two spellings of one value, such as 1s and 1000ms."""
+    """A key for comparing values, which is equal for two spellings such as 1s and 1000ms."""
     if isinstance(value, dict):
         return frozenset((name, identity(f"{key}.{name}", item)) for name, item in value.items())
     if isinstance(value, list):
@@ -107,7 +107,7 @@ class Axis:
         return f"{name} ({self.unit})" if self.unit else name
 
     def brief(self, value: JsonValue) -> JsonValue:
-        """Of a mapping, or a list of one, only the entries in which the axis's values differ."""
+        """A value for a label. Of a mapping, it keeps only the entries in which the axis's values differ."""
         entries = _entries(value)
         others = [found for other in self.values if (found := _entries(other))]
         own = {k: item for k, item in entries.items() if any(other.get(k) != item for other in others)}

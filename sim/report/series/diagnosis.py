@@ -11,7 +11,7 @@ from sim.schema.metrics import BOTTLENECKS
 from sim.schema.result import Finding, Point, Result
 
 WAITING = "wait: "
-"""In front of a stage that is a wait at a limit, and not work."""
+"""The prefix of a stage that is spent queueing at a limit."""
 _POINTS_WITH_OWN_FINDINGS = 4
 _UNEVEN = 1.25
 """Shares are worth showing when the largest is this many times the smallest."""
@@ -24,7 +24,7 @@ def provenance(result: Result) -> str:
 
 
 def _where(sweep: Sweep, points: Sequence[Point]) -> str:
-    """Some points of a sweep, in few words."""
+    """A short description of some of a sweep's points."""
     if len(points) == len(sweep.points):
         return "every point"
     if len(sweep.keys) == 1 and len(points) <= 6:
@@ -49,7 +49,7 @@ def verdict(sweep: Sweep) -> str:
 
 
 def reach(sweep: Sweep) -> list[str]:
-    """For each series along a load, a sentence on how far it gets."""
+    """For each series along a load, a sentence on the highest load that it carries."""
     key = sweep.along
     if not key or key not in sweep.keys or not load_unit(key) or len(sweep.series) > 8:
         return []
@@ -79,7 +79,7 @@ def reach(sweep: Sweep) -> list[str]:
 
 
 def bottlenecks(sweep: Sweep) -> list[str]:
-    """Each limit that binds somewhere, with what relieves it."""
+    """A sentence on each bottleneck, with its remedy."""
     names = list(dict.fromkeys(point.bottleneck for point in sweep.points))
     if names == ["none"]:
         return ["No bottleneck: requests hardly wait or fail."]
@@ -142,17 +142,18 @@ def errors(sweep: Sweep) -> list[Table]:
     return _detail(sweep, "Errors by cause", ["cause", "mean count", "of requests", "when (s)"], rows)
 
 
-def _told(finding: Finding) -> str:
+def _finding_text(finding: Finding) -> str:
     names_itself = finding.name.startswith("waiting-") or finding.name.replace("-", " ") in finding.message
     return finding.message if names_itself else f"{finding.name}: {finding.message}"
 
 
 def findings(sweep: Sweep) -> list[Table]:
-    """For each of a few points; in a longer sweep, each finding once, with the points that have it."""
+    """The table of findings: by point if few have any, and otherwise by finding."""
 
     def rows(point: Point) -> Iterable[Sequence[str]]:
         return [
-            [_told(each), _when(each.first_s, each.last_s), number(each.count)] for each in point.findings
+            [_finding_text(each), _when(each.first_s, each.last_s), number(each.count)]
+            for each in point.findings
         ]
 
     if sum(bool(point.findings) for point in sweep.points) <= _POINTS_WITH_OWN_FINDINGS:
@@ -163,18 +164,18 @@ def findings(sweep: Sweep) -> list[Table]:
             by_name.setdefault(each.name, []).append((point, each))
     grouped = [
         [
-            _told(found[0][1]),
+            _finding_text(found[0][1]),
             _where(sweep, [point for point, _ in found]),
             _when(min(each.first_s for _, each in found), max(each.last_s for _, each in found)),
         ]
         for found in by_name.values()
     ]
-    note = "Each is worded as at its first point; result.json has every point's own."
+    note = "Each message is that of the first point; result.json has the others."
     return [Table("Findings", ["what happened", "at", "when (s)"], grouped, prose=["at"], note=note)]
 
 
 def shares(sweep: Sweep) -> list[Table]:
-    """Where requests were spread unevenly. Starting late explains a small share, but not none at all."""
+    """The table of uneven load balancing. A pod's late start excuses a small share, but not a zero."""
 
     def rows(point: Point) -> Iterable[Sequence[str]]:
         pods = point.pod_shares if len(point.functions) < 2 else []

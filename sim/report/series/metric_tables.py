@@ -176,7 +176,7 @@ def platform(sweep: Sweep) -> list[Table]:
     tables = []
     for name, metrics in PLATFORM_METRICS.items():
         present = [metric for metric in metrics if any(metric in row for row in rows)]
-        # A zero ratio is news; a zero count of one kind of fallback is not.
+        # A ratio of zero is worth showing; a count of zero fallbacks is not.
         names = [metric for metric in present if metric.endswith("_ratio") or _not_zero([metric], rows)]
         names = [m for m in names if any(point.metric(m).value is not None for point in sweep.points)]
         tables += _by_point(name.capitalize(), sweep, names)
@@ -184,7 +184,7 @@ def platform(sweep: Sweep) -> list[Table]:
 
 
 def scopes(sweep: Sweep) -> list[Table]:
-    """By function and by load when there are several, and by phase when there is any."""
+    """Tables by function and by load when there are several, and by phase when there is any."""
     extras = {
         "function": ("pods_peak", "cold_starts"),
         "load": ("retries", "dropped"),
@@ -210,10 +210,10 @@ def scopes(sweep: Sweep) -> list[Table]:
 
 
 def _worth_comparing(values: Mapping[str, float], sweep: Sweep, most: int) -> list[str]:
-    """A measurement's metrics, the most telling first. Its count of requests only tells its length."""
-    liking = ["goodput", "rps", *sweep.latencies, "error_ratio", "proxy_cpu_cores", "dials_per_request"]
-    liking = [twin for name in liking for twin in (name, f"ok_{name}")]
-    names = dict.fromkeys([*(name for name in liking if name in values), *values])
+    """A measurement's metrics, most informative first. Counts that only reflect its length are left out."""
+    preferred = ["goodput", "rps", *sweep.latencies, "error_ratio", "proxy_cpu_cores", "dials_per_request"]
+    preferred = [twin for name in preferred for twin in (name, f"ok_{name}")]
+    names = dict.fromkeys([*(name for name in preferred if name in values), *values])
     skipped = {"requests", "failures", *(["rps"] if "goodput" in values else [])}
     return ([name for name in names if name not in skipped] or list(names))[:most]
 

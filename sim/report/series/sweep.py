@@ -56,6 +56,8 @@ class Series:
 
 
 class Sweep:
+    """A result's points, grouped into series along one swept key."""
+
     def __init__(self, result: Result) -> None:
         self.result = result
         self.points = result.points
@@ -66,7 +68,7 @@ class Sweep:
         self.along = self._choose_axis()
         """The key along the horizontal axis; None if there is nothing to draw a curve against."""
         self.others = [key for key in self.keys if key != self.along]
-        self.strays: list[Measured] = []
+        self.unmatched: list[Measured] = []
         """Measurements taken under settings that no series has."""
         self.series = self._group()
 
@@ -106,7 +108,7 @@ class Sweep:
         return tuple(identity(key, self.value(of, key)) for key in keys)
 
     def _shares_the_rest(self, measurement: Measured) -> bool:
-        """Whether it agrees with the points on every key that they have in common."""
+        """Whether a measurement agrees with the points on every setting that is not swept."""
         for key, value in measurement.settings.items():
             if key in self.keys or key == self.along or key.rpartition(".")[2] in _RUN_LENGTH:
                 continue
@@ -130,7 +132,7 @@ class Sweep:
             if series and placed and self._shares_the_rest(measurement):
                 series.measurements.append(measurement)
             else:
-                self.strays.append(measurement)
+                self.unmatched.append(measurement)
         return list(found.values())
 
     @cached_property
@@ -139,7 +141,7 @@ class Sweep:
         key = self.along or ""
         drawn: list[Point | Measured] = [*self.points]
         drawn += [measurement for series in self.series for measurement in series.measurements]
-        drawn += [stray for stray in self.strays if stray.settings.get(key) is not None]
+        drawn += [each for each in self.unmatched if each.settings.get(key) is not None]
         return Axis(key, (self.value(item, key) for item in drawn))
 
     def x(self, of: Point | Measured) -> float:
@@ -167,7 +169,7 @@ class Sweep:
 
     @cached_property
     def worst(self) -> Point:
-        """The point under most strain: by breached thresholds, then by failures, then by latency."""
+        """The worst point: by breached thresholds, then by failures, then by latency."""
         return max(
             reversed(self.points),
             key=lambda point: (
@@ -190,7 +192,7 @@ class Sweep:
         return any(point.errors or point.metric("error_ratio").value for point in self.points)
 
     def _failure_ratio(self, measurement: Measured) -> float | None:
-        """As measured; or zero if it does not say and nothing fails in the simulation nearest to it."""
+        """A measurement's error ratio. If it states none: zero when nothing fails at the nearest point."""
         values = measurement.values
         if "error_ratio" in values:
             return values["error_ratio"]
@@ -217,9 +219,9 @@ class Sweep:
         """The latency metrics worth a curve, the chief one first: those measured or judged, and p99, p50."""
         measurements = self.result.measurements
         judged = [verdict.threshold.lstrip() for point in self.points[:1] for verdict in point.thresholds]
-        liking = ["p99_ms", "p95_ms", "p50_ms", "p90_ms", "mean_ms", "p999_ms", "max_ms"]
+        preferred = ["p99_ms", "p95_ms", "p50_ms", "p90_ms", "mean_ms", "p999_ms", "max_ms"]
         ranks = {}
-        for name in liking:
+        for name in preferred:
             for metric in (name, f"ok_{name}"):
                 drawn = sum(self.measured(measurement, metric) is not None for measurement in measurements)
                 is_judged = any(text.startswith(metric) for text in judged)

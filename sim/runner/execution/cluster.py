@@ -23,14 +23,14 @@ def _refusal(problem: str) -> InputError:
 
 
 def _call_if_alike(identity: str, call: bytes) -> Any:
-    """Checked for each call, since a worker can join at any time."""
+    """Runs the call if this worker has the client's simulator. A worker can join at any time."""
     if identity != simulator_identity():
-        raise _refusal(f"a worker has another simulator, whose results could differ; {_SAME_INSTALL}")
+        raise _refusal(f"a worker has other code or libraries, so its results could differ; {_SAME_INSTALL}")
     return pickle.loads(call)()
 
 
 def _opaque_caller() -> Callable[[bytes], bytes]:
-    """A nested function travels by value, so the scheduler needs no routersim to pass it on."""
+    """The function that Dask runs. A nested one is pickled by value, so the scheduler needs no routersim."""
 
     def routersim(request: bytes) -> bytes:
         return pickle.dumps(pickle.loads(request)())
@@ -39,13 +39,13 @@ def _opaque_caller() -> Callable[[bytes], bytes]:
 
 
 class ClusterExecutor(Executor):
-    """Dask runs a call again if its worker dies. What it cannot mend becomes an InputError."""
+    """An executor on Dask, which retries a call whose worker dies. Other failures become an InputError."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
         self._caller = _opaque_caller()
         self._tasks: dict[Future[Any], Any] = {}
-        """Dask drops a task to which nothing refers."""
+        """The Dask task of each future. Dask cancels a task to which nothing refers."""
 
     @property
     def threads(self) -> int:
@@ -97,7 +97,7 @@ def cluster(address: str) -> Iterator[ClusterExecutor]:
         raise _refusal("Dask is not installed; run pip install 'routersim[dask]'") from None
     if not address.strip():  # Dask would start a cluster of its own
         raise _refusal("this is empty; write an address such as tcp://127.0.0.1:8786")
-    # Dask logs tracebacks for what is told here in one line.
+    # Dask logs tracebacks for errors that are reported here in one line.
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -50,7 +50,7 @@ def _mean_level(load: Load, start: float) -> float:
 
 
 def _closed_loop_rate(experiment: Experiment, load: Load) -> float:
-    """The lowest of the bounds that the cycle time, the proxy, the pods and the clients' own pace set."""
+    """A closed loop's throughput: the lowest bound from its cycle time, the proxy, the pods and any cap."""
     network, proxy = experiment.network, experiment.proxy
     function = next(each for each in experiment.functions if load.function in (None, each.name))
     clients = _mean_level(load, 1 if load.clients is None else load.clients)

@@ -28,7 +28,7 @@ _ATTEMPTS = 2
 
 
 def available_cores() -> int:
-    """Those that this process may use, within its container's CPU limit."""
+    """The number of cores that this process may use, within its container's CPU limit."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
@@ -37,7 +37,7 @@ def available_cores() -> int:
 
 
 def can_fork() -> bool:
-    """A fork starts in milliseconds, but is safe only on Linux and while there is no other thread."""
+    """Whether workers may be forked, which is quick, but safe only on Linux and with no other thread."""
     chosen = multiprocessing.get_start_method(allow_none=True)
     return sys.platform == "linux" and threading.active_count() == 1 and chosen in (None, "fork")
 
@@ -49,7 +49,7 @@ def _exit_with_parent() -> None:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops its workers
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
@@ -68,7 +68,7 @@ def _answer(request: bytes) -> tuple[Any, Exception | None]:
 
 @contextmanager
 def _starting_quietly(forking: bool) -> Iterator[None]:
-    """A new worker must not run the user's script, nor hear Ctrl-C before it is set to ignore it."""
+    """Keeps a new worker from running the user's script, and blocks Ctrl-C until the worker ignores it."""
     main, start_method = sys.modules["__main__"], multiprocessing.get_start_method(allow_none=True)
     if sys.platform != "win32":
         if not forking:
@@ -99,7 +99,7 @@ class _Worker:
 
 
 class LocalPool(ThreadPoolExecutor):
-    """Each of its threads hands calls to one process. `ready` of them start now, and the rest on demand."""
+    """An executor on up to `jobs` worker processes, of which `ready` start now and the rest on demand."""
 
     def __init__(self, jobs: int, ready: int) -> None:
         super().__init__(jobs, "sim-worker")
@@ -147,6 +147,6 @@ class LocalPool(ThreadPoolExecutor):
                 raise error
             return value
         raise ChildProcessError(
-            "a worker was killed twice during the same run, perhaps for its memory; "
+            "a worker was killed twice during the same run, perhaps for lack of memory; "
             "use fewer --jobs, or a smaller load"
         )

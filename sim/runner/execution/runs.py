@@ -27,7 +27,7 @@ _SECONDS_TO_FORK = 0.1
 _SECONDS_TO_SPAWN = 1.5
 _SECONDS_WORTH_TELLING = 600
 _MOST_SUBMITTED = 4096
-_QUESTIONS: dict[str, object] = {
+_NOT_SIMULATED: dict[str, object] = {
     "sweep": {},
     "measurements": (),
     "fit": {},
@@ -46,8 +46,8 @@ class Run:
     processes: Sequence[Process] = ()
 
     def bare(self) -> "Run":
-        """Without the parts of the experiment that a simulation never reads."""
-        return replace(self, experiment=self.experiment.model_copy(update=_QUESTIONS))
+        """This run without the parts of its experiment that a simulation never reads."""
+        return replace(self, experiment=self.experiment.model_copy(update=_NOT_SIMULATED))
 
 
 class Store(Protocol):
@@ -59,15 +59,15 @@ class Store(Protocol):
 
 
 def execute(run: Run) -> Outcome | InputError:
-    """What a worker does. A refusal is returned, since a search may take it as an answer."""
+    """Simulates one run. An InputError is returned, not raised, since a search may take it as an answer."""
     try:
         return simulate(run.experiment, run.replication, timeline=run.timeline, processes=run.processes)
     except InputError as refusal:
         return InputError(*refusal.args)  # without the traceback, which holds the whole simulation
 
 
-def _can_travel(run: Run) -> bool:
-    """Whether a worker could import the run's processes. It cannot import a notebook or a lambda."""
+def _is_picklable(run: Run) -> bool:
+    """Whether a worker could import the run's SimPy processes. Those of a notebook and lambdas it cannot."""
     try:
         return b"__main__" not in pickle.dumps(run.processes)
     except (pickle.PicklingError, AttributeError, TypeError):
@@ -102,7 +102,7 @@ class Runner:
             self._executor = self._pool = None
 
     def outcomes(self, runs: Sequence[Run], progress: Progress | None = None) -> list[Outcome]:
-        """In the order of `runs`. Raises InputError as soon as one cannot be simulated."""
+        """The outcome of each run, in order. Raises InputError as soon as one cannot be simulated."""
         found = {}
         for index, outcome in self.as_finished(runs, progress):
             if isinstance(outcome, InputError):
@@ -148,7 +148,7 @@ class Runner:
             self._check_wait(longest, max(seconds.values()), total, len(indices))
         # Taken from the end: with the longest first, no core is left alone with one at the close.
         waiting = sorted(indices, key=lambda index: (seconds[id(runs[index].experiment)], -index))
-        portable = all(_can_travel(runs[index]) for index in indices if runs[index].processes)
+        portable = all(_is_picklable(runs[index]) for index in indices if runs[index].processes)
         while waiting:
             if portable and (executor := self._executor_for(len(waiting), total)):
                 yield from _on_executor(executor, runs, waiting, report)
@@ -160,7 +160,7 @@ class Runner:
             yield index, outcome
 
     def _executor_for(self, count: int, seconds: float) -> Executor | None:
-        """None while the work, done and expected, is less than that of starting workers."""
+        """The executor to use; None while simulating here costs less than starting workers would."""
         can_share = self.jobs > 1 and count > 1 and not current_process().daemon
         is_worth_it = self._seconds_here + seconds > (_SECONDS_TO_FORK if can_fork() else _SECONDS_TO_SPAWN)
         if self._executor is None and can_share and is_worth_it:

@@ -62,7 +62,7 @@ def _digest(settings: object) -> str:
 
 
 class FolderStore:
-    """One file for each run, named by a digest of all that the outcome depends on.
+    """A store with one file for each run, named by a digest of all that its outcome depends on.
 
     Traces and samples are part of a loaded experiment, so their contents count and not their paths. An
     entry that fails its checksum is taken as absent. No failure of the disk stops the work.
@@ -71,7 +71,7 @@ class FolderStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._identity = f"{simulator_identity()} {sys.version_info[:2]}"
-        self._names = self._sweep_out_old()
+        self._names = self._remove_expired()
         self._used: set[str] = set()
         self._has_resumed = False
         self._is_writable = True
@@ -119,8 +119,8 @@ class FolderStore:
         described = f"{self._identity} {run.replication} {run.timeline} {settings}"
         return f"{hashlib.sha256(described.encode()).hexdigest()}.run"
 
-    def _sweep_out_old(self) -> set[str]:
-        """Returns the names of the entries that stay."""
+    def _remove_expired(self) -> set[str]:
+        """Deletes the expired entries, and returns the names of the rest."""
         names = set()
         with suppress(OSError):
             for path in self._folder.iterdir():
