@@ -1,13 +1,16 @@
 """A plain table of load against results, as CSV or pasted Markdown. Each row is a run."""
 
+import math
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 
 from pydantic import JsonValue
 
 from sim.importers.conventions import TOOLS
-from sim.importers.figures import ratio, rounded, tidy, whole
+from sim.importers.quantities import ratio, rounded, tidy, whole
+from sim.importers.rates.series import regular_step
+from sim.importers.rates.times import TIME_HEADING, read_times
 from sim.importers.reports.headings import Heading, read_heading
 from sim.importers.reports.run import LATENCIES, Run
 from sim.importers.tables import (
@@ -33,6 +36,8 @@ _SUFFIX = re.compile(
     r"(?: ?\([^()]*\))?"
 )
 _MOST_DATED_TESTS = 20
+_LONGEST_SAMPLING_STEP_S = 60
+_DAY_S = 86_400
 _TRAILING_WORD = re.compile(r"(?i)latency(?:\(\w+\))?|time|rate|ratio|%|[(\[].*[)\]]|ms")
 _LOAD_LEVEL = re.compile(r"(?i)\d[\d,.]*+k? ?(?:vus?|users?|clients?|conn\w*|rps|qps|req/s)")
 
@@ -54,21 +59,45 @@ def read_csv(text: str) -> Iterator[Run]:
     found = map(_rejoined, find_headers(lines, _score))
     headers = [header for header in found if not _is_prose(header, lines)]
     for header, end in zip(headers, [*(header.line - 1 for header in headers[1:]), len(lines)], strict=False):
+        if _is_time_series(header, list(islice(header.rows(lines[:end]), 2 * _MOST_DATED_TESTS))):
+            continue
         rows = header.rows(lines[:end])
         if " " in header.delimiter:  # any line splits at spaces, so the first stray one ends it
             rows = _until_prose(rows)
-        kept = [row for row in rows if _holds_figures(row[1])]
-        if len(kept) > _MOST_DATED_TESTS and re.fullmatch(r"(?i)time ?(?:stamp)?", header.cells[0]):
-            continue  # one test over time, not a test on each row
+        kept = [row for row in rows if _holds_numbers(row[1])]
         if kept:
             yield from _read_table(header, kept)
         elif len(headers) == 1:
-            raise InputError("this table has no rows of figures; it may be cut off", line=header.line)
+            raise InputError("this table has no rows of numbers; it may be cut off", line=header.line)
     end = 0
     for header in () if headers else find_headers(lines, _score_sideways):
-        if header.line > end and (kept := [row for row in header.rows(lines) if _holds_figures(row[1][1:])]):
+        if header.line > end and (kept := [row for row in header.rows(lines) if _holds_numbers(row[1][1:])]):
             end = kept[-1][0]
             yield from _read_sideways(header, kept)
+
+
+def _is_time_series(header: Header, rows: list[Row]) -> bool:
+    """Whether the rows follow one load over time, and are not separate tests that are dated."""
+    column = next((c for c, cell in enumerate(header.cells) if TIME_HEADING.fullmatch(cell)), None)
+    rows = [row for row in rows if _holds_numbers(row[1])]
+    if column is None or len(rows) < 2:
+        return False
+    if len(rows) > _MOST_DATED_TESTS and column == 0 and header.cells[0].lower() != "date":
+        return True
+    cells = [(line, cell_at(row, column)) for line, row in rows]
+    try:
+        times = read_times(cells, header.cells[column], header.delimiter)
+    except InputError:
+        return cells[0][1].startswith(("0:00", "00:00"))
+    intervals = [later - earlier for earlier, later in pairwise(times)]
+    if min(intervals) < 0 or not any(intervals):
+        return False
+    starts_at_zero = not re.search("[1-9]", cells[0][1])
+    step = regular_step(intervals) or math.inf
+    meanings = [read_heading(cell).meaning or "" for cell in header.cells]
+    if "clients" in meanings:
+        return starts_at_zero or (len(rows) > 2 and step <= _LONGEST_SAMPLING_STEP_S)
+    return starts_at_zero or step < _DAY_S or not any(name.endswith("_ms") for name in meanings)
 
 
 def _until_prose(rows: Iterator[Row]) -> Iterator[Row]:
@@ -93,7 +122,7 @@ def _score_sideways(cells: list[str]) -> int:
 
 
 def _read_sideways(header: Header, rows: list[Row]) -> Iterator[Run]:
-    """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each figure."""
+    """A column for each load, as in `| Metric | 10 VUs | 50 VUs |`, and a row for each metric."""
     load = "clients" if re.search("(?i)vu|user|client|conn", header.cells[1]) else "rate"
     upright = Header(header.line, [load, *(cells[0] for _, cells in rows)], header.delimiter)
     if _score(upright.cells):
@@ -104,18 +133,20 @@ def _read_sideways(header: Header, rows: list[Row]) -> Iterator[Run]:
 
 
 def _is_prose(header: Header, lines: list[str]) -> bool:
-    """A sentence split at its spaces or commas can look like headings."""
+    """Whether the headings are a sentence, or a row of CSV, that was split in the wrong places."""
+    if header.delimiter == " " and re.search("[A-Za-z][,;][A-Za-z]", " ".join(header.cells)):
+        return True
     unknown = sum(read_heading(cell).meaning is None for cell in header.cells if cell)
     if not unknown or header.delimiter in "|\t":
         return False
     below = next(header.rows(lines[: header.line + 5]), (0, []))[1]
     if header.delimiter.isspace():
-        return len(below) != len(header.cells) or 2 * unknown > len(below) or not _holds_figures(below)
+        return len(below) != len(header.cells) or 2 * unknown > len(below) or not _holds_numbers(below)
     return 2 * unknown >= len(header.cells) and len(below) != len(header.cells)
 
 
-def _holds_figures(cells: list[str]) -> bool:
-    """Not a note, and not a spreadsheet's row of totals."""
+def _holds_numbers(cells: list[str]) -> bool:
+    """Whether the row is one of results, and not a note or a spreadsheet's totals."""
     return any(re.match(r"[~≈<>+-]? ?\.?\d", cell) for cell in cells) and not is_summary(cells)
 
 
@@ -154,7 +185,7 @@ class _RowReader:
             run.convention = tool
         elif tool:
             run.warnings.append(
-                f"{shown(tool)} is no known tool, so the figures have the simulator's meanings"
+                f"{shown(tool)} is no known tool, so the results have the simulator's meanings"
             )
         for name in self._columns:
             if "." in name:
