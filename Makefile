@@ -4,11 +4,12 @@ IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$p -c '$(IS_RECENT)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Python byte-compiles the few modules that it imports; doing all of them takes pip 20 s.
+INSTALL := PIP_COMPILE=0 $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 COMPILED := $(shell find sim/engine sim/path sim/platforms -name '*.py')
 PYTEST_FLAGS ?= -n 2
 
-.PHONY: demo test check build docs models fingerprints clean
+.PHONY: demo test check build docs models misses fingerprints clean
 
 demo: build
 	$(BIN)/sim run experiments/go-proxy-recordings.yaml --out out/demo
@@ -32,6 +33,9 @@ docs: build
 models: build
 	$(BIN)/python calibration/make_models.py
 
+misses: build
+	$(BIN)/python calibration/accept_misses.py
+
 fingerprints: build
 	$(BIN)/python tests/fingerprints/fingerprint_cases.py
 
@@ -45,7 +49,7 @@ clean:
 	@touch $@
 
 .venv/build.stamp: .venv/python.stamp pyproject.toml setup.py constraints.txt $(COMPILED)
-	@echo "Installing routersim and compiling its engine; this takes a few minutes."
+	@echo "Installing routersim and compiling its engine; this takes about a minute."
 	$(INSTALL) --editable .
 	@touch $@
 

@@ -19,6 +19,10 @@ SetOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
+ForceOption = Annotated[
+    bool,
+    typer.Option("--force", help="Replace files that routersim did not write. Inputs are never replaced."),
+]
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: one for each core."),
@@ -26,7 +30,7 @@ JobsOption = Annotated[
 
 
 def load_experiment(file: str, settings: list[str] | None) -> "Experiment":
-    """For a command that simulates: applies `--set`, and prints the warnings and the engine's notice."""
+    """Loads an experiment with its `--set` options, and prints its warnings and any note on the engine."""
     from sim.loader import load, parse_settings, warnings_of
 
     experiment = load(file, parse_settings(settings or ()))

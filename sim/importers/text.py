@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from sim.destination import note_input
 from sim.schema import limits
 from sim.schema.errors import InputError
 
@@ -96,6 +97,7 @@ class InputFile:
 @contextmanager
 def open_input(path: Path, limit: int = LARGEST_REPORT) -> Iterator[InputFile]:
     """Opens a user's file. An InputError raised meanwhile is given the file's name, if it has none."""
+    note_input(path)
     name = str(path)
     try:
         if "\0" in name:

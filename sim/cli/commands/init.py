@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli.streams import tell, warn
+from sim.destination import Destination
 from sim.schema.errors import InputError
 
 if TYPE_CHECKING:
     from sim.scaffold.init import Model
 
 
-def _check_output(output: Path, files: list[Path], force: bool) -> None:
-    if output.is_file() and any(path.exists() and path.samefile(output) for path in files):
-        raise InputError("this is one of the files to read; give the experiment another name", str(output))
+def _check_output(output: Path, force: bool) -> None:
+    """An experiment is written to be edited, so even one from an earlier `sim init` is the user's."""
+    Destination.file(output, force=True)
     if output.is_file() and not force:
         raise InputError("this file exists; choose another name, or add --force to replace it", str(output))
 
@@ -53,9 +54,6 @@ def command(
     It lists the manifests, which every run reads again, and says what it assumed and what it left out.
     With no files it writes a starter.
     """
-    if output:
-        _check_output(output, files or [], force)
-
     from sim.files import write_atomically
     from sim.loader import from_mapping
     from sim.scaffold.contents import read_contents
@@ -64,6 +62,8 @@ def command(
     folder = output.parent if output else Path()
     found = [read_contents(path) for path in dict.fromkeys(files or ())]
     experiment = new_experiment(found, output, _resolve_model(model, folder) if model else None)
+    if output:
+        _check_output(output, force)
     try:
         from_mapping(experiment.data, folder.resolve())
     except InputError as error:

@@ -14,9 +14,10 @@ from matplotlib.artist import Artist
 from matplotlib.axis import Axis as PlotAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
-from matplotlib.typing import RcKeyType
 
+from sim.authorship import PLOT_SIGNATURE
 from sim.report.format.text import shorten
+from sim.report.plots.names import FORMATS
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's palette for colour-blind readers, without its yellow, which is faint on white."""
@@ -25,11 +26,8 @@ GREY = "#767676"
 SEQUENTIAL = "viridis"
 WIDTH = 5.4
 """In inches: narrow enough for its text to be read on a phone."""
-FORMATS = ("svg", "png")
-SIGNATURE = "Drawn by routersim"
-"""In each file's metadata, which tells our plots from a user's files of the same name."""
 
-_RC: dict[RcKeyType, Any] = {
+_RC: dict[Any, Any] = {
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "text.parse_math": False,
@@ -54,8 +52,10 @@ _RC: dict[RcKeyType, Any] = {
 
 @dataclass(frozen=True)
 class Plot:
+    """A matplotlib figure, with what a page needs in order to show it."""
+
     name: str
-    """Its file's name, without the suffix."""
+    """The name of the plot's file, without the suffix."""
     title: str
     figure: Figure
     caption: str = ""
@@ -63,7 +63,7 @@ class Plot:
 
 @contextmanager
 def plot_style() -> Iterator[None]:
-    """Build figures inside this. It ignores the user's matplotlibrc, and never reads `$x$` as mathematics."""
+    """The style to build figures in. It ignores the user's matplotlibrc, and never reads `$x$` as math."""
     with matplotlib.style.context("default"), matplotlib.rc_context(_RC), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield
@@ -77,7 +77,7 @@ def new_figure(title: str, height: float = 3.5) -> Figure:
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """Put a legend under the plot, and make the figure taller by as much."""
+    """Puts a legend under the plot, and makes the figure taller by as much."""
     if not entries:
         return
     labels = [textwrap.fill(shorten(label, 110), 58) for _, label in entries]
@@ -92,7 +92,7 @@ def _tick(value: float, _: int | None = None) -> str:
 
 
 def plain_ticks(axis: PlotAxis, whole: bool = False) -> None:
-    """Label an axis 0.1, 20, 5,000 and never with powers of ten. Call it once the data is drawn."""
+    """Labels an axis 0.1, 20, 5,000 and never with powers of ten. Call it after the data is drawn."""
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
         roomy = high < 20 * low or 3 * math.log10(high / low) <= min(8, axis.get_tick_space() - 1)
@@ -106,7 +106,7 @@ def plain_ticks(axis: PlotAxis, whole: bool = False) -> None:
 
 def render(figure: Figure, suffix: str) -> bytes:
     """The figure as `svg` or `png`. The same figure and libraries give the same bytes."""
-    metadata = {"Creator": SIGNATURE, "Date": None} if suffix == "svg" else {"Software": SIGNATURE}
+    metadata = {"Creator": PLOT_SIGNATURE, "Date": None} if suffix == "svg" else {"Software": PLOT_SIGNATURE}
     buffer = io.BytesIO()
     with plot_style():
         if engine := figure.get_layout_engine():

@@ -13,9 +13,11 @@ from typing import Protocol, Self
 from sim.loader import locate
 from sim.runner.execution.effort import expected_seconds
 from sim.runner.execution.pool import LocalPool, available_cores, can_fork
+from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
+from sim.schema.sizes import run_length
 from sim.simulation import Process, simulate
 
 Progress = Callable[[int, int], None]
@@ -25,7 +27,7 @@ _SECONDS_TO_FORK = 0.1
 _SECONDS_TO_SPAWN = 1.5
 _SECONDS_WORTH_TELLING = 600
 _MOST_SUBMITTED = 4096
-_QUESTIONS: dict[str, object] = {
+_NOT_SIMULATED: dict[str, object] = {
     "sweep": {},
     "measurements": (),
     "fit": {},
@@ -44,8 +46,8 @@ class Run:
     processes: Sequence[Process] = ()
 
     def bare(self) -> "Run":
-        """Without the parts of the experiment that a simulation never reads."""
-        return replace(self, experiment=self.experiment.model_copy(update=_QUESTIONS))
+        """This run without the parts of its experiment that a simulation never reads."""
+        return replace(self, experiment=self.experiment.model_copy(update=_NOT_SIMULATED))
 
 
 class Store(Protocol):
@@ -57,15 +59,15 @@ class Store(Protocol):
 
 
 def execute(run: Run) -> Outcome | InputError:
-    """What a worker does. A refusal is returned, since a search may take it as an answer."""
+    """Simulates one run. An InputError is returned, not raised, since a search may take it as an answer."""
     try:
         return simulate(run.experiment, run.replication, timeline=run.timeline, processes=run.processes)
     except InputError as refusal:
         return InputError(*refusal.args)  # without the traceback, which holds the whole simulation
 
 
-def _can_travel(run: Run) -> bool:
-    """Whether a worker could import the run's processes. It cannot import a notebook or a lambda."""
+def _is_picklable(run: Run) -> bool:
+    """Whether a worker could import the run's SimPy processes. Those of a notebook and lambdas it cannot."""
     try:
         return b"__main__" not in pickle.dumps(run.processes)
     except (pickle.PicklingError, AttributeError, TypeError):
@@ -100,7 +102,7 @@ class Runner:
             self._executor = self._pool = None
 
     def outcomes(self, runs: Sequence[Run], progress: Progress | None = None) -> list[Outcome]:
-        """In the order of `runs`. Raises InputError as soon as one cannot be simulated."""
+        """The outcome of each run, in order. Raises InputError as soon as one cannot be simulated."""
         found = {}
         for index, outcome in self.as_finished(runs, progress):
             if isinstance(outcome, InputError):
@@ -140,10 +142,13 @@ class Runner:
         experiments = {id(runs[index].experiment): runs[index].experiment for index in indices}
         seconds = {key: expected_seconds(experiment) for key, experiment in experiments.items()}
         total = sum(seconds[id(runs[index].experiment)] for index in indices)
-        self._tell_if_long(total, len(indices))
+        if indices:
+            longest = experiments[max(seconds, key=seconds.__getitem__)]
+            _check_timelines([runs[index].experiment for index in indices if runs[index].timeline])
+            self._check_wait(longest, max(seconds.values()), total, len(indices))
         # Taken from the end: with the longest first, no core is left alone with one at the close.
         waiting = sorted(indices, key=lambda index: (seconds[id(runs[index].experiment)], -index))
-        portable = all(_can_travel(runs[index]) for index in indices if runs[index].processes)
+        portable = all(_is_picklable(runs[index]) for index in indices if runs[index].processes)
         while waiting:
             if portable and (executor := self._executor_for(len(waiting), total)):
                 yield from _on_executor(executor, runs, waiting, report)
@@ -155,16 +160,23 @@ class Runner:
             yield index, outcome
 
     def _executor_for(self, count: int, seconds: float) -> Executor | None:
-        """None while the work, done and expected, is less than that of starting workers."""
+        """The executor to use; None while simulating here costs less than starting workers would."""
         can_share = self.jobs > 1 and count > 1 and not current_process().daemon
         is_worth_it = self._seconds_here + seconds > (_SECONDS_TO_FORK if can_fork() else _SECONDS_TO_SPAWN)
         if self._executor is None and can_share and is_worth_it:
             self._executor = self._pool = LocalPool(self.jobs, ready=count)
         return self._executor
 
-    def _tell_if_long(self, seconds: float, count: int) -> None:
-        at_once = max(min(self.jobs, count), 1)
-        wait = seconds / at_once
+    def _check_wait(self, experiment: Experiment, longest: float, total: float, count: int) -> None:
+        """Refuses work that nobody would wait for, and tells of work that is only long."""
+        at_once = min(self.jobs, count)
+        wait = max(total / at_once, longest)
+        if wait > limits.WAITED_SECONDS:
+            problem = (
+                f"simulating this would take roughly {wait / 86400:,.0f} days ({count:,} runs, {at_once} "
+                "at a time); write a lighter or shorter load, or fewer points or replications"
+            )
+            raise locate(experiment, InputError(problem, key="load"))
         if wait > _SECONDS_WORTH_TELLING and not self._has_told:
             self._has_told = True
             rough = f"{wait / 3600:,.0f} hours" if wait > 5400 else f"{wait / 60:.0f} minutes"
@@ -172,6 +184,16 @@ class Runner:
                 f"note: this will take roughly {rough} ({count:,} runs, {at_once} at a time); "
                 "Ctrl-C stops it, and a shorter load or fewer points or replications would be quicker"
             )
+
+
+def _check_timelines(experiments: Sequence[Experiment]) -> None:
+    rows = sum(map(run_length, experiments))
+    if rows > limits.TIMELINE_ROWS:
+        problem = (
+            f"the timelines would have {rows:,.0f} rows, one for each second of each point, and the limit is "
+            f"{limits.TIMELINE_ROWS:,}; write a shorter load or fewer points"
+        )
+        raise locate(experiments[0], InputError(problem, key="load"))
 
 
 def _on_executor(
