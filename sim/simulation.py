@@ -4,6 +4,7 @@ import gc
 import mmap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from sim.control.cluster.fleet import Fleet
@@ -12,10 +13,13 @@ from sim.control.core.environment import Environment, Steps
 from sim.control.core.world import World
 from sim.control.drivers.faults import run_event
 from sim.control.drivers.loads import Buckets, RunningLoad
-from sim.control.metering.diagnosis import GrowthWatch, watch_each_second
+from sim.control.metering.diagnosis import watch_each_second
+from sim.control.metering.early_stop import StopRule, until_breached
+from sim.control.metering.flows import FlowRecorder
 from sim.control.metering.meter import Meter
 from sim.control.metering.sampler import Timeline, Usage, sample
 from sim.control.metering.summary import Summary, Window
+from sim.control.metering.windows import SlidingWindows
 from sim.engine.clock import StandstillError
 from sim.path.clients.client import CrowdedError
 from sim.path.pods.pod import Pod
@@ -64,7 +68,9 @@ class Simulation:
         self._timeline = Timeline(self._platform) if timeline else None
         usage = Usage(self._platform)
         self._meter = Meter(self._platform, self._loads, usage)
-        self._growth = GrowthWatch(world)
+        self._flows = FlowRecorder(self.env, self._loads, self._meter)
+        begin = min((load.begin for load in self._loads if load.settings.measured), default=0.0)
+        self._windows = SlidingWindows(self.env, self._meter, experiment.thresholds, begin)
         self.env.process(sample(self._platform, usage, self._timeline))
         self.env.process(watch_each_second(world))
         for event in experiment.events:
@@ -99,17 +105,20 @@ class Simulation:
         """Adds a finding to the result, with the present time."""
         self._world.note(name, message)
 
-    def run(self) -> Outcome:
-        """Runs until every load and phase has ended, and each request with them."""
+    def run(self, stop: StopRule | None = None) -> Outcome:
+        """Runs until every load and phase has ended, and each request with them, or until `stop` applies."""
         env, phases = self.env, self._phase_windows()
         edges = sorted({edge for window in phases.values() for edge in window})
         parts = [load.run(self._meter.cut) for load in self._loads]
-        env.run(env.all_of([env.process(part) for part in (*parts, self._cut_at(edges))]))
+        ended = env.all_of([env.process(part) for part in (*parts, self._cut_at(edges))])
+        env.run(ended | env.process(until_breached(env, self._loads, stop)) if stop else ended)
+        for load in self._loads:
+            load.end = min(load.end, env.now)
         self._meter.cut(last=True)
         timeline = dict(self._timeline.columns) if self._timeline else {}
-        return Summary(self._platform, self._loads, self._meter).outcome(
-            phases, not self._growth.growing, timeline
-        )
+        summary = Summary(self._platform, self._loads, self._meter)
+        outcome = summary.outcome(phases, self._flows, self._windows, timeline)
+        return replace(outcome, stopped_early=not ended.triggered)
 
     def _start_proxy(self) -> None:
         settings = self.experiment.proxy
@@ -144,7 +153,12 @@ def _rare_garbage_collection() -> Iterator[None]:
 
 @_rare_garbage_collection()
 def simulate(
-    experiment: Experiment, replication: int = 0, *, timeline: bool = False, processes: Sequence[Process] = ()
+    experiment: Experiment,
+    replication: int = 0,
+    *,
+    timeline: bool = False,
+    processes: Sequence[Process] = (),
+    stop: StopRule | None = None,
 ) -> Outcome:
     """Runs the experiment once, as it stands: its sweep plays no part.
 
@@ -157,7 +171,7 @@ def simulate(
     simulation = Simulation(experiment, replication, timeline=timeline, processes=processes)
     try:
         with mmap.mmap(-1, _SPARE_BYTES):  # given back if memory runs out, to leave room for saying so
-            return simulation.run()
+            return simulation.run(stop)
     except StandstillError:
         raise InputError(
             f"simulated time cannot advance past {simulation.env.clock.now:g}s, because clients get their "

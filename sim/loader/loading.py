@@ -12,6 +12,7 @@ from sim.loader.checks.axes import completed, replaced_axes, with_new_axes
 from sim.loader.checks.lost_fits import LostFits
 from sim.loader.checks.measurements import read_measurements
 from sim.loader.checks.questions import declared, searched, variants
+from sim.loader.checks.thresholds import PointlessThresholds
 from sim.loader.checks.unused import UnusedKeys
 from sim.loader.merge.catalog import find_experiment
 from sim.loader.merge.draft import Draft
@@ -64,12 +65,15 @@ def _resolve(source: SourceFile, overrides: tuple[Override, ...], default_name: 
     places = {(item.key, repr(item.value)): item.place for item in reversed(listed)}
     experiment._provenance = provenance = replace(provenance, declared=places)
 
-    lost, unused = LostFits(), UnusedKeys()
+    lost, unused, pointless = LostFits(), UnusedKeys(), PointlessThresholds(experiment)
     for variant in variants(experiment):
         lost.see(variant)
         unused.see(variant)
+        pointless.see(variant)
     for variant in searched(experiment):
         unused.see(variant)
+        pointless.see(variant)
+    pointless.refuse()
     experiment._provenance = replace(provenance, warnings=(*lost.warnings(), *unused.warnings(), *doubts))
     return experiment
 

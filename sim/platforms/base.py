@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from sim.platforms.scaling import Demand, Scaling, function_hpa_scaling
+
 if TYPE_CHECKING:
     from sim.control.core.world import World
     from sim.control.platform import Platform
@@ -48,6 +50,14 @@ class Plugin(ABC):
     @abstractmethod
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         """The number of pods of each copy of the function, or None if something scales them."""
+
+    def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
+        """How the pods of one copy of the function follow a constant demand; None if nothing scales them."""
+        return function_hpa_scaling(function, function.hpa, demand, "hpa.maxReplicas")
+
+    def function_groups(self, experiment: Experiment) -> dict[str, list[str]]:
+        """The names of the functions that share a section of settings, by that section's dotted key."""
+        return {}
 
     @abstractmethod
     def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:

@@ -1,7 +1,7 @@
 """From an experiment to a result with intervals."""
 
 from sim.runner.execution.runs import Progress, Run, Runner, Store
-from sim.runner.experiments import points, result_of, run, run_on
+from sim.runner.experiments import result_of, run, run_on
 from sim.runner.stats.intervals import estimate
 from sim.runner.stats.summary import summarize
 
@@ -11,7 +11,6 @@ __all__ = [
     "Runner",
     "Store",
     "estimate",
-    "points",
     "result_of",
     "run",
     "run_on",

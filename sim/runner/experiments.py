@@ -1,21 +1,23 @@
 """A whole experiment: its points, their replications, and the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import JsonValue
 
 from sim import compiled
 from sim.loader import apply, at_settings, inputs, locate, model_used, sweep_points, warnings_of
-from sim.runner.execution.runs import Progress, Run, Runner
-from sim.runner.stats.prediction import drawn_variants, with_predictions
-from sim.runner.stats.summary import summarize
+from sim.runner.execution.runs import Progress, Runner
+from sim.runner.traffic.whole_trace import with_whole_traces
+from sim.runner.verdict.judge import Judge
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
-from sim.schema.outcome import Outcome
 from sim.schema.result import Measured, Point, Result
 from sim.simulation import Process
 from sim.version import VERSION
+
+_RUNS_AT_ONCE = 4096
+"""Outcomes are kept until their batch is judged, so this bounds the memory of a large sweep."""
 
 
 def run(
@@ -42,61 +44,43 @@ def run_on(
     timeline: bool = False,
     processes: Sequence[Process] = (),
     progress: Progress | None = None,
+    judged: bool = False,
 ) -> Result:
-    """As `run`, on a runner that the caller has set up."""
-    swept = points(
-        runner,
-        experiment,
-        sweep_points(experiment),
-        predict=True,
-        timeline=timeline,
-        processes=processes,
-        progress=progress,
-    )
-    return result_of(experiment, swept)
+    """As `run`, on a runner that the caller has set up.
 
-
-def points(
-    runner: Runner,
-    experiment: Experiment,
-    settings: Sequence[Mapping[str, JsonValue]],
-    *,
-    predict: bool = False,
-    timeline: bool = False,
-    processes: Sequence[Process] = (),
-    progress: Progress | None = None,
-) -> list[Point]:
-    """One point for each set of dotted keys. Outcomes are dropped as soon as their point is complete.
-
-    `predict` adds a calibrated model's predicted intervals and warnings, for about twice the runs.
+    An experiment is judged if it has thresholds. `judged` also holds one without them to the guards.
     """
+    settings = sweep_points(experiment)
     variants = [apply(experiment, each) for each in settings]
     _check_runnable(experiment, variants)
-    planned = [
-        [Run(variant, n, timeline and n == 0, tuple(processes)) for n in range(variant.replications)]
-        + [
-            Run(drawn, n, False, tuple(processes))
-            for n, drawn in enumerate(drawn_variants(variant) if predict else ())
-        ]
-        for variant in variants
-    ]
-    slots = [(point, n) for point, runs in enumerate(planned) for n in range(len(runs))]
-    unfinished: dict[int, dict[int, Outcome | InputError]] = {}
-    finished: dict[int, Point] = {}
-    for index, outcome in runner.as_finished([run for runs in planned for run in runs], progress):
-        point, n = slots[index]
-        variant = variants[point]
-        if isinstance(outcome, InputError) and n < variant.replications:
-            raise at_settings(outcome, settings[point], "the sweep")
-        unfinished.setdefault(point, {})[n] = outcome
-        if len(unfinished[point]) == len(planned[point]):
-            outcomes = [
-                each for _, each in sorted(unfinished.pop(point).items()) if isinstance(each, Outcome)
-            ]
-            own, drawn = outcomes[: variant.replications], outcomes[variant.replications :]
-            summary = summarize(variant, settings[point], own)
-            finished[point] = with_predictions(variant, summary, own, drawn) if predict else summary
-    return [finished[point] for point in range(len(variants))]
+    judge, points = Judge(runner, progress, processes), list[Point]()
+    at_once = max(1, _RUNS_AT_ONCE // experiment.replications)
+    for first in range(0, len(variants), at_once):
+        batch = slice(first, first + at_once)
+        points += _points(judge, variants[batch], settings[batch], timeline, judged)
+        judge.forget()
+    return result_of(experiment, points)
+
+
+def _points(
+    judge: Judge,
+    variants: Sequence[Experiment],
+    settings: Sequence[Mapping[str, JsonValue]],
+    timeline: bool,
+    judged: bool,
+) -> Iterator[Point]:
+    def refuse(index: int, error: InputError) -> None:
+        raise at_settings(error, settings[index], "the sweep")
+
+    asked = [index for index, each in enumerate(variants) if judged or each.thresholds]
+    wholes = {index: with_whole_traces(variants[index]) for index in asked}
+    simulated = [wholes[index][0] if index in wholes else each for index, each in enumerate(variants)]
+    trials = judge.predicted(judge.measured(simulated, totals=True, timeline=timeline, on_refusal=refuse))
+    verdicts = dict(zip(asked, judge.confirmed([trials[index] for index in asked]), strict=True))
+    for index, trial in enumerate(trials):
+        point = verdicts[index].judged_point() if index in verdicts else trial.point
+        warnings = [*(wholes[index][1] if index in wholes else ()), *point.warnings]
+        yield point.model_copy(update={"settings": dict(settings[index]), "warnings": warnings})
 
 
 def _check_runnable(experiment: Experiment, variants: Sequence[Experiment]) -> None:

@@ -15,10 +15,10 @@ from sim.schema.kubernetes import Cluster, Host
 from sim.schema.load import Load, RateLimit
 from sim.schema.plan import Plan
 from sim.schema.platforms.fission import Fission
-from sim.schema.platforms.fission_rules import check_environments, unused_across
+from sim.schema.platforms.fission_rules import check_environments, unused_across, with_environments
 from sim.schema.platforms.knative import Knative
 from sim.schema.proxy import Ingress, Network, Proxy
-from sim.schema.thresholds import Threshold, ThresholdText, split_metric
+from sim.schema.thresholds import EACH, Threshold, ThresholdText
 
 
 def _check_reference(key: str, name: str | None, section: str, known: Sequence[str]) -> None:
@@ -118,10 +118,10 @@ class Experiment(Settings):
             _check_reference(f"load.{index}.rateLimit", load.rate_limit, "rateLimits", list(self.rate_limits))
         for index, event in enumerate(self.events):
             _check_reference(f"events.{index}.function", event.function, "function", names["function"])
-        for index, text in enumerate(self.thresholds):
-            scope, owner, _ = split_metric(Threshold.parse(text).metric)
-            section = "phases" if scope == "phase" else scope or "load"
-            _check_reference(f"thresholds.{index}", owner, section, names[section])
+        for index, threshold in enumerate(map(Threshold.parse, self.thresholds)):
+            section = "phases" if threshold.scope == "phase" else threshold.scope or ""
+            if section in names and (threshold.owner != EACH or not names[section]):
+                _check_reference(f"thresholds.{index}", threshold.owner, section, names[section])
         return self
 
     @model_validator(mode="after")
@@ -173,6 +173,7 @@ class Experiment(Settings):
     @model_validator(mode="after")
     def _environments_agree(self) -> Self:
         if self.platform == "fission":
+            self.__dict__["functions"] = with_environments(self.fission, self.functions)  # it is frozen
             check_environments(self.functions)
         return self
 

@@ -122,6 +122,11 @@ class Load(Settings):
     """How long it lasts, warm-up included. Absent: until its stages, trace, burst or `requests` end."""
     warmup: Duration = 0.0
     """The leading part that is left out of the results."""
+    warm_start: bool | None = None
+    """Whether the system was already serving an open loop's opening rate, and has the pods for it. A
+    function's own `pods` goes first. Absent: true for a trace, and false otherwise."""
+    replay_whole: bool = False
+    """True simulates every request of a long trace, in place of its hardest and its typical periods."""
     measured: bool = True
     """False leaves the whole load out of the totals, as for a pre-warming or background load."""
     requests: PositiveCount | None = None
@@ -190,6 +195,10 @@ class Load(Settings):
     def kind(self) -> str:
         """One of `KINDS`."""
         return next((kind for kind in KINDS if getattr(self, kind) is not None), "clients")
+
+    @property
+    def starts_warm(self) -> bool:
+        return self.trace is not None if self.warm_start is None else self.warm_start
 
     @property
     def length(self) -> float | None:

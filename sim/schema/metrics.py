@@ -24,6 +24,7 @@ REQUEST_METRICS = {
     "cold_max_ms": "their longest latency",
     "retries": "attempts that clients made beyond the first",
     "dropped": "open-loop arrivals not sent because `maxClients` were in flight",
+    "dropped_ratio": "dropped / (requests + dropped)",
 }
 """These also exist for each function, load and phase."""
 

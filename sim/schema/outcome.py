@@ -1,6 +1,6 @@
 """What one run of one point gives. The runner averages these into a result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Metrics = dict[str, float | None]
 
@@ -23,6 +23,30 @@ class Latencies:
     values: list[float]
     counts: list[int]
     total: float
+
+
+@dataclass(frozen=True)
+class Flow:
+    """One open-loop load's requests to one function, counted from the start of the run up to each time."""
+
+    load: str
+    function: str
+    times_s: list[float]
+    arrived: list[int]
+    """Those that were sent, and those that were dropped."""
+    succeeded: list[int]
+    lost: list[int]
+    """Those that failed, and those that were dropped."""
+    in_flight: list[int]
+
+
+@dataclass(frozen=True)
+class WindowValue:
+    """The value of a metric in one sliding window."""
+
+    start_s: float
+    end_s: float
+    value: float
 
 
 @dataclass(frozen=True)
@@ -54,3 +78,8 @@ class Outcome:
     """Mean time a request spent connecting to the proxy, which some load generators leave out."""
     timeline: dict[str, list[float | None]]
     """Columns of one row a second; empty unless asked for."""
+    flows: list[Flow] = field(default_factory=list)
+    windows: dict[str, list[WindowValue]] = field(default_factory=dict)
+    """The worst windows of each metric such as `window.1m.p99_ms`. `metrics` has the value of the first."""
+    stopped_early: bool = False
+    """Whether a search ended the run at a certain breach, so that its figures cover only the start."""

@@ -31,12 +31,14 @@ class Stress(Settings):
 
 
 class Prices(Settings):
-    """In any one currency."""
+    """What each resource costs. A plan pays for what a set-up reserves, or uses beyond that."""
 
     cpu: Number = Field(ge=0, le=1e12)
     """The price of one core for an hour."""
     memory: Number = Field(default=0.0, ge=0, le=1e12)
     """The price of one GiB for an hour."""
+    currency: str | None = Field(default=None, min_length=1, max_length=20)
+    """A label for the costs, such as USD."""
 
     @model_validator(mode="after")
     def _not_free(self) -> Self:
@@ -47,7 +49,8 @@ class Prices(Settings):
 
 class Plan(Settings):
     vary: dict[str, list[JsonValue]]
-    """The values to try for each dotted key. Of set-ups that cost the same, the one listed first wins."""
+    """The values to try for each dotted key. Of set-ups that cost the same, the one listed first wins.
+    With `*` for the name, as in `function.*.pods`, each function gets a value of its own."""
     stresses: tuple[Stress, ...] = Field(default=(), max_length=100)
     """Each is tried on its own, as in `[{loadFactor: 2}, {replicasLost: 1}]`."""
     prices: Prices | None = None

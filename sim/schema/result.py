@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, computed_field
 
-from sim.schema.thresholds import split_metric
+from sim.schema.thresholds import EACH, describe_breach, is_better_when_higher, split_metric
 
 
 class Record(BaseModel):
@@ -33,10 +33,43 @@ class Finding(Record):
     """How often it happened, as a mean over all replications."""
 
 
+class Offender(Record):
+    """One of the functions, loads, phases or windows that come nearest to a bound, or go furthest past it."""
+
+    name: str
+    value: float
+    holds: bool
+
+
 class Verdict(Record):
+    """How one threshold, or one of the conditions that every verdict adds, was judged."""
+
     threshold: str
     value: float | None
     holds: bool
+    worst: list[Offender] = Field(default_factory=list)
+    """For a threshold on each function or on every window: the worst few, the worst first."""
+    reason: str = ""
+    """For an added condition that fails: what happened, as a sentence."""
+
+    @property
+    def described(self) -> str:
+        """Why it fails, in words."""
+        breaching = [each.name for each in self.worst if not each.holds]
+        if self.threshold.lstrip().startswith("window.") and breaching:
+            return f"{describe_breach(self.threshold, self.value)}; the worst window is {breaching[0]}"
+        return self.reason or describe_breach(self.threshold, self.value, breaching)
+
+
+class Period(Record):
+    """A part of a long trace that was simulated in place of the whole."""
+
+    reason: str
+    """Why it was chosen, such as `the peak`."""
+    start_s: float
+    end_s: float
+    holds: bool
+    metrics: dict[str, Estimate]
 
 
 class Sizing(Record):
@@ -70,6 +103,10 @@ class Point(Record):
     steady: bool = True
     findings: list[Finding] = Field(default_factory=list)
     thresholds: list[Verdict] = Field(default_factory=list)
+    guards: list[Verdict] = Field(default_factory=list)
+    """What a verdict asks besides the thresholds: little lost work, no growing queue, and that both last."""
+    periods: list[Period] = Field(default_factory=list)
+    """For a long trace, the periods that were judged, the worst first."""
     warnings: list[str] = Field(default_factory=list)
     sizing: list[Sizing] = Field(default_factory=list)
     """Requests and limits for one proxy replica."""
@@ -78,16 +115,32 @@ class Point(Record):
     timeline: dict[str, list[float | None]] = Field(default_factory=dict)
     """Columns of the first replication, one row a second, starting with `time_s`."""
 
+    def scope(self, scope: str) -> dict[str, dict[str, Estimate]]:
+        """The metrics of each `function`, `load` or `phase`, by its name."""
+        return {"function": self.functions, "load": self.loads, "phase": self.phases}[scope]
+
     def metric(self, path: str) -> Estimate:
-        """A metric by its name in a threshold, such as `p99_ms` or `phase.burst.p99_ms`."""
+        """A metric by its name in a threshold, such as `phase.burst.p99_ms`. A `*` gives the worst one's."""
         scope, name, metric = split_metric(path)
-        scopes = {"function": self.functions, "load": self.loads, "phase": self.phases}
-        metrics = scopes[scope].get(name, {}) if scope and name else self.metrics
-        return metrics.get(metric, Estimate(value=None))
+        unknown = Estimate(value=None)
+        if not scope or not name or scope == "window":
+            return self.metrics.get(path, unknown)
+        if name != EACH:
+            return self.scope(scope).get(name, {}).get(metric, unknown)
+        known = [each[metric] for each in self.scope(scope).values() if each.get(metric, unknown) != unknown]
+        worst = min if is_better_when_higher(metric) else max
+        return worst(known, key=lambda each: each.value or 0.0, default=unknown)
 
     @property
+    def reasons(self) -> list[str]:
+        """Why the point does not hold, in words."""
+        return [verdict.described for verdict in (*self.thresholds, *self.guards) if not verdict.holds]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def holds(self) -> bool:
-        return all(verdict.holds for verdict in self.thresholds)
+        """Whether every threshold and every guard holds."""
+        return all(verdict.holds for verdict in (*self.thresholds, *self.guards))
 
 
 class Measured(Record):
@@ -135,7 +188,8 @@ class Result(Record):
     command: str = ""
     """The command that reproduces it."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def holds(self) -> bool:
-        """Whether every threshold holds at every point."""
+        """Whether every point holds."""
         return all(point.holds for point in self.points)

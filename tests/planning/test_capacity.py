@@ -4,7 +4,7 @@ import pytest
 from planning.queues import FREE_PROXY, SERVICE, ask, erlang_b, mean_ms, mmc, rate_at_which
 
 from sim.planning.capacity.search import capacity
-from sim.planning.trials.trial import GROWING
+from sim.runner.verdict.growth import GROWING
 
 MEAN_UNDER_40 = ["mean_ms < 40"]
 FOUR_SERVERS = rate_at_which(mean_ms, 40, 4)

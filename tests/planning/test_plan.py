@@ -7,7 +7,7 @@ import sim
 from sim.loader import apply, from_mapping
 from sim.planning.plan.search import plan
 from sim.planning.plan.selection import SMALL_GRID
-from sim.planning.trials.trial import GROWING
+from sim.runner.verdict.growth import GROWING
 
 PODS = {"vary": {"function.pods": [1, 2, 3, 4, 5, 6]}}
 

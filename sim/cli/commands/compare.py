@@ -62,7 +62,7 @@ def command(
 ) -> None:
     """Show how B differs from A, and whether that is more than noise.
 
-    Exits with 1 if a bar fails.
+    Exits with 1 if a bar fails, or if B does not hold.
     """
     from sim.planning.compare.differences import Bar, compare
     from sim.planning.compare.pairing import paired_results
@@ -76,7 +76,7 @@ def command(
         tell_if_interpreted()
     chosen = {option.partition("=")[0].strip() for options in overrides for option in options}
     with open_runner(jobs, scheduler) as runner, progress_bar("compare") as progress:
-        first, second, notes = paired_results(runner, sides, chosen, progress)
+        first, second, notes = paired_results(runner, sides, chosen, progress, parsed)
     answer = compare(first, second, (a, b), parsed, notes)
     options = {"--set": settings, "--set-a": of_a, "--set-b": of_b, "--bar": bars}
     output.give(answer, [a, b], options)

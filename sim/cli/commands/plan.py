@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Search plan.vary for the cheapest set-up that holds the thresholds.
 
-    Exits with 1 if none holds.
+    Exits with 1 if none holds safely.
     """
     from sim.planning.plan.search import plan
 

@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Simulate an experiment: throughput, latency and what limits them.
 
-    Exits with 1 if a threshold is breached at any point.
+    Exits with 1 if the file has thresholds and does not hold at some point.
     """
     from sim.runner import run_on
 

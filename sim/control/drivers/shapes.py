@@ -5,6 +5,13 @@ from collections.abc import Iterator
 from sim.schema.load import Load
 
 
+def end_of(load: Load) -> float:
+    """When the load is expected to stop sending, counted from the start of the run."""
+    lengths = [load.length, load.requests / load.rate if load.rate and load.requests else None]
+    known = [length for length in lengths[: 1 if load.stages else 2] if length is not None]
+    return load.start + min(known, default=0.0)
+
+
 def rate_changes(load: Load) -> Iterator[tuple[float, float, float]]:
     """Time, rate, and the rate's change in each second from then on."""
     if load.trace:

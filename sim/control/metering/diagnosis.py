@@ -1,53 +1,17 @@
-"""Whether a run settled, and what else about it deserves a word."""
-
-from itertools import pairwise
+"""Findings about a run that no single mechanism reports."""
 
 from sim.control.core.environment import Steps
 from sim.control.core.world import World
 from sim.control.platform import Platform
 from sim.path.core.stages import ELSEWHERE, NAMES
-from sim.schema.load import Load
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.proxy import Ports
 
 _FEWEST_REQUESTS = 20
 
 
-class GrowthWatch:
-    """Tells whether the requests in flight keep growing under a constant load."""
-
-    def __init__(self, world: World) -> None:
-        self.growing = False
-        loads = world.experiment.loads
-        ends = [load.start + load.length for load in loads if load.length and not load.requests]
-        if len(ends) == len(loads) and all(map(self._is_constant, loads)):
-            start = max(load.start + load.warmup for load in loads)
-            if start < min(ends):
-                world.env.process(self._watch(world, start, (min(ends) - start) / 4))
-
-    @staticmethod
-    def _is_constant(load: Load) -> bool:
-        return load.kind in ("clients", "rate") and not load.stages
-
-    def _watch(self, world: World, start: float, quarter: float) -> Steps:
-        in_flight = world.traffic.in_flight
-        areas, arrivals = [], []
-        for edge in range(5):
-            yield world.env.at(start + quarter * edge * (1 - 1e-9))  # the run may stop at the last edge
-            areas.append(in_flight.area())
-            arrivals.append(int(in_flight.arrivals))
-        means = [(after - before) / quarter for before, after in pairwise(areas)]
-        growth = means[3] - means[1]
-        # A stable queue wanders too: ask for a steady rise that is large beside its level and the arrivals.
-        self.growing = (
-            means == sorted(means)
-            and growth > 0.3 * means[1]
-            and growth > max(5.0, 0.002 * (arrivals[4] - arrivals[2]))
-        )
-
-
 def watch_each_second(world: World) -> Steps:
-    """RoundTripState the seconds in which one wait dominates, or retries make up much of the load."""
+    """Record the seconds in which one wait dominates, or retries make up much of the load."""
     traffic = world.traffic
     while True:
         sent, retries = traffic.in_flight.arrivals, traffic.retries

@@ -48,6 +48,7 @@ def request_metrics(sent: Tally, ended: list[Tally], seconds: float) -> Metrics:
         **{name: cold[name] for name in ("cold_p50_ms", "cold_p95_ms", "cold_max_ms")},
         "retries": int(sent.retries),
         "dropped": int(sent.dropped),
+        "dropped_ratio": ratio(int(sent.dropped), requests + int(sent.dropped)),
     }
 
 

@@ -3,7 +3,8 @@
 Any window that results speak of is a row of whole stretches.
 """
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,7 @@ class Stretch:
     counts: dict[str, float]
     peaks: dict[str, float]
     levels: dict[str, float]
-    """At its end."""
+    """Values at the end of the stretch."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,14 @@ class Span:
     levels: Counter[str]
 
 
+def _request_counts(tally: Tally) -> Counter[str]:
+    return Counter(
+        {name: int(getattr(tally, name)) for name in ("sent", "dropped", "endings", "good_endings")}
+    )
+
+
 class Meter:
-    """A function's own pod counts go by names such as `pods_peak/api`."""
+    """The stretches of a run so far. A function's own pod counts have names such as `pods_peak/api`."""
 
     def __init__(self, platform: Platform, loads: Sequence[RunningLoad], usage: Usage) -> None:
         self.stretches: list[Stretch] = []
@@ -46,23 +53,36 @@ class Meter:
         self._usage = usage
         self._start = 0.0
         self._before = self._counters()
+        self._earlier_counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
 
-    def cut(self, last: bool = False) -> None:
+    def cut(self, last: bool = False, read_usage: bool = True) -> None:
+        """Ends the present stretch. Without `read_usage`, the cut leaves every other metric as it was."""
         now = self._platform.world.env.now
+        if read_usage or now % 1 == 0:  # the sampler reads at each whole second anyway
+            self._usage.read()
         if now == self._start and not last:
             return
-        self._usage.read()
         tallies = {}
         for load in self._loads:
             for function, account in load.accounts.items():
+                self._earlier_counts[load.settings.name, function].update(_request_counts(account.tally))
                 tallies[load.settings.name, function], account.tally = account.tally, Tally()
         counters = self._counters()
         counts = {name: total - self._before.get(name, 0.0) for name, total in counters.items()}
         self.stretches.append(Stretch(self._start, now, tallies, counts, self._take_peaks(), self._levels()))
         self._start, self._before = now, counters
 
+    def counts_so_far(self, load: RunningLoad, function: str) -> Counter[str]:
+        """The counts of one load's requests to one function since the start of the run."""
+        return self._earlier_counts[load.settings.name, function] + _request_counts(
+            load.accounts[function].tally
+        )
+
     def between(self, start: float, end: float) -> list[Stretch]:
-        return [stretch for stretch in self.stretches if start <= stretch.start < end]
+        first, last = (
+            bisect_left(self.stretches, time, key=lambda each: each.start) for time in (start, end)
+        )
+        return self.stretches[first:last]
 
     def span(self, start: float, end: float) -> Span:
         span = Span(max(0.0, end - start), Counter(), Counter(), Counter())

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 from sim.control.drivers.loads import RunningLoad
 from sim.control.metering import diagnosis
+from sim.control.metering.flows import FlowRecorder
 from sim.control.metering.measures import merged, pod_metrics, request_metrics, system_metrics
 from sim.control.metering.meter import Meter, Span
 from sim.control.metering.pressure import pressure, stage_seconds
+from sim.control.metering.windows import SlidingWindows
 from sim.control.platform import Platform
 from sim.path.clients.tally import Tally
 from sim.schema.outcome import Latencies, Metrics, Occurrence, Outcome
@@ -26,7 +28,11 @@ class Summary:
         self._window = min(end, *(load.begin for load in self._measured)), end
 
     def outcome(
-        self, phases: dict[str, Window], steady: bool, timeline: dict[str, list[float | None]]
+        self,
+        phases: dict[str, Window],
+        flows: FlowRecorder,
+        windows: SlidingWindows,
+        timeline: dict[str, list[float | None]],
     ) -> Outcome:
         platform, world = self._platform, self._platform.world
         span = self._meter.span(*self._window)
@@ -39,6 +45,8 @@ class Summary:
         sent = merged(tally for tallies in sent_to.values() for tally in tallies)
         metrics = request_metrics(sent, self._tallies(self._measured, self._window), span.seconds)
         metrics |= self._system_metrics(span)
+        worst = windows.worst(*self._window, self._window_metrics)
+        metrics |= {path: found[0].value if found else None for path, found in worst.items()}
         diagnosis.note_patterns(platform)
         platform.conclude()
         requests = max(1, int(sent.sent))
@@ -63,7 +71,7 @@ class Summary:
             stages_ms={name: 1000 * spent / requests for name, spent in seconds.items()},
             pressure=pressure(seconds, sent),
             findings=list(world.findings.values()),
-            steady=steady,
+            steady=flows.is_steady,
             window_s=self._window,
             last_ending_s=sent.last_ending,
             latencies={
@@ -76,6 +84,8 @@ class Summary:
             },
             connect_ms=1000 * world.site.connect_seconds / requests,
             timeline=timeline,
+            flows=flows.flows,
+            windows=worst,
         )
 
     def _tallies(
@@ -95,7 +105,17 @@ class Summary:
         sent = merged(self._tallies([load], (load.begin, math.inf)))
         return request_metrics(sent, self._tallies([load], (load.begin, load.end)), load.end - load.begin)
 
+    def _window_metrics(self, window: Window) -> Metrics:
+        """As for a phase, but without the requests of any load that is still warming up."""
+        start, end = window
+        tallies = [
+            each for load in self._measured for each in self._tallies([load], (max(start, load.begin), end))
+        ]
+        return self._metrics_of(tallies, window)
+
     def _phase_metrics(self, window: Window) -> Metrics:
-        tallies = self._tallies(self._measured, window)
+        return self._metrics_of(self._tallies(self._measured, window), window)
+
+    def _metrics_of(self, tallies: list[Tally], window: Window) -> Metrics:
         span = self._meter.span(*window)
         return request_metrics(merged(tallies), tallies, span.seconds) | self._system_metrics(span)

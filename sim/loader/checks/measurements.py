@@ -13,7 +13,7 @@ from sim.loader.yaml.sources import Place
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
 from sim.schema.load import KINDS
-from sim.schema.thresholds import split_metric
+from sim.schema.thresholds import EACH, split_metric
 from sim.schema.units import parse_duration
 
 _LENGTHS = ("load.duration", "load.requests", "load.stages")
@@ -31,7 +31,9 @@ def read_measurements(
         place = provenance.place(("measurements", index))
         for metric in measurement.values:
             try:
-                split_metric(metric)
+                scope, name, bare = split_metric(metric)
+                if scope == "window" or name == EACH:
+                    raise ValueError(f"only a threshold can have this form; write {bare}")
             except ValueError as error:
                 raise place.at("values", metric).error(str(error), f"{key}.values") from None
         if measurement.file is None:

@@ -96,6 +96,8 @@ def _take_name(key: str, section: str, parts: list[str], names: Names) -> tuple[
             return name, rest
     if parts[0] in entry.keys:
         return EVERY, parts
+    if parts[0] == "*" and parts[1:]:
+        return EVERY, parts[1:]
     if not known and parts[0] in (section, "0") and parts[1:]:
         return EVERY, parts[1:]
     if parts[0].isdecimal() and int(parts[0]) < len(known):

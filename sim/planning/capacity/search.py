@@ -2,23 +2,31 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import cached_property
 
 from pydantic import JsonValue
 
 from sim.loader import apply, locate, sweep_points
+from sim.loader.checks.questions import as_written
+from sim.planning.capacity.assumptions import capacity_sensitivity
 from sim.planning.capacity.bottlenecks import relief
+from sim.planning.capacity.headroom import headroom
 from sim.planning.capacity.open_loop import open_loop
-from sim.planning.results import Capacity, CapacityPoint, NextLimit, TriedRate
+from sim.planning.results import AS_WRITTEN, Capacity, CapacityPoint, NextLimit, Sensitivity, TriedRate
+from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
-from sim.planning.trials.heading import heading, main_metrics, require_load
+from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
-from sim.planning.trials.traffic import end_of, resized, work_seconds
-from sim.planning.trials.trial import Trial, guarded
-from sim.planning.trials.trial_runner import TrialRunner
+from sim.planning.trials.traffic import resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
+from sim.runner.stats.checks import checks_of
 from sim.runner.stats.prediction import is_calibrated
+from sim.runner.traffic.curves import run_length
+from sim.runner.traffic.whole_trace import with_whole_traces
+from sim.runner.verdict.growth import work_seconds
+from sim.runner.verdict.judge import Judge
+from sim.runner.verdict.trial import Trial
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -29,10 +37,12 @@ _ROUGH = StepSizes(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
 _ROUGHER = StepSizes(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
 _FINE = StepSizes(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
 _FINEST = StepSizes(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
+_OF_A_SOAK = StepSizes(step=1.04, at_a_cliff=1.05, on_a_slope=1.1)
+_OF_AN_INPUT = StepSizes(step=1.12, at_a_cliff=1.13, on_a_slope=1.3)
 
 # Requests in one run.
 _IN_A_PILOT = (4_000, 20_000)
-_IN_A_TRIAL = (50_000, 250_000)
+_IN_A_TRIAL = (50_000, 100_000)
 _CHEAP = 40_000
 _AT_THE_START = 300_000
 _AT_THE_HIGHEST_RATE = 12_000_000
@@ -57,14 +67,31 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
             notes.append(
                 f"The search takes the place of the sweep of {key}; headroom is over its highest value."
             )
-    trial_runner, points, warnings = TrialRunner(runner, progress), [], []
+    judge = Judge(runner, progress)
+    swept = sweep_points(experiment)
+    wholes = [with_whole_traces(with_thresholds(apply(experiment, each))) for each in swept]
+    variants, warnings = [each for each, _ in wholes], [text for _, texts in wholes for text in texts]
+    written = judge.confirmed(judge.measured(variants, timeline=True))
+    searches, points = [], []
     for settings in sweep_points(experiment.model_copy(update={"sweep": axes})):
-        search = _Search(trial_runner, apply(experiment, settings))
-        points.append(search.answer({key: settings[key] for key in axes if len(axes[key]) > 1}))
-        notes += search.notes
-        warnings += search.warnings
-    lowest = min(points, key=lambda point: point.capacity.value or 0.0)
-    return Capacity(**dict(heading(experiment, notes, warnings)), **dict(lowest), points=points)
+        index = swept.index(settings)
+        searches.append(_Search(judge, variants[index], written[index]))
+        points.append(searches[-1].answer({key: settings[key] for key in axes if len(axes[key]) > 1}))
+        notes += searches[-1].notes
+        warnings += searches[-1].warnings
+    lowest, search = min(zip(points, searches, strict=True), key=lambda pair: pair[0].capacity.value or 0.0)
+    # Like `sim run`, the verdict on the file covers every point of its sweep.
+    settings, worst = max(
+        zip(swept, written, strict=True), key=lambda pair: (not pair[1].holds(), pair[1].excess())
+    )
+    name = ", ".join(f"{key}={as_written(value)}" for key, value in settings.items()) or AS_WRITTEN
+    return Capacity(
+        **dict(heading(experiment, notes, warnings, search.sensitivity(lowest.capacity.value or 0.0))),
+        **dict(lowest),
+        points=points,
+        as_written=standing(name, worst),
+        timeline=worst.point.timeline,
+    )
 
 
 def _is_demand(text: str) -> bool:
@@ -74,75 +101,143 @@ def _is_demand(text: str) -> bool:
 
 
 class _Search:
-    def __init__(self, trial_runner: TrialRunner, experiment: Experiment) -> None:
-        self._trial_runner = trial_runner
-        thresholds, note = guarded(experiment.thresholds)
-        self._demands = tuple(filter(_is_demand, thresholds))
-        ceilings = tuple(text for text in thresholds if text not in self._demands)
-        self._experiment = experiment.model_copy(update={"thresholds": ceilings})
-        self._load = open_loop(trial_runner, experiment)
-        self.notes = [*self._load.notes, *filter(None, [note])]
+    """The capacity of one point of the sweep. `written` is the verdict on that point's own load."""
+
+    def __init__(self, judge: Judge, experiment: Experiment, written: Trial) -> None:
+        self._judge = judge
+        self._as_written, self._written = experiment, written
+        self._demands = tuple(filter(_is_demand, experiment.thresholds))
+        self._experiment = self._without_demands(experiment)
+        self._load = open_loop(judge, experiment)
+        self.notes = list(self._load.notes)
         self.warnings: list[str] = []
 
         own = self._load.rate
-        length = max(map(end_of, self._load.loads))
+        length = min(run_length(self._load.at(experiment, own)), run_length(self._sized(own, _IN_A_TRIAL)))
         self._start = min(own, max(_AT_THE_START / length, 1.0))
-        self._lowest = min(own, max(_LOWEST_RATE, 5 / self._length(self._sized(_LOWEST_RATE, _IN_A_TRIAL))))
+        self._lowest = min(own, max(_LOWEST_RATE, 5 / run_length(self._sized(_LOWEST_RATE, _IN_A_TRIAL))))
         highest = min(
             _HIGHEST_RATE,
-            _AT_THE_HIGHEST_RATE / self._length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
+            _AT_THE_HIGHEST_RATE / run_length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
             _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
         )
         self._highest = min(max(highest, 4 * own), limits.RATE)
         self._search = RateSearch(self._trial, self._lowest, self._highest)
 
     def answer(self, settings: dict[str, JsonValue]) -> CapacityPoint:
-        pilots = self._pilots(self._experiment, self._highest)
-        found = self._rough_crossing(pilots)
-        search = pilots
-        if found.good and found.bad:
-            is_cheap = found.rate * self._length(self._sized(found.rate, _IN_A_TRIAL)) <= _CHEAP
-            search, found = self._search, self._search.crossing(found.rate, _FINEST if is_cheap else _FINE)
-        elif not found.good:
-            # One unlucky pilot must not be the last word.
-            search, found = self._search, self._search.crossing(_closest(pilots), _ROUGH)
-            found = search.crossing(found.rate, _FINE) if found.good else found
-        if found.good and (unmet := self._unmet_demands(search.at(found.good))):
+        search, found = self._crossing()
+        lasting = search.through(lambda trial: self._judge.confirmed([trial])[0])
+        does_not_last = bool(found.good and not lasting.at(found.good).holds())
+        if does_not_last:
+            found = lasting.crossing(found.good or 0.0, _OF_A_SOAK)
+        binding = self._unmet_demands(search.at(found.good)) if found.good else []
+        if binding:
             self.notes.append(
-                f"The other thresholds hold up to {found.rate:,g} a second, where {unmet[0]} fails."
+                f"The other thresholds hold up to {found.rate:,g} a second, where {binding[0]} fails."
             )
-            binding, rate = unmet, Estimate(value=0.0, low=0.0, high=0.0)
-        else:
-            binding, rate = [], with_noise(search, found, self._experiment.replications)
-            if is_calibrated(self._experiment):
-                rate, doubts = with_model_error(self._trial_runner, self._experiment, search, found, rate)
-                self.warnings += doubts
-        failing = (found.bad if found.good else _closest(search)) or 0.0
-        bottleneck, after = "none", None
+        rate = (
+            Estimate(value=0.0, low=0.0, high=0.0) if binding else self._bounds(search, found, does_not_last)
+        )
+        tried = search.tried | lasting.tried
+        failing = found.bad if found.good else _closest(lasting.tried if does_not_last else tried)
+        bottleneck, after, trial = "none", None, tried[failing or found.rate]
         if failing:
-            trial = search.at(failing)
             if trial.refusal and not found.good:
                 raise locate(self._experiment, trial.refusal)
             binding = binding or trial.breaches
-            bottleneck, after = self._limits(trial, failing) if found.good else (trial.blamed, None)
+            is_plain = found.good and trial.telling is trial
+            bottleneck, after = self._limits(trial, failing) if is_plain else (blamed(trial), None)
         if found.good:
-            self._remark(search, found.good, bottleneck)
-        own = self._load.own_rate
+            self._remark(tried, found.good, bottleneck)
+        room = headroom(self._judge, self._as_written, self._written, self._load.own_rate, rate.value or 0.0)
+        if room.is_lower_bound:
+            self.notes.append(
+                "The load in its own shape was not tried at a higher peak, so the headroom may be more."
+            )
+        # Above the capacity, a rate that had no soak must not be shown to hold.
+        shown = {
+            at: each
+            for at, each in tried.items()
+            if at in lasting.tried or not does_not_last or at < found.rate
+        }
         return CapacityPoint(
             settings=settings,
+            holds=self._written.holds(),
             capacity=rate,
             bounded=bool(failing),
-            own_rate=own,
-            headroom=(rate.value or 0.0) / own - 1 if own else None,
+            own_rate=self._load.own_rate,
+            headroom=room.value,
+            peak_capacity=room.peak,
             bottleneck=bottleneck,
+            ceiling=ceiling(trial, bottleneck) if failing else None,
             binding=binding,
+            reasons=trial.reasons,
+            findings=trial.telling.point.findings,
             next=after,
-            trials=[_tried(*pair) for pair in sorted(search.tried.items())],
+            trials=[_tried(*pair) for pair in sorted(shown.items())],
         )
 
-    @staticmethod
-    def _length(experiment: Experiment) -> float:
-        return max(map(end_of, experiment.loads))
+    def sensitivity(self, capacity: float) -> list[Sensitivity]:
+        def capacity_of(changed: Experiment) -> float:
+            """Pilots are biased by their shortness, so only their ratio to the file's own pilots is used."""
+            if not capacity or not self._piloted_capacity:
+                return 0.0
+            pilots, start = (
+                self._pilots(self._without_demands(changed), self._highest),
+                self._piloted_capacity,
+            )
+            below, above = rounded(start / _OF_AN_INPUT.step), rounded(start * _OF_AN_INPUT.step)
+            if pilots.at(below).holds() and (above > self._highest or not pilots.at(above).holds()):
+                return capacity
+            rate = pilots.crossing(above if above in pilots.tried else below, _OF_AN_INPUT).rate
+            if self._lasts_less_far(capacity) and rate > start:
+                return capacity
+            return float(
+                f"{min(rate, capacity) if self._lasts_less_far(capacity) else capacity * rate / start:.3g}"
+            )
+
+        return capacity_sensitivity(self._judge, self._as_written, self._written, capacity, capacity_of)
+
+    def _lasts_less_far(self, capacity: float) -> bool:
+        """Whether a slow clock sets the capacity, which short pilots cannot see."""
+        return capacity < 0.8 * self._piloted_capacity
+
+    @cached_property
+    def _piloted_crossing(self) -> tuple[RateSearch, Crossing]:
+        pilots = self._pilots(self._experiment, self._highest)
+        return pilots, self._rough_crossing(pilots)
+
+    @property
+    def _piloted_capacity(self) -> float:
+        return self._piloted_crossing[1].rate
+
+    def _crossing(self) -> tuple[RateSearch, Crossing]:
+        """Where full trials stop holding, before any soak."""
+        pilots, found = self._piloted_crossing
+        if found.good and not found.bad:
+            return pilots, found
+        if found.good:
+            is_cheap = found.rate * run_length(self._sized(found.rate, _IN_A_TRIAL)) <= _CHEAP
+            return self._search, self._search.crossing(found.rate, _FINEST if is_cheap else _FINE)
+        found = self._search.crossing(
+            _closest(pilots.tried), _ROUGH
+        )  # one unlucky pilot is not the last word
+        return self._search, self._search.crossing(found.rate, _FINE) if found.good else found
+
+    def _bounds(self, search: RateSearch, found: Crossing, is_of_soaks: bool) -> Estimate:
+        if is_of_soaks and found.good:
+            rate = Estimate(value=found.rate, low=found.good, high=found.bad)
+        else:
+            rate = with_noise(search, found, self._experiment.replications)
+        if is_calibrated(self._experiment):
+            search = search.up_to(found.bad) if is_of_soaks and found.bad else search
+            rate, warnings = with_model_error(self._judge, self._experiment, search, found, rate)
+            self.warnings += warnings
+        return rate
+
+    def _without_demands(self, experiment: Experiment) -> Experiment:
+        ceilings = tuple(text for text in experiment.thresholds if text not in self._demands)
+        return experiment.model_copy(update={"thresholds": ceilings})
 
     def _sized(
         self, rate: float, requests: tuple[int, int], experiment: Experiment | None = None
@@ -151,14 +246,14 @@ class _Search:
         return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, *requests)
 
     def _trial(self, rate: float) -> Trial:
-        trials = self._trial_runner.trials([self._sized(rate, _IN_A_TRIAL)], self._experiment.replications)
-        return self._trial_runner.probed(trials, "favourable")[0]
+        trials = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
+        return self._judge.probed(trials, "favourable")[0]
 
     def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""
         sized = [self._sized(rate, _IN_A_PILOT, each) for each in experiments]
-        count = min(2 if rate * self._length(sized[0]) < _CHEAP else 1, self._experiment.replications)
-        return self._trial_runner.probed(self._trial_runner.trials(sized, count), rough=True)
+        count = min(2 if rate * run_length(sized[0]) < _CHEAP else 1, self._experiment.replications)
+        return self._judge.probed(self._judge.measured(sized, count, may_stop=True))
 
     def _pilots(self, experiment: Experiment, highest: float) -> RateSearch:
         return RateSearch(lambda rate: self._piloted([experiment], rate)[0], self._lowest, highest)
@@ -168,7 +263,7 @@ class _Search:
         for factor in (4, 16):
             # Cold starts weigh less among more requests, so a higher rate can hold where a low one does not.
             highest = pilots.at(max(pilots.tried))
-            is_worth_it = highest.sustained is None and highest.point.metric("cold_requests").value
+            is_worth_it = highest.point.steady and highest.point.metric("cold_requests").value
             rate = self._start * factor
             if found.good or not is_worth_it or rate > self._highest:
                 break
@@ -179,14 +274,13 @@ class _Search:
         return found
 
     def _unmet_demands(self, trial: Trial) -> list[str]:
-        demanding = trial.experiment.model_copy(update={"thresholds": self._demands})
-        return replace(trial, experiment=demanding).breaches
+        return [text for text in self._demands if not checks_of(text, trial.point)[0].holds]
 
     def _limits(self, failing: Trial, rate: float) -> tuple[str, NextLimit | None]:
         """The first suspect whose relief lets a higher rate hold, and what binds then."""
         first, above = failing.point.bottleneck, rounded(min(_JUST_ABOVE * rate, self._highest))
         reliefs = list(self._relieved(failing))
-        likeliest = next(iter(failing.suspects), first)
+        likeliest = next(iter(suspects(failing)), first)
         if not reliefs or not relief(self._experiment, likeliest):  # such as a replica that an event kills
             return likeliest, None
         unrelieved, *trials = self._piloted([self._experiment, *(each for *_, each in reliefs)], above)
@@ -203,7 +297,7 @@ class _Search:
 
     def _rough_limit(self, relieved: Experiment, rate: float, holding: Trial) -> tuple[float, Trial | None]:
         """Where it stops holding, and a trial past that; or how far it was seen to hold."""
-        affordable = _AT_THE_START / self._length(self._sized(_FARTHEST_LOOK * rate, _IN_A_PILOT))
+        affordable = _AT_THE_START / run_length(self._sized(_FARTHEST_LOOK * rate, _IN_A_PILOT))
         pilots = self._pilots(relieved, min(self._highest, _FARTHEST_LOOK * rate, max(3 * rate, affordable)))
         pilots.tried[rate] = holding
         found = pilots.crossing(rate, _ROUGHER)
@@ -213,7 +307,7 @@ class _Search:
         return math.sqrt(found.rate * found.bad) if is_a_cliff else found.rate, pilots.at(found.bad)
 
     def _relieved(self, failing: Trial) -> Iterator[tuple[str, Changes, Experiment]]:
-        for suspect in failing.suspects[:_SUSPECTS]:
+        for suspect in suspects(failing)[:_SUSPECTS]:
             if not (changes := relief(self._experiment, suspect)):
                 continue
             try:
@@ -222,29 +316,27 @@ class _Search:
                 continue
             yield suspect, changes, relieved
 
-    def _remark(self, search: RateSearch, rate: float, bottleneck: str) -> None:
-        trial = search.at(rate)
-        if any(other > 1.05 * rate and each.holds() for other, each in search.tried.items()):
+    def _remark(self, tried: dict[float, Trial], rate: float, bottleneck: str) -> None:
+        trial = tried[rate]
+        lasts_less_far = any(each.telling is not each for each in tried.values())
+        if not lasts_less_far and any(other > 1.05 * rate and each.holds() for other, each in tried.items()):
             self.warnings.append("some higher rates hold too, so chance may decide; use more replications")
-        if bottleneck in ("cold-start", "warm-pool"):
+        if bottleneck in ("cold-start", "warm-pool") and not self._load.is_warm:
             self.notes.append(
                 "The full rate starts at once, so this is the step that can be taken from the pods at the "
-                "start. For the rate that can be kept up, lengthen load.warmup and load.duration."
+                "start. For the rate that can be kept up, set load.warmStart to true."
             )
-        self.warnings += trial.point.warnings if trial.sustained is None else []
-        if (length := self._length(trial.experiment)) != max(map(end_of, self._load.loads)):
-            is_longer = length > max(map(end_of, self._load.loads))
-            why = "to have enough requests" if is_longer else "which gives requests enough"
-            self.notes.append(f"Near the answer each run lasts about {length:,.0f} s, {why}.")
+        self.warnings += trial.judged_point().warnings
+        self.notes.append(f"Near the answer each run lasts about {run_length(trial.experiment):,.0f} s.")
 
 
-def _closest(search: RateSearch) -> float:
-    return min(search.tried, key=lambda rate: (search.tried[rate].excess(), rate))
+def _closest(tried: dict[float, Trial]) -> float:
+    """The rate that comes nearest to holding."""
+    return min(tried, key=lambda rate: (tried[rate].excess(), rate))
 
 
 def _next_limit(relieved: str, changes: Changes, rate: float, failing: Trial | None) -> NextLimit:
-    suspects = failing.suspects if failing else []
-    name = next((name for name in suspects if name != relieved), relieved) if failing else "none"
+    name = next((name for name in suspects(failing) if name != relieved), relieved) if failing else "none"
     return NextLimit(bottleneck=name, capacity=float(f"{rate:.3g}"), relief=changes)
 
 
@@ -254,5 +346,5 @@ def _tried(rate: float, trial: Trial) -> TriedRate:
         holds=trial.holds(),
         breaches=trial.breaches,
         thresholds=trial.point.thresholds,
-        metrics=main_metrics(trial),
+        metrics=main_metrics(trial) | (main_metrics(trial.telling) if not trial.telling.refusal else {}),
     )

@@ -9,9 +9,12 @@ from pydantic import JsonValue
 
 from sim.planning.results import BarVerdict, ComparedPoint, Comparison, Difference
 from sim.runner import estimate
+from sim.runner.stats.checks import verdict_of
+from sim.runner.verdict.growth import GROWING
+from sim.runner.verdict.lost_work import FEW_FAILURES
 from sim.schema.errors import InputError
-from sim.schema.result import Estimate, Point, Result
-from sim.schema.thresholds import Threshold
+from sim.schema.result import Estimate, Point, Result, Verdict
+from sim.schema.thresholds import EACH, Threshold
 
 _NOT_OF_THE_SYSTEM = ("name", "description", "calibration", "measurements", "fit", "plan", "thresholds")
 _UNKNOWN = Estimate(value=None)
@@ -85,7 +88,9 @@ def compare(
     return Comparison(
         a=names[0],
         b=names[1],
-        holds=all(bar.holds for point in points for bar in point.bars),
+        holds=all(
+            point.verdicts[1] is not False and all(bar.holds for bar in point.bars) for point in points
+        ),
         changed={
             key: (before.get(key), after.get(key))
             for key in before | after
@@ -145,6 +150,7 @@ def _matched(a: Result, b: Result) -> list[tuple[Point, Point]]:
 def _compared(a: Point, b: Point, bars: Sequence[Bar]) -> ComparedPoint:
     names = [*(name for name in a.metrics if name in b.metrics), *(bar.threshold.metric for bar in bars)]
     metrics = {name: _difference(name, a, b) for name in names}
+    reasons = _reasons(a, bars), _reasons(b, bars)
     return ComparedPoint(
         a=a.settings,
         b=b.settings,
@@ -152,7 +158,37 @@ def _compared(a: Point, b: Point, bars: Sequence[Bar]) -> ComparedPoint:
         bottlenecks=(a.bottleneck, b.bottleneck),
         metrics=metrics,
         bars=[bar.verdict(metrics[bar.threshold.metric]) for bar in bars],
+        verdicts=(
+            None if reasons[0] is None else not reasons[0],
+            None if reasons[1] is None else not reasons[1],
+        ),
+        reasons=(reasons[0] or [], reasons[1] or []),
     )
+
+
+def _reasons(point: Point, bars: Sequence[Bar]) -> list[str] | None:
+    """Why a side does not hold; None if it has no thresholds and there are no bars."""
+    if point.thresholds:
+        return point.reasons
+    if not bars:
+        return None
+    guards = point.guards or _guards_of_a_saved_point(point)
+    # Without thresholds, a bar on failures is the file's own bound on them.
+    has_own_bound = any(bar.threshold.bare_metric in ("error_ratio", "failures") for bar in bars)
+    return [
+        each.reason
+        for each in guards
+        if not each.holds and not (has_own_bound and "error_ratio" in each.threshold)
+    ]
+
+
+def _guards_of_a_saved_point(point: Point) -> list[Verdict]:
+    """As much as can be told of a result that was saved without a verdict."""
+    guards = [Verdict(threshold=GROWING, value=None, holds=point.steady, reason=GROWING)]
+    for text in (f"function.{EACH}.{FEW_FAILURES}", "dropped_ratio <= 1%"):
+        found = verdict_of(text, point)
+        guards += [found.model_copy(update={"reason": found.described})] if found.value is not None else []
+    return guards
 
 
 def _difference(name: str, a: Point, b: Point) -> Difference:

@@ -9,10 +9,10 @@ from pydantic import JsonValue
 
 from sim.planning.plan import cost
 from sim.planning.plan.conditions import Condition, NoReplicaLeftError
+from sim.planning.plan.pricing import Bill, least_cost
 from sim.planning.results import Option, Standing, Status, under_condition
-from sim.planning.trials.heading import main_metrics
-from sim.planning.trials.trial import Trial
-from sim.planning.trials.trial_runner import refused
+from sim.planning.trials.heading import main_metrics, standing
+from sim.runner.verdict.trial import Trial
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
@@ -25,6 +25,12 @@ class Candidate:
     conditions: Sequence[Condition]
     status: Status = "dearer"
     holds_at_bound: bool | None = None
+    doubt: str = ""
+    """Why it does not hold at the unfavourable bound."""
+    is_underrequested: bool = False
+    bill: Bill | None = None
+    cost_under_load: float = 0.0
+    """The mean cost of the first run of the load as written, which decides between equal bills."""
     trials: dict[int, Trial] = field(default_factory=dict)
     """The latest, by the index of the condition."""
 
@@ -42,33 +48,57 @@ class Candidate:
     def settle_what_needs_no_run(self) -> None:
         for index, variant in enumerate(self.variants):
             if isinstance(variant, InputError):
-                self.trials[index] = refused(self.base, variant)
+                self.trials[index] = Trial.refused(self.base, variant)
                 if not isinstance(variant, NoReplicaLeftError):
                     self.status = "invalid"
+
+    @property
+    def experiments(self) -> dict[int, Experiment]:
+        """Those that can be simulated, by the index of the condition."""
+        return {index: each for index, each in enumerate(self.variants) if isinstance(each, Experiment)}
+
+    @property
+    def unstressed_experiments(self) -> list[Experiment]:
+        return [each for index, each in self.experiments.items() if not self.conditions[index].stress]
 
     @property
     def unstressed(self) -> list[Trial]:
         found = [trial for index, trial in sorted(self.trials.items()) if not self.conditions[index].stress]
         return [trial for trial in found if not trial.refusal]
 
+    @cached_property
+    def least_cost(self) -> float:
+        return min(map(least_cost, self.unstressed_experiments), default=math.inf)
+
     @property
     def cost(self) -> float:
-        return cost.total(cost.reserved(self.unstressed)) if self.unstressed else math.inf
+        """Its bill, or until that is known, the least that it can be."""
+        return self.bill.cost.total if self.bill else self.least_cost
+
+    @cached_property
+    def _usable_cores(self) -> tuple[float, float]:
+        return next(map(cost.usable_cores, self.unstressed_experiments), (0.0, 0.0))
 
     @property
-    def least_cost(self) -> float:
-        variants = [self.variants[i] for i, condition in enumerate(self.conditions) if not condition.stress]
-        return min(0.0 if isinstance(each, InputError) else cost.least_cost(each) for each in variants)
+    def rank(self) -> tuple[float, float, tuple[float, float], int]:
+        """Cheapest first; then the cheapest under the load; then the least usable CPU; then the file's order.
+
+        What is not yet known counts as its least, so a rank only ever rises.
+        """
+        return self.cost, self.cost_under_load, self._usable_cores, self.index
 
     @property
-    def rank(self) -> tuple[float, tuple[float, float], int]:
-        """Cheapest first; then the one that can take the least CPU; then in the order of the file."""
-        usable = cost.usable_cores(self.unstressed[0].experiment) if self.unstressed else (0.0, 0.0)
-        return self.cost, usable, self.index
+    def nearest(self) -> int:
+        """The index of the condition that comes nearest to a breach, or goes furthest past one."""
+        return max(sorted(self.trials), key=lambda index: self.trials[index].excess())
 
     @property
     def excess(self) -> float:
         return max((trial.excess() for trial in self.trials.values()), default=math.inf)
+
+    @property
+    def was_stopped_early(self) -> bool:
+        return any(each.stopped_early for trial in self.trials.values() for each in trial.outcomes)
 
     @property
     def holds(self) -> bool:
@@ -78,35 +108,28 @@ class Candidate:
     def option(self) -> Option:
         named = [(self.conditions[index].name, trial) for index, trial in sorted(self.trials.items())]
         unstressed = self.unstressed
-        nearest = max((trial for _, trial in named), key=Trial.excess)
+        standings = {name: _standing(name, trial) for name, trial in named}
         return Option(
             settings=dict(self.settings),
             status=self.status,
             holds=self.status == "holds",
             holds_at_bound=self.holds_at_bound,
-            cost=self.cost if unstressed else None,
-            reserved=cost.reserved(unstressed),
+            doubt=self.doubt,
+            cost=self.bill.cost.total if self.bill else None,
+            reserved=self.bill.cost.parts if self.bill else {},
             replications=max(trial.replications for _, trial in named),
             metrics=main_metrics(max(unstressed, key=Trial.excess)) if unstressed else {},
-            bottleneck=_bottleneck(nearest),
+            bottleneck=standings[self.conditions[self.nearest].name].bottleneck,
             breaches=[
                 under_condition(breach, name)
                 for name, trial in sorted(named, key=lambda pair: -pair[1].excess())
                 for breach in trial.breaches
             ],
-            conditions=[
-                Standing(
-                    name=name,
-                    holds=trial.holds(),
-                    breaches=trial.breaches,
-                    thresholds=trial.point.thresholds,
-                    bottleneck=_bottleneck(trial),
-                    metrics=main_metrics(trial),
-                )
-                for name, trial in named
-            ],
+            conditions=list(standings.values()),
         )
 
 
-def _bottleneck(trial: Trial) -> str:
-    return "proxy-down" if isinstance(trial.refusal, NoReplicaLeftError) else trial.blamed
+def _standing(name: str, trial: Trial) -> Standing:
+    found = standing(name, trial)
+    is_down = isinstance(trial.refusal, NoReplicaLeftError)
+    return found.model_copy(update={"bottleneck": "proxy-down"}) if is_down else found

@@ -11,8 +11,9 @@ from sim.loader.keys.dotted import overlap, parse_key
 from sim.loader.merge.draft import names_of
 from sim.loader.merge.validation import ConflictError
 from sim.planning.results import AS_WRITTEN
-from sim.planning.trials.traffic import multiplied, peak_level
-from sim.planning.trials.trial import guarded
+from sim.planning.trials.heading import with_thresholds
+from sim.runner.traffic.curves import Curve, multiplied
+from sim.runner.traffic.whole_trace import with_whole_traces
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -42,7 +43,7 @@ class Condition:
             variant = apply(variant, _without_replicas(variant, stress.replicas_lost))
             if stress.thresholds:
                 variant = apply(variant, {"thresholds": list(stress.thresholds)})
-        return variant.model_copy(update={"thresholds": guarded(variant.thresholds)[0]})
+        return with_whole_traces(with_thresholds(variant))[0]
 
 
 def _listed(settings: Mapping[str, JsonValue]) -> list[str]:
@@ -101,6 +102,6 @@ def _check(experiment: Experiment, condition: Condition, key: str) -> None:
         raise locate(experiment, InputError(error.problem, key=f"{key}.thresholds")) from None
     for load in multiplied(stressed, condition.stress.load_factor).loads:
         most = limits.CLIENTS if load.kind in ("clients", "burst") else limits.RATE
-        if (load.burst or peak_level(load)) > most:
+        if (load.burst or Curve.of(load).peak) > most:
             problem = f"this takes the load past {most:,}; write a smaller factor"
             raise locate(experiment, InputError(problem, key=f"{key}.loadFactor"))

@@ -1,22 +1,29 @@
 """The cheapest set-up that holds the thresholds."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from sim.loader import locate, setting
+from pydantic import JsonValue
+
+from sim.loader import apply, locate, setting
 from sim.planning import results as answers
-from sim.planning.plan import cost
+from sim.planning.plan import cost, pricing
+from sim.planning.plan.assumptions import plan_sensitivity
 from sim.planning.plan.candidates import Candidate
-from sim.planning.plan.conditions import conditions
+from sim.planning.plan.conditions import Condition, conditions
+from sim.planning.plan.examiner import Examiner
 from sim.planning.plan.patches import patches
-from sim.planning.plan.selection import Selection
-from sim.planning.results import Option
+from sim.planning.plan.per_function import PerFunctionSearch, Vary, blocks_of, expanded
+from sim.planning.plan.selection import select
+from sim.planning.results import Option, SettingChange
 from sim.planning.trials.heading import heading, require_load
-from sim.planning.trials.traffic import multiplied, resized
-from sim.planning.trials.trial import guarded
-from sim.planning.trials.trial_runner import TrialRunner
+from sim.planning.trials.traffic import resized
+from sim.platforms import plugin_for
 from sim.runner import Progress, Runner
+from sim.runner.traffic.curves import multiplied, run_length
+from sim.runner.traffic.whole_trace import with_whole_traces
+from sim.runner.verdict.judge import Judge
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -25,51 +32,91 @@ from sim.schema.thresholds import Threshold
 
 _LIGHT_LOAD = 1 / 20
 _LIGHT_REQUESTS = (5_000, 50_000)
+_LARGEST_GRID_OF_A_FLEET = 256
+_OF_A_FUNCTION = ("goodput", "error_ratio", "p50_ms", "p99_ms", "pods_peak", "cold_starts")
 
 
-def plan(runner: Runner, experiment: Experiment, progress: Progress | None = None) -> answers.Plan:
-    """Searches `plan.vary`. Raises InputError if there is nothing to search, or no candidate can run."""
+def plan(
+    runner: Runner, experiment: Experiment, progress: Progress | None = None, *, exhaustive: bool = False
+) -> answers.Plan:
+    """Searches `plan.vary`. Raises InputError if there is nothing to search, or no candidate can run.
+
+    `exhaustive` gives every combination a full verdict. The answer is the same, but slower.
+    """
     asked = _checked(experiment)
-    under = conditions(experiment, asked)
-    if (size := math.prod(map(len, asked.vary.values())) * len(under)) > limits.SWEEP_POINTS:
+    under, vary = conditions(experiment, asked), expanded(experiment, asked.vary)
+    judge = Judge(runner, progress)
+    examiner = Examiner(judge, experiment)
+    candidates, best, is_per_function = _searched(examiner, experiment, vary, under, exhaustive)
+    tried = sorted((each for each in candidates if each.trials), key=lambda each: each.rank)
+    if not any(not trial.refusal for each in tried for trial in each.trials.values()):
+        raise locate(experiment, next(t.refusal for t in tried[0].trials.values() if t.refusal))
+    current = _current(examiner, experiment, under, candidates)
+    cheaper = [each for each in tried if not best or (each.cost < best.cost and not each.is_underrequested)]
+    marginal = next((each for each in cheaper if each.status == "holds"), None)
+    finished = [each for each in tried if each.status in ("fails", "unconfirmed")] or tried
+    chosen = best or marginal or min(finished, key=lambda each: (not each.unstressed, each.excess))
+    options = {each: _in_detail(judge, each) if each is chosen else each.option() for each in tried}
+    written = _as_written(
+        options[chosen] if current is chosen else _in_detail(judge, current), experiment, vary
+    )
+
+    rivals = sorted((each for each in cheaper if best and not each.holds), key=lambda each: each.excess)
+    rivals = [current] * bool(best and not current.holds and current.cost < best.cost) + rivals
+    sensitivity = plan_sensitivity(judge, experiment, chosen, list(dict.fromkeys(rivals)), list(vary))
+    warnings = with_whole_traces(experiment)[1]
+    warnings += _warnings(judge, chosen) if chosen.status == "holds" else []
+    notes = [*(() if chosen.status == "holds" else _out_of_reach(judge, chosen)), *_notes(experiment, chosen)]
+    metric, bound = _latency_axis(experiment)
+    changes = list(_changes(experiment, best.settings)) if best else []
+    settings = {each.key: each.after for each in changes} if is_per_function else dict(chosen.settings)
+    monthly = options[chosen].monthly_cost, written.monthly_cost
+    is_usual = all(map(pricing.is_priced_at_usual_load, chosen.unstressed_experiments))
+    return answers.Plan(
+        **dict(heading(experiment, notes, warnings, sensitivity)),
+        best=options[best] if best else None,
+        cautious=options[best] if best else None,
+        marginal=options[marginal] if marginal else None,
+        closest=None if best else options[chosen],
+        current=written,
+        options=[option for option in options.values() if option.holds],
+        others=[option for option in options.values() if not option.holds],
+        frontier=list(
+            _frontier([options[each] for each in tried if not each.is_underrequested], metric, bound)
+        ),
+        latency_metric=metric,
+        latency_bound=bound,
+        cost_unit="an hour" if asked.prices else "cores",
+        currency=asked.prices.currency if asked.prices else None,
+        cost_basis="the usual load" if is_usual else "the whole load",
+        monthly_change=cost.tidy(monthly[0] - monthly[1]) if best and monthly[0] and monthly[1] else None,
+        candidates=len(candidates),
+        per_function=is_per_function,
+        changes=changes,
+        patches=patches(best.unstressed_experiments[0], settings) if best else [],
+    )
+
+
+def _searched(
+    examiner: Examiner, experiment: Experiment, vary: Vary, under: Sequence[Condition], exhaustive: bool
+) -> tuple[list[Candidate], Candidate | None, bool]:
+    """The candidates, the winner, and whether each function's settings were chosen by themselves."""
+    blocks, combinations = blocks_of(experiment, vary), math.prod(map(len, vary.values()))
+    is_per_function = len(blocks) > 2 and combinations > _LARGEST_GRID_OF_A_FLEET and not exhaustive
+    size = len(under) * (max(len(each.choices) for each in blocks) if is_per_function else combinations)
+    if size > limits.SWEEP_POINTS:
         problem = (
             f"with the sweep and the stresses this makes {size:,} cases; "
             f"shorten the lists to make at most {limits.SWEEP_POINTS:,}"
         )
         raise locate(experiment, InputError(problem, key="plan.vary"))
-    grid = [dict(zip(asked.vary, values, strict=True)) for values in product(*asked.vary.values())]
+    if is_per_function:
+        search = PerFunctionSearch(examiner, experiment, blocks, under)
+        best = search.run()
+        return search.candidates, best, True
+    grid = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
     candidates = [Candidate(index, settings, experiment, under) for index, settings in enumerate(grid)]
-    trial_runner = TrialRunner(runner, progress)
-    selection = Selection(trial_runner, candidates, experiment.replications)
-    selection.run()
-    tried = sorted((each for each in candidates if each.trials), key=lambda each: each.rank)
-    if not any(each.unstressed for each in tried):
-        raise locate(experiment, next(t.refusal for t in tried[0].trials.values() if t.refusal))
-
-    best = selection.best
-    finished = [each for each in tried if each.status in ("fails", "unconfirmed")] or tried
-    closest = None if best else min(finished, key=lambda each: (not each.unstressed, each.excess))
-    options = {candidate: candidate.option() for candidate in tried}
-    metric, bound = _latency_axis(experiment)
-    shown = best or closest
-    assert shown
-    warnings = [text for trial in shown.trials.values() for text in trial.point.warnings] if best else []
-    notes = [*(_out_of_reach(trial_runner, closest) if closest else ()), *_notes(experiment, shown)]
-    return answers.Plan(
-        **dict(heading(experiment, notes, warnings)),
-        best=options[best] if best else None,
-        cautious=options[selection.cautious] if selection.cautious else None,
-        closest=options[closest] if closest else None,
-        current=_current(experiment, asked, selection, candidates),
-        options=[option for option in options.values() if option.holds],
-        others=[option for option in options.values() if not option.holds],
-        frontier=list(_frontier(list(options.values()), metric, bound)),
-        latency_metric=metric,
-        latency_bound=bound,
-        cost_unit="an hour" if asked.prices else "cores",
-        candidates=len(candidates),
-        patches=patches(best.unstressed[0].experiment, best.settings) if best else [],
-    )
+    return candidates, select(examiner, candidates, exhaustive), False
 
 
 def _checked(experiment: Experiment) -> Plan:
@@ -84,20 +131,87 @@ def _checked(experiment: Experiment) -> Plan:
     return experiment.plan
 
 
-def _current(experiment: Experiment, asked: Plan, selection: Selection, grid: Sequence[Candidate]) -> Option:
-    """The file as written. If it is a candidate that was run in full, that verdict stands."""
-    current = Candidate(-1, {}, experiment, grid[0].conditions)
-    finished = (each for each in grid if each.status in ("holds", "fails", "unconfirmed"))
-    twin = next((each for each in finished if _same(each.variants[0], current.variants[0])), None)
-    if twin:
-        return twin.option()
-    current.settle_what_needs_no_run()
-    selection.finish([current])
+def _current(
+    examiner: Examiner, experiment: Experiment, under: Sequence[Condition], grid: Sequence[Candidate]
+) -> Candidate:
+    """The file as written. If it is a candidate that was given a verdict, that verdict stands."""
+    current = Candidate(-1, {}, experiment, under)
+    finished = (each for each in grid if each.status in ("holds", "fails") and len(each.trials) == len(under))
+    if twin := next((each for each in finished if _same(each.variants[0], current.variants[0])), None):
+        current = twin
+    else:
+        current.settle_what_needs_no_run()
+        examiner.give_verdicts([current])
+    examiner.price([current])
+    return current
+
+
+def _as_written(option: Option, experiment: Experiment, vary: Vary) -> Option:
     try:
-        settings = {key: setting(experiment, key) for key in asked.vary}
+        return option.model_copy(update={"settings": {key: _in_effect(experiment, key) for key in vary}})
     except InputError:  # a key of a function that only a candidate names
-        settings = {}
-    return current.option().model_copy(update={"settings": settings})
+        return option
+
+
+def _in_effect(experiment: Experiment, key: str) -> JsonValue:
+    """The value of a key. Where a group of functions states none, it is that of the first of them."""
+    value = setting(experiment, key)
+    for section, names in plugin_for(experiment.platform).function_groups(experiment).items():
+        if value is None and key.startswith(f"{section}."):
+            return setting(
+                experiment, f"function.{names[0]}.{section.partition('.')[0]}{key[len(section) :]}"
+            )
+    return value
+
+
+def _changes(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Iterator[SettingChange]:
+    planned = apply(experiment, settings)
+    for key, value in settings.items():
+        try:
+            before = _in_effect(experiment, key)
+        except InputError:
+            before = None
+        is_for_all = len(experiment.functions) > 1 and key.startswith("function.") and before is not None
+        differs = is_for_all and apply(experiment, {key: value}).functions != experiment.functions
+        if differs or before != _in_effect(planned, key):
+            yield SettingChange(key=key, before=before, after=value)
+
+
+def _in_detail(judge: Judge, candidate: Candidate) -> Option:
+    """The option with what only the plan and the file as written are worth: more costs, and a timeline."""
+    option, experiments = candidate.option(), candidate.unstressed_experiments
+    if not candidate.unstressed or not candidate.bill:
+        return option
+    nearest = max(candidate.unstressed, key=lambda trial: trial.excess())
+    [replayed] = judge.measured([nearest.worst_period.experiment], 1, timeline=True)
+    offset = next((period.offset_s for period, part in nearest.parts if part is nearest.worst_period), 0.0)
+    times = [(time or 0.0) + offset for time in replayed.point.timeline.get("time_s", ())]
+    judged = [Threshold.parse(text) for text in nearest.experiment.thresholds]
+    names = dict.fromkeys(
+        [*_OF_A_FUNCTION, *(each.bare_metric for each in judged if each.scope == "function")]
+    )
+    functions = nearest.point.functions if len(nearest.point.functions) > 1 else {}
+    usual, peak = pricing.usual_and_peak(judge, experiments, candidate.bill) or (None, None)
+    has_prices = bool(candidate.base.plan and candidate.base.plan.prices)
+    is_monthly = has_prices and all(run_length(each) >= pricing.A_DAY_S for each in experiments)
+    return option.model_copy(
+        update={
+            "usual": usual,
+            "peak": peak,
+            "monthly_cost": cost.tidy(candidate.cost * pricing.HOURS_IN_A_MONTH) if is_monthly else None,
+            "functions": {name: {each: own[each] for each in names} for name, own in functions.items()},
+            "timeline": replayed.point.timeline | {"time_s": times} if times else {},
+        }
+    )
+
+
+def _warnings(judge: Judge, chosen: Candidate) -> list[str]:
+    """Those of its runs, and of a calibrated model that extrapolates."""
+    return [
+        text
+        for trial in judge.predicted(list(chosen.trials.values()))
+        for text in trial.judged_point().warnings
+    ]
 
 
 def _same(first: Experiment | InputError, second: Experiment | InputError) -> bool:
@@ -129,11 +243,11 @@ def _frontier(options: Sequence[Option], metric: str, bound: float | None) -> It
             yield options[index]
 
 
-def _out_of_reach(trial_runner: TrialRunner, closest: Candidate) -> Iterator[str]:
+def _out_of_reach(judge: Judge, closest: Candidate) -> Iterator[str]:
     """Bounds on latency that fail even when nothing waits, since more capacity cannot meet those."""
-    failing = [trial for trial in closest.unstressed if not trial.holds()][:1]
+    failing = [trial.worst_period for trial in closest.unstressed if not trial.holds()][:1]
     light = [resized(multiplied(trial.experiment, _LIGHT_LOAD), *_LIGHT_REQUESTS) for trial in failing]
-    for trial in trial_runner.trials(light, 1):
+    for trial in judge.measured(light, 1):
         for verdict in trial.point.thresholds if trial.point.bottleneck == "none" else ():
             is_latency = Threshold.parse(verdict.threshold).metric.endswith("_ms")
             if (
@@ -149,10 +263,8 @@ def _out_of_reach(trial_runner: TrialRunner, closest: Candidate) -> Iterator[str
 
 
 def _notes(experiment: Experiment, shown: Candidate) -> Iterator[str]:
-    if note := guarded(experiment.thresholds)[1]:
-        yield note
     if sum(not condition.stress for condition in shown.conditions) > 1:
         yield "A set-up has to hold at every point of the sweep, and its cost is the mean over them."
     if any(load.kind == "clients" and load.measured for load in experiment.loads):
         yield "A closed loop sends less to a slower set-up; bound goodput too, or plan with load.rate."
-    yield from cost.remarks(shown.unstressed[0]) if shown.unstressed else ()
+    yield from cost.remarks(shown.unstressed[0].worst_period) if shown.unstressed else ()

@@ -1,158 +1,87 @@
-"""Spends runs on the candidates that can still win.
+"""Finds the cheapest safe candidate of a grid, and spends runs only on those that can still win.
 
+Each shortcut is exact. A candidate waits at the least that it can cost, and is not run while a cheaper one
+may win. One breaching run rules a candidate out, so that run ends as soon as its breach is certain.
 Nothing here looks at the clock or at the number of workers, so the same file always gets the same runs.
 """
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sim.planning.plan.candidates import Candidate
-from sim.planning.trials.bounds import knee_error
-from sim.planning.trials.traffic import is_fixed_size, multiplied
-from sim.planning.trials.trial import Trial
-from sim.planning.trials.trial_runner import TrialRunner
-from sim.runner.stats.prediction import is_calibrated
-from sim.schema.experiment import Experiment
-from sim.schema.thresholds import Threshold
+from sim.planning.plan.examiner import Examiner
+from sim.planning.trials.traffic import requests_in_a_run
+from sim.runner.traffic.periods import has_periods
 
 SMALL_GRID = 32
-"""Up to this many candidates, each gets every replication under every condition."""
+"""Up to this many candidates, each gets a full verdict, unless that would take too many requests."""
 
-_SCREENED_AT_ONCE = 256
-_FINISHED_AT_ONCE = 4
-_OPTIONS_WANTED = 5
-_MOST_TRIED_FOR_CAUTION = 12
-_CLOSEST = 3
-_COST_NOISE = 1.15
-
-
-class Selection:
-    def __init__(self, trial_runner: TrialRunner, candidates: Sequence[Candidate], replications: int) -> None:
-        self._trial_runner = trial_runner
-        self._replications = replications
-        self._all = candidates
-        self.best: Candidate | None = None
-        self.cautious: Candidate | None = None
-        self._confirmed: set[Candidate] = set()
-
-    @property
-    def holding(self) -> list[Candidate]:
-        return sorted((each for each in self._all if each.status == "holds"), key=lambda each: each.rank)
-
-    def run(self) -> None:
-        for candidate in self._all:
-            candidate.settle_what_needs_no_run()
-        valid = [candidate for candidate in self._all if candidate.status != "invalid"]
-        if len(valid) <= SMALL_GRID:
-            self.finish(valid)
-            self._choose()
-            return
-        valid.sort(key=lambda candidate: candidate.least_cost)
-        for start in range(0, len(valid), _SCREENED_AT_ONCE):
-            dearest = self.cautious or self.best
-            ceiling = dearest.cost if dearest else math.inf
-            wave = valid[start : start + _SCREENED_AT_ONCE]
-            self._try([each for each in wave if each.least_cost <= ceiling], 1, stressed=False)
-            for batch in self._promising():
-                self._race(batch)
-                self._choose()
-        if not self.best:
-            near = sorted((each for each in valid if each.trials), key=lambda each: each.excess)
-            self.finish([each for each in near if each.status == "dropped"][:_CLOSEST])
-            self._choose()
-
-    def finish(self, candidates: Sequence[Candidate]) -> None:
-        """Every replication under every condition."""
-        self._try(candidates, self._replications, probe=True)
-        for candidate in candidates:
-            candidate.status = "holds" if candidate.holds else "fails"
-            if candidate.holds and self._has_intervals(candidate):
-                predicted = self._trial_runner.predicted(list(candidate.trials.values()))
-                candidate.trials = dict(zip(candidate.trials, predicted, strict=True))
-                is_safe = all(trial.holds("unfavourable") for trial in predicted)
-                candidate.holds_at_bound = is_safe and self._is_clear_of_the_knee(predicted)
-
-    def _is_clear_of_the_knee(self, trials: Sequence[Trial]) -> bool:
-        """Whether they hold under as much more load as a calibrated model may be wrong by."""
-        calibrated = [trial.experiment for trial in trials if is_calibrated(trial.experiment)]
-        harder = [multiplied(each, math.exp(knee_error(each))) for each in calibrated]
-        found = self._trial_runner.trials(harder, min(self._replications, 2))
-        return all(trial.holds() for trial in self._trial_runner.probed(found, rough=True))
-
-    def _has_intervals(self, candidate: Candidate) -> bool:
-        return self._replications > 1 or is_calibrated(candidate.base)
-
-    def _try(
-        self, candidates: Sequence[Candidate], count: int, stressed: bool = True, probe: bool = False
-    ) -> None:
-        slots = [
-            (candidate, index, variant)
-            for candidate in candidates
-            for index, variant in enumerate(candidate.variants)
-            if isinstance(variant, Experiment) and (stressed or not candidate.conditions[index].stress)
-        ]
-        trials = self._trial_runner.trials([variant for _, _, variant in slots], count)
-        for (candidate, index, _), trial in zip(
-            slots, self._trial_runner.probed(trials) if probe else trials, strict=True
-        ):
-            candidate.trials[index] = trial
-
-    def _survivors(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        for candidate in candidates:
-            if any(_is_hopeless(trial, self._replications) for trial in candidate.trials.values()):
-                candidate.status = "dropped"
-        return [candidate for candidate in candidates if candidate.status == "dearer"]
-
-    def _race(self, batch: Sequence[Candidate]) -> None:
-        for count in range(1, min(self._replications, 3)):
-            self._try(batch, count)
-            batch = self._survivors(batch)
-        self.finish(batch)
-
-    def _promising(self) -> Iterator[list[Candidate]]:
-        """The cheapest screened candidates, a few at a time, until the rest could change nothing."""
-        screened = [each for each in self._all if each.status == "dearer" and each.unstressed]
-        self._survivors([each for each in self._all if each.status == "dearer" and each.trials])
-        waiting = sorted((each for each in screened if each.status == "dearer"), key=lambda each: each.rank)
-        while waiting:
-            seeks_caution = not self.cautious and self._has_intervals(waiting[0])
-            wanted = _MOST_TRIED_FOR_CAUTION if seeks_caution else _OPTIONS_WANTED
-            if self.best and len(self.holding) >= wanted:
-                waiting = [each for each in waiting if _may_beat(each, self.best)]
-            batch, waiting = waiting[:_FINISHED_AT_ONCE], waiting[_FINISHED_AT_ONCE:]
-            yield batch
-
-    def _choose(self) -> None:
-        self.best = next(filter(self._is_confirmed, self.holding), None)
-        careful = (each for each in self.holding if each.holds_at_bound)
-        self.cautious = next(filter(self._is_confirmed, careful), None)
-
-    def _is_confirmed(self, candidate: Candidate) -> bool:
-        """The cheapest of many to pass may only have been lucky, so it runs again on fresh seeds."""
-        if candidate not in self._confirmed:
-            experiments = [trial.experiment for _, trial in sorted(candidate.trials.items())]
-            fresh = self._trial_runner.trials(experiments, self._replications, first=self._replications)
-            if failed := {index: trial for index, trial in enumerate(fresh) if not trial.holds()}:
-                candidate.trials |= failed
-                candidate.status, candidate.holds_at_bound = "unconfirmed", None
-                return False
-            self._confirmed.add(candidate)
-        return True
+_REQUESTS_OF_A_SMALL_GRID = 5_000_000
+_AT_ONCE = 4
+_NEAR_MISSES = 2
+_DEARER_SHOWN = 4
+_REQUESTS_FOR_CONTEXT = 1_000_000
 
 
-def _may_beat(candidate: Candidate, best: Candidate) -> bool:
-    """Where pods come and go, one run gives only a rough cost."""
-    if all(is_fixed_size(trial.experiment) for trial in candidate.unstressed):
-        return candidate.rank < best.rank
-    return candidate.cost < _COST_NOISE * best.cost
-
-
-def _is_hopeless(trial: Trial, replications: int) -> bool:
-    """After one run, if the rest could not bring the mean back; after two, if the whole interval fails."""
-    if trial.refusal or trial.sustained or trial.replications > 1:
-        return not trial.holds("favourable")
-    return any(
-        replications - 1 < check.excess or Threshold.parse(check.text).bound == 0
-        for check in trial.checks()
-        if not check.holds and check.excess < math.inf
+def select(examiner: Examiner, candidates: Sequence[Candidate], exhaustive: bool = False) -> Candidate | None:
+    """The winner, if there is one. `exhaustive` takes no shortcut, however large the grid."""
+    for candidate in candidates:
+        candidate.settle_what_needs_no_run()
+    valid = [candidate for candidate in candidates if candidate.status != "invalid"]
+    if not valid:
+        return None
+    examiner.see_requests(valid)
+    sample = max((each.experiments for each in valid), key=len).values()
+    requests = sum(requests_in_a_run(examiner.judge, each) for each in sample)
+    is_small = (
+        len(valid) <= SMALL_GRID
+        and len(valid) * requests * valid[0].base.replications <= _REQUESTS_OF_A_SMALL_GRID
     )
+    if exhaustive or is_small:
+        examiner.give_verdicts(valid)
+        examiner.price(valid)
+        examiner.price_under_load(valid)
+        return next(filter(examiner.is_safe, sorted(valid, key=lambda each: each.rank)), None)
+    best = _cheapest_first(examiner, valid)
+    _add_context(examiner, valid, best, int(_REQUESTS_FOR_CONTEXT / requests))
+    return best
+
+
+def _cheapest_first(examiner: Examiner, candidates: Sequence[Candidate]) -> Candidate | None:
+    def screen(batch: list[Candidate]) -> None:
+        examiner.price_under_load(examiner.screen(batch, range(1)))
+
+    # A long trace is cheaper to price than to screen, and an overloaded set-up is the reverse.
+    is_long = any(map(has_periods, candidates[0].unstressed_experiments))
+    steps = [examiner.price, screen] if is_long else [screen, examiner.price]
+    done = dict.fromkeys(candidates, 0)
+    while waiting := sorted((each for each in done if each.status == "dearer"), key=lambda each: each.rank):
+        first = waiting[0]
+        if (step := done[first]) < len(steps):
+            batch = [each for each in waiting[: 1 if is_long and step else _AT_ONCE] if done[each] == step]
+            steps[step](batch)
+            done |= dict.fromkeys(batch, step + 1)
+        elif examiner.screen([first], range(1, first.base.replications)):
+            examiner.give_verdicts([first])
+            if examiner.is_safe(first):
+                return first
+    return None
+
+
+def _add_context(
+    examiner: Examiner, candidates: Sequence[Candidate], best: Candidate | None, runs: int
+) -> None:
+    """What a reader wants beside the winner: the verdicts of the nearest misses, and a few dearer set-ups."""
+    dropped = [
+        each for each in candidates if each.status == "dropped" and (not best or each.cost <= best.cost)
+    ]
+    dropped.sort(key=lambda each: (each.was_stopped_early, each.excess, -each.cost))
+    if best:
+        dropped = [each for each in dropped if not each.was_stopped_early]
+    near = dropped[: min(_NEAR_MISSES, max(runs // candidates[0].base.replications, not best))]
+    examiner.give_verdicts(near)
+    dearer = sorted((each for each in candidates if each.status == "dearer"), key=lambda each: each.rank)
+    shown = examiner.screen(
+        [each for each in dearer if not each.trials][: min(_DEARER_SHOWN, runs // 2)], range(1)
+    )
+    examiner.price([*near, *shown])
+    examiner.price_roughly([each for each in candidates if each.status in ("dropped", "fails")])

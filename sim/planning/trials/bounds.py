@@ -3,10 +3,9 @@
 import math
 
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes
-from sim.planning.trials.trial import GROWING
-from sim.planning.trials.trial_runner import TrialRunner
 from sim.runner.stats.intervals import Z90
 from sim.runner.stats.residuals import SCALES
+from sim.runner.verdict.judge import Judge
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 
@@ -24,18 +23,19 @@ def knee_error(experiment: Experiment) -> float:
     return Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
 
 
-def _low_end(search: RateSearch, found: Crossing, pace: StepSizes) -> float:
+def _low_end(search: RateSearch, found: Crossing, steps: StepSizes) -> float:
     """Where the unfavourable end of some metric's interval crosses its threshold."""
-    return min(search.crossing(found.good or 0.0, pace, "unfavourable").rate, found.rate)
+    return min(search.crossing(found.good or 0.0, steps, "unfavourable").rate, found.rate)
 
 
-def _high_end(search: RateSearch, found: Crossing, pace: StepSizes) -> float | None:
-    high = search.crossing(found.good or 0.0, pace, "favourable")
+def _high_end(search: RateSearch, found: Crossing, steps: StepSizes) -> float | None:
+    high = search.crossing(found.good or 0.0, steps, "favourable")
     upper = high.bad if high.bad is None or high.rate == high.good else high.rate
     return upper and max(upper, found.rate)
 
 
 def with_noise(search: RateSearch, found: Crossing, replications: int) -> Estimate:
+    """The capacity, with its interval from simulation noise."""
     if not found.good:
         return Estimate(value=0.0, low=0.0, high=0.0)
     if not found.bad:
@@ -47,19 +47,18 @@ def with_noise(search: RateSearch, found: Crossing, replications: int) -> Estima
 
 
 def with_model_error(
-    trial_runner: TrialRunner, experiment: Experiment, search: RateSearch, found: Crossing, rate: Estimate
+    judge: Judge, experiment: Experiment, search: RateSearch, found: Crossing, rate: Estimate
 ) -> tuple[Estimate, list[str]]:
     """Adds the predicted interval, and returns the model's warnings at the capacity."""
     if not (experiment.calibration and found.good and found.bad):
         return rate, []
-    predicted = search.through(lambda trial: trial_runner.predicted([trial])[0])
+    predicted = search.through(lambda trial: judge.probed_at_each_draw(judge.predicted([trial]))[0])
     low, shift = _low_end(predicted.up_to(found.bad), found, _OF_THE_MODEL), knee_error(experiment)
     high: float | None
     if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
-        high, has_shifted = found.rate**2 / low, False
+        high = found.rate**2 / low
     else:
         high = _high_end(predicted, found, _OF_THE_MODEL)
-        has_shifted = GROWING in predicted.at(found.bad).breaches
 
     def widened(end: float, sign: int, by: float) -> float:
         moved = found.rate * math.exp(sign * math.hypot(math.log(end / found.rate), by)) if end else 0.0
@@ -67,6 +66,6 @@ def with_model_error(
 
     update = {
         "predicted_low": widened(min(low, found.rate if rate.low is None else rate.low), -1, shift),
-        "predicted_high": high and widened(max(high, rate.high or high), 1, 0.0 if has_shifted else shift),
+        "predicted_high": high and widened(max(high, rate.high or high), 1, shift),
     }
     return rate.model_copy(update=update), predicted.at(found.good).point.warnings

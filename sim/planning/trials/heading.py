@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 
 from sim.loader import locate
-from sim.planning.results import Answer
-from sim.planning.trials.trial import Trial, guarded
+from sim.planning.results import Answer, Sensitivity, Standing
+from sim.planning.trials.blame import blamed, ceiling
 from sim.runner import result_of
+from sim.runner.stats.prediction import is_calibrated
+from sim.runner.verdict.lost_work import added_thresholds
+from sim.runner.verdict.trial import Trial
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 from sim.schema.thresholds import Threshold
+
+NO_FAILURES = "error_ratio <= 0"
 
 _MAIN_METRICS = (
     "goodput",
@@ -30,8 +35,25 @@ def require_load(experiment: Experiment) -> None:
         raise locate(experiment, InputError(problem, key="load"))
 
 
-def heading(experiment: Experiment, notes: Sequence[str], warnings: Sequence[str]) -> Answer:
-    result = result_of(experiment, [])
+def with_thresholds(experiment: Experiment) -> Experiment:
+    """A search needs something to hold. With no thresholds, that is to have no failures."""
+    return (
+        experiment if experiment.thresholds else experiment.model_copy(update={"thresholds": (NO_FAILURES,)})
+    )
+
+
+def heading(
+    experiment: Experiment, notes: Sequence[str], warnings: Sequence[str], sensitivity: Sequence[Sensitivity]
+) -> Answer:
+    result, judged = result_of(experiment, []), with_thresholds(experiment)
+    added = added_thresholds(judged)
+    if not experiment.thresholds:
+        notes = [*notes, "There are no thresholds, so to hold means no failures and no growing queue."]
+    if added:
+        notes = [
+            *notes,
+            f"To bound lost work, {' and '.join(added[:3])} is added; write your own to replace it.",
+        ]
     return Answer(
         name=result.name,
         engine=result.engine,
@@ -39,8 +61,11 @@ def heading(experiment: Experiment, notes: Sequence[str], warnings: Sequence[str
         seed=result.seed,
         replications=result.replications,
         model=result.model,
-        thresholds=list(guarded(experiment.thresholds)[0]),
+        calibrated=is_calibrated(experiment),
+        thresholds=[*judged.thresholds, *added],
+        sensitivity=list(sensitivity),
         inputs=result.inputs,
+        measurements=result.measurements,
         notes=list(dict.fromkeys(notes)),
         warnings=list(dict.fromkeys([*result.warnings, *warnings])),
     )
@@ -50,3 +75,20 @@ def main_metrics(trial: Trial) -> dict[str, Estimate]:
     """The usual metrics, and those of the thresholds."""
     judged = [Threshold.parse(text).metric for text in trial.experiment.thresholds]
     return {name: trial.point.metric(name) for name in (*_MAIN_METRICS, *judged)}
+
+
+def standing(name: str, trial: Trial) -> Standing:
+    point, bottleneck = trial.judged_point(), blamed(trial)
+    return Standing(
+        name=name,
+        holds=trial.holds(),
+        breaches=trial.breaches,
+        reasons=trial.reasons,
+        thresholds=point.thresholds,
+        guards=point.guards,
+        bottleneck=bottleneck,
+        ceiling=None if trial.holds() else ceiling(trial, bottleneck),
+        metrics=main_metrics(trial),
+        findings=trial.telling.point.findings,
+        periods=point.periods,
+    )

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sim.planning.trials.trial import GROWING, Side, Trial
+from sim.planning.trials.traffic import busiest, is_constant_rate
+from sim.runner.stats.checks import Side
+from sim.runner.verdict.growth import GROWING
+from sim.runner.verdict.trial import Trial
 
 _LARGEST_STEP = 4.0
 _SMOOTH_EXCESS = 1.0
@@ -34,6 +37,15 @@ class StepSizes:
     """The ratio of `bad` to `good` that is close enough, without and with a line to interpolate on."""
 
 
+def _rate_that_fills_the_proxy(trial: Trial) -> float:
+    """The constant rate at which the proxy's CPU would be full, if its use rose in proportion."""
+    experiment = trial.experiment
+    replicas, used = (trial.point.metric(name).value for name in ("proxy_replicas_peak", "proxy_cpu_cores"))
+    if not used or experiment.proxy.hpa or not all(map(is_constant_rate, experiment.loads)):
+        return math.inf
+    return busiest(experiment.loads) * (replicas or 0.0) * experiment.proxy.cpu.usable_cores / used
+
+
 class RateSearch:
     """Trials of one experiment by rate, each made once."""
 
@@ -55,12 +67,12 @@ class RateSearch:
         """The same trials, and none above this rate."""
         return RateSearch(self.at, self._lowest, highest)
 
-    def crossing(self, start: float, pace: StepSizes, side: Side = "mean") -> Crossing:
-        """The one nearest to `start`."""
-        good, bad = self._bracket(self._allowed(start), pace.step, side)
+    def crossing(self, start: float, steps: StepSizes, side: Side = "mean") -> Crossing:
+        """The crossing that is nearest to `start`."""
+        good, bad = self._bracket(self._allowed(start), steps.step, side)
         while good and bad:
             guess = self._interpolated(good, bad, side)
-            if bad / good <= (pace.at_a_cliff if guess is None else pace.on_a_slope):
+            if bad / good <= (steps.at_a_cliff if guess is None else steps.on_a_slope):
                 return Crossing(good, bad, good if guess is None else rounded(guess))
             rate = self._inside(good, bad, guess or self._below_throughput(good, bad))
             good, bad = (rate, bad) if self.at(rate).holds(side) else (good, rate)
@@ -79,7 +91,7 @@ class RateSearch:
                 target = nearest
             elif (
                 rising
-                and 1.05 * rate < (near := _NEARLY_FULL * self.at(rate).rate_that_fills_the_proxy) < target
+                and 1.05 * rate < (near := _NEARLY_FULL * _rate_that_fills_the_proxy(self.at(rate))) < target
             ):
                 # Far past this limit a run is slow, and tells little.
                 target, step = self._allowed(near), min(step, _NEARLY_FULL**-2)
@@ -92,16 +104,18 @@ class RateSearch:
 
     def _interpolated(self, good: float, bad: float, side: Side) -> float | None:
         """Where the first check crosses its bound; None if one of them jumps."""
-        before = {check.text: check.excess for check in self.at(good).checks(side)}
+        before = {
+            check.text: check.excess for check in sorted(self.at(good).checks(side), key=lambda c: c.excess)
+        }
         rates = []
         for check in self.at(bad).checks(side):
             if check.holds:
                 continue
-            if check.text == GROWING and good < (limit := self.at(bad).highest_steady_rate(side) or 0.0):
+            if check.text.startswith(GROWING):
+                if (limit := bad / (1 + check.excess)) <= good:
+                    return None
                 rates.append(limit)
-            elif (
-                check.text != GROWING and check.excess < _SMOOTH_EXCESS and -1 < before.get(check.text, 0) < 0
-            ):
+            elif check.excess < _SMOOTH_EXCESS and -1 < before.get(check.text, 0) < 0:
                 rates.append(good + (bad - good) * before[check.text] / (before[check.text] - check.excess))
             else:
                 return None
@@ -109,7 +123,10 @@ class RateSearch:
 
     def _below_throughput(self, good: float, bad: float) -> float | None:
         """A system that is overloaded shows what it can serve, and most break a little before that."""
-        served = self.at(bad).point.metric("goodput").value or 0.0
+        trial = self.at(bad)
+        served = trial.point.metric("goodput").value or 0.0
+        if not all(map(is_constant_rate, trial.experiment.loads)):
+            return None
         return 0.96 * served if good < 0.95 * served and served < 0.97 * bad else None
 
     @staticmethod

@@ -1,86 +1,31 @@
-"""The same experiment under more or less load."""
+"""How much load an experiment sends, and the same experiment with a useful number of requests."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from sim.control.drivers.shapes import client_changes, rate_changes
+from sim.control.drivers.shapes import end_of
 from sim.platforms import plugin_for
+from sim.runner.execution.effort import expected_requests
+from sim.runner.traffic.curves import Curve, is_open_loop, is_shaped, with_loads
+from sim.runner.verdict.growth import work_seconds
+from sim.runner.verdict.judge import Judge
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
-from sim.schema.thresholds import Threshold
+from sim.schema.thresholds import Threshold, is_total
 
-_GROWS_WITH_LENGTH = ("requests", "failures", "retries", "dropped", "seconds", "kills", "max_ms", "peak")
-_FREE_OF_LENGTH = ("_ms", "_ratio", "_cores", "_mean", "_per_request", "rps", "goodput")
 _SHORTEST_WINDOW = 3.0
 _LONGEST_WINDOW = 4 * 3600.0
-
-
-def with_loads(experiment: Experiment, loads: Sequence[Load]) -> Experiment:
-    return experiment.model_copy(update={"loads": tuple(loads)})
 
 
 def is_constant_rate(load: Load) -> bool:
     return load.kind == "rate" and not load.stages
 
 
-def end_of(load: Load) -> float:
-    if load.length is None and load.rate and load.requests:
-        return load.start + load.requests / load.rate
-    return load.start + (load.length or 0.0)
-
-
-def peak_level(load: Load) -> float:
-    """Its highest rate, or its most clients."""
-    length = load.length or float("inf")
-    if load.kind == "clients":
-        return max(clients for time, clients in client_changes(load) if time <= length)
-    levels = [0.0]
-    for (time, rate, slope), (until, _, _) in pairwise([*rate_changes(load), (length, 0.0, 0.0)]):
-        if time < length:
-            levels += [rate, rate + slope * (min(until, length) - time)] if slope else [rate]
-    return max(levels)
-
-
-def busiest(loads: Sequence[Load]) -> tuple[float, float]:
-    """The highest total of the measured rates at any one time, and when it begins."""
-
-    def total(time: float) -> float:
-        return sum(load.rate or 0.0 for load in loads if load.measured and load.start <= time < end_of(load))
-
-    start = max(sorted(load.start for load in loads), key=total)
-    return total(start), start
-
-
-def multiplied(experiment: Experiment, factor: float) -> Experiment:
-    """Every measured load is `factor` times as large, in the same shape and for as long."""
-    return with_loads(
-        experiment, [_multiplied(load, factor) if load.measured else load for load in experiment.loads]
+def busiest(loads: Sequence[Load]) -> float:
+    """The highest total of the measured constant rates at any one time."""
+    return max(
+        sum(load.rate or 0.0 for load in loads if load.measured and load.start <= time < end_of(load))
+        for time in (load.start for load in loads)
     )
-
-
-def _multiplied(load: Load, factor: float) -> Load:
-    def whole(count: float | None) -> int | None:
-        return None if count is None else max(round(count * factor), min(1, int(count)))
-
-    def level(target: float) -> float | None:
-        return whole(target) if load.kind == "clients" else target * factor
-
-    trace = load.trace and load.trace.model_copy(update={"scale": load.trace.scale * factor})
-    counts = {key: whole(getattr(load, key)) for key in ("clients", "burst", "requests", "max_clients")}
-    stages = tuple(stage.model_copy(update={"target": level(stage.target)}) for stage in load.stages)
-    rate = load.rate and load.rate * factor
-    return load.model_copy(update={**counts, "rate": rate, "trace": trace, "stages": stages})
-
-
-def work_seconds(experiment: Experiment) -> float:
-    """The mean time of a request to the slowest function, if it never waits."""
-    network = experiment.network.client_rtt.mean + experiment.network.pod_rtt.mean
-    service = max(
-        each.service_time.mean + each.overhead.mean + each.cpu.per_request.mean
-        for each in experiment.functions
-    )
-    calls = max(load.calls for load in experiment.loads)
-    return calls * (network + experiment.proxy.cpu.per_request.mean + service)
 
 
 def is_fixed_size(experiment: Experiment) -> bool:
@@ -90,28 +35,47 @@ def is_fixed_size(experiment: Experiment) -> bool:
     return pods and experiment.proxy.hpa is None and not experiment.events
 
 
+def happens_once(experiment: Experiment) -> bool:
+    """Whether a run tells of an occasion, such as a spike or a fault, and not of a state that goes on."""
+    loads = experiment.loads
+    is_timed = len({(load.start, load.length) for load in loads}) > 1 or bool(experiment.events)
+    return is_timed or any(is_shaped(load) or load.burst is not None for load in loads)
+
+
+def requests_in_a_run(judge: Judge, experiment: Experiment) -> float:
+    """Roughly how many requests are simulated to judge one replication."""
+    replays = [each for each in judge.replays(experiment) if not each.period or each.period.weight is None]
+    return 1 + sum(
+        Curve.of(load).area() if is_open_loop(load) else expected_requests(each.experiment, load)
+        for each in replays
+        for load in each.experiment.loads
+    )
+
+
 def _ties_to_length(experiment: Experiment) -> Iterator[bool]:
-    yield not is_fixed_size(experiment) or bool(experiment.phases)
-    yield experiment.proxy.ports is not None  # they run out only after a while
+    """Slow clocks are no such tie, since a soak outlasts them. A cold start is one."""
+    starts_warm = all(load.starts_warm for load in experiment.loads)
+    yield not (is_fixed_size(experiment) or starts_warm) or bool(experiment.phases or experiment.events)
     yield len({(load.start, load.length, load.warmup) for load in experiment.loads}) > 1
     yield not all(map(is_constant_rate, experiment.loads))
-    for text in experiment.thresholds:
-        metric = Threshold.parse(text).metric
-        yield metric.endswith(_GROWS_WITH_LENGTH) or not metric.endswith(_FREE_OF_LENGTH)
+    for threshold in map(Threshold.parse, experiment.thresholds):
+        yield is_total(threshold.metric) or threshold.metric.endswith(("max_ms", "peak", "peak_cores"))
 
 
 def resized(experiment: Experiment, fewest: int, most: int) -> Experiment:
-    """With a load long enough to send from `fewest` to `most` requests, unless its length matters."""
-    first = experiment.loads[0]
-    rate, _ = busiest(experiment.loads)
+    """The experiment with a load that sends from `fewest` to `most` requests, unless its length matters."""
+    first, rate = experiment.loads[0], busiest(experiment.loads)
     if not rate or first.length is None or any(_ties_to_length(experiment)):
         return experiment
     window, warmup, work = first.length - first.warmup, first.warmup, work_seconds(experiment)
-    if rate * window < fewest:
+    has_windows = any(Threshold.parse(text).scope == "window" for text in experiment.thresholds)
+    if rate * window < fewest and not has_windows:
         window = max(window, min(fewest / rate, _LONGEST_WINDOW))
-    elif rate * window > most:
+    elif rate * window > most and not (has_windows and is_fixed_size(experiment) and not first.starts_warm):
         shorter = min(window, max(most / rate, _SHORTEST_WINDOW, 50 * work))
-        window, warmup = shorter, min(warmup, max(warmup * shorter / window, 5 * work))
+        if is_fixed_size(experiment):
+            warmup = min(warmup, max(warmup * shorter / window, 5 * work))
+        window = shorter
     else:
         return experiment
     times = {"duration": round(warmup + window, 3), "warmup": round(warmup, 3)}

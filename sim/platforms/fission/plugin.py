@@ -10,10 +10,13 @@ from pydantic import JsonValue
 from sim.platforms.base import Changes, Plugin
 from sim.platforms.deployment import Field
 from sim.platforms.fission import patches
+from sim.platforms.fission.scaling import executor_scaling
+from sim.platforms.scaling import Demand, Scaling
 from sim.schema import limits
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 from sim.schema.platforms.fission import FissionFunction
+from sim.schema.platforms.fission_rules import by_environment
 
 if TYPE_CHECKING:
     from sim.control.core.world import World
@@ -42,6 +45,15 @@ class FissionPlugin(Plugin):
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         return None
 
+    def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
+        return executor_scaling(experiment, function, demand)
+
+    def function_groups(self, experiment: Experiment) -> dict[str, list[str]]:
+        groups = by_environment(experiment.functions)
+        return {
+            f"fission.environments.{name}": [each.name for each in group] for name, group in groups.items()
+        }
+
     def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
         settings = [(function, function.fission or FissionFunction()) for function in experiment.functions]
         return [(function, own.warm_pods) for function, own in settings if own.executor == "poolmgr"]
@@ -54,6 +66,11 @@ class FissionPlugin(Plugin):
             "warm-pool": {
                 "function.fission.poolsize": min(max(largest, 3) * _LARGER_POOL, limits.PODS),
                 "function.fission.environmentVersion": 3,
+                **(
+                    {"fission.environments": None}
+                    if experiment.fission and experiment.fission.environments
+                    else {}
+                ),
             },
             "untap-leak": {"fission.router.untapLeak": False},
             "kube-client": {"fission.executor.kubeClient": None},

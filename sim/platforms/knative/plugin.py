@@ -11,6 +11,8 @@ from sim.platforms.base import Changes, Plugin
 from sim.platforms.deployment import Field
 from sim.platforms.knative import patches
 from sim.platforms.knative.control.rules import Rules
+from sim.platforms.knative.scaling import kpa_scaling
+from sim.platforms.scaling import Demand, Scaling
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 
@@ -53,6 +55,9 @@ class KnativePlugin(Plugin):
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         rules = Rules.of(experiment.knative, function.knative)
         return rules.max_scale if rules.is_fixed else None
+
+    def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
+        return kpa_scaling(Rules.of(experiment.knative, function.knative), function, demand)
 
     def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
         return []

@@ -20,33 +20,35 @@ AnyAnswer = Capacity | Plan | Comparison
 
 
 def _document(answer: AnyAnswer) -> Document:
-    """Its first section has the findings."""
+    """The first section of each has the findings."""
     if isinstance(answer, Plan):
         return plan_document(answer)
     return capacity_document(answer) if isinstance(answer, Capacity) else comparison_document(answer)
 
 
 def print_answer(answer: AnyAnswer, console: Console) -> None:
-    """The findings and the verdict come last, since that is what stays on the screen."""
+    """The verdict leads, and is repeated at the end, since that is what stays on the screen."""
     document = _document(answer)
-    findings, *details = document.sections
+    style = {True: "bold green", False: "bold red", None: "bold"}[document.holds]
     print_text(document.title, console, "bold")
+    print_text(document.verdict, console, style)
+    console.print()
     for line in document.lead:
         print_text(line, console)
-    for section in (*details, findings):
+    for section in document.sections:
         if section.lines or section.code:
             console.print()
             print_text(section.title, console, "bold")
         for line in section.lines:
-            print_text(line, console)
+            print_text(line, console, "yellow" if section.title == "Warnings" else "")
         for line in section.code:
             console.out(printable(line, console), highlight=False)
         for table in section.tables:
-            print_table(table, console)
+            print_table(
+                replace(table, title="") if section.lines and table.title == section.title else table, console
+            )
     console.print()
-    print_text(
-        document.verdict, console, {True: "bold green", False: "bold red", None: "bold"}[document.holds]
-    )
+    print_text(document.verdict, console, style)
 
 
 def answer_page(answer: AnyAnswer, with_plots: bool) -> Document:

@@ -1,5 +1,7 @@
 """A comparison as a page."""
 
+from collections.abc import Iterator
+
 from sim.planning.results import BarVerdict, ComparedPoint, Comparison, Difference
 from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import (
@@ -12,7 +14,7 @@ from sim.report.format.text import (
     settings_label,
     shown,
 )
-from sim.report.pages.answer import remarks
+from sim.report.pages.answer import because, warnings_section
 from sim.report.pages.document import Document, Section
 from sim.schema.result import Estimate
 
@@ -39,19 +41,37 @@ def comparison_document(answer: Comparison) -> Document:
     tables = [_changes(answer), *(_differences(point, in_detail) for point in answer.points)]
     bars = [bar for point in answer.points for bar in point.bars]
     sections = [
+        Section("Verdicts", list(_verdicts(answer))),
+        warnings_section(answer.warnings),
         Section("Bars", tables=[_bars(answer)] if bars else []),
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
-        remarks(answer.notes, answer.warnings),
+        Section("Notes", answer.notes),
     ]
+    failing = [point.reasons[1] for point in answer.points if point.verdicts[1] is False]
+    is_judged = any(point.verdicts[1] is not None for point in answer.points)
+    verdict = f"B does not hold: {because(failing[0])}. " if failing else "B holds. " if is_judged else ""
     if not bars:
-        verdict = _summary(answer, in_detail)
-    elif answer.holds:
-        verdict = "Every bar holds."
+        verdict += _summary(answer, in_detail)
+    elif all(bar.holds for bar in bars):
+        verdict += "Every bar holds."
     else:
-        verdict = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
+        count = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
+        verdict = f"{verdict}{count}" if failing else count
     files = f"Both are from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
     lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs."
-    return Document("B against A", [lead], verdict, answer.holds if bars else None, sections)
+    return Document("B against A", [lead], verdict, answer.holds if bars or is_judged else None, sections)
+
+
+def _verdicts(answer: Comparison) -> Iterator[str]:
+    """Each side as `sim run` judges it, at its first point that fails."""
+    for side, name in enumerate("AB"):
+        judged = [point for point in answer.points if point.verdicts[side] is not None]
+        failing = next((point for point in judged if not point.verdicts[side]), None)
+        if failing:
+            where = f" at {_label(failing)}" if _label(failing) else ""
+            yield f"{name} does not hold{where}: {because(failing.reasons[side])}."
+        elif judged:
+            yield f"{name} holds."
 
 
 def _summary(answer: Comparison, in_detail: bool) -> str:

@@ -32,7 +32,7 @@ class Section:
 class Document:
     title: str
     lead: Sequence[str]
-    """Paragraphs under the title."""
+    """Paragraphs that say what was simulated."""
     verdict: str
     holds: bool | None
     """None if nothing was judged."""
@@ -55,8 +55,11 @@ def _fenced(lines: Sequence[str]) -> str:
 
 def to_markdown(document: Document, plot_folder: str = ".") -> str:
     """Plots are linked as PNG files in `plot_folder`, which is relative to the page."""
-    blocks = [f"# {markdown(document.title)}", *map(markdown, document.lead)]
-    blocks.append(f"**{markdown(document.verdict)}**")
+    blocks = [
+        f"# {markdown(document.title)}",
+        f"**{markdown(document.verdict)}**",
+        *map(markdown, document.lead),
+    ]
     for section in document.filled:
         blocks.append(f"## {markdown(section.title)}")
         bullet = "- " if len(section.lines) > 1 else ""

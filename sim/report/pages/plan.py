@@ -1,17 +1,32 @@
 """A plan as a page."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from pydantic import JsonValue
 
 from sim.loader.checks.questions import as_written
-from sim.planning.results import Option, Plan, under_condition
+from sim.planning.results import Option, Plan, RangeEnd, Sensitivity, under_condition
 from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import counted, metric_label, number, percent, setting, short_keys, shown
-from sim.report.pages.answer import asked, limit_named, provenance, remarks
+from sim.report.pages.answer import (
+    asked,
+    because,
+    ceiling_named,
+    limit_named,
+    provenance,
+    sensitivity_section,
+    uncalibrated,
+    warnings_section,
+)
+from sim.report.pages.cost import amount, cost_change, cost_label, cost_sentences, cost_tables
 from sim.report.pages.document import Document, Section
+from sim.report.series.verdicts import periods_table
 from sim.schema.thresholds import Threshold
 
 _MOST_ROWS = 10
+_MOST_CHANGES_NAMED = 4
 _NEAR_MISSES = 5
 _FRONTIER_NOTE = "Each is quicker than every cheaper set-up, leaving out those that fail for another reason."
 _VERDICTS = {"holds": PASS, "dearer": "not finished", "invalid": "invalid"}
@@ -19,14 +34,10 @@ _FATES = {
     "holds": "holding",
     "fails": "failing",
     "unconfirmed": "failing only on fresh seeds",
-    "dropped": "dropped early as hopeless",
+    "dropped": "dropped at a breach in one run",
     "dearer": "left as too dear",
     "invalid": "with settings that do not go together",
 }
-
-
-def cost_label(answer: Plan) -> str:
-    return "cost, cores" if answer.cost_unit == "cores" else "cost an hour"
 
 
 def plan_document(answer: Plan) -> Document:
@@ -36,7 +47,7 @@ def plan_document(answer: Plan) -> Document:
     missed = [
         option
         for option in answer.others
-        if option.breaches and option.cost is not None and (ceiling is None or option.cost <= ceiling)
+        if option.breaches and (ceiling is None or option.cost is None or option.cost <= ceiling)
     ]
     tables = [
         _options(answer, "Options that hold, cheapest first", answer.options[:_MOST_ROWS], _fates(answer)),
@@ -44,21 +55,54 @@ def plan_document(answer: Plan) -> Document:
             answer, "Cheaper, but failing" if answer.best else "The dearest tried", missed[-_NEAR_MISSES:]
         ),
         _options(answer, "Cost and latency frontier", _thinned(answer.frontier), _FRONTIER_NOTE),
-        _conditions(answer, chosen),
-        _reserved(answer, chosen),
     ]
+    tables = [_changes(answer), _functions(answer, chosen)] if answer.per_function else tables
+    tables += [_conditions(answer, chosen), *periods_table(chosen.conditions[0].periods)]
+    subject = "The plan" if answer.best else "The closest set-up"
     sections = [
         Section("Findings", list(_findings(answer, chosen))),
+        warnings_section(answer.warnings),
+        sensitivity_section(answer, subject, _at_an_end, partial(_cheaper, answer)),
+        Section("Cost", list(cost_sentences(answer)), tables=cost_tables(answer)),
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
+        Section("Notes", answer.notes),
         *(Section(patch.title, code=patch.text.splitlines()) for patch in answer.patches),
-        remarks(answer.notes, answer.warnings),
     ]
-    if answer.best:
-        verdict = f"The cheapest set-up that holds: {_named(chosen)}, {_priced(answer, chosen)}."
-    else:
-        verdict = f"No set-up holds. The closest is {_named(chosen)}."
     lead = [f"Simulated: {counted(answer.candidates, 'candidate')}, {provenance(answer)}.", asked(answer)]
+    verdict = _verdict(answer, chosen) + uncalibrated(answer)
     return Document(f"Plan for {answer.name}", lead, verdict, answer.best is not None, sections)
+
+
+def _verdict(answer: Plan, chosen: Option) -> str:
+    if not answer.best:
+        if chosen.holds:
+            return f"No set-up holds safely. The closest is {_named(answer, chosen)}, which holds only just."
+        return f"No set-up holds. The closest is {_named(answer, chosen)}."
+    if answer.calibrated is not None and not answer.changes and answer.current.holds:
+        return f"Change nothing: the file as written is the cheapest safe set-up, {_priced(answer, chosen)}."
+    now = "holds, but not safely" if answer.current.holds_at_bound is False else "holds"
+    now = now if answer.current.holds else "does not hold"
+    changes = [f"{each.key} from {setting(each.before)} to {setting(each.after)}" for each in answer.changes]
+    change = f"change {' and '.join(changes)}" if changes else f"set {_named(answer, chosen)}"
+    change = f"change the {len(changes)} settings below" if len(changes) > _MOST_CHANGES_NAMED else change
+    found = " found" if answer.per_function else ""
+    return (
+        f"The file as written {now}. For the cheapest safe set-up{found}, {change}. "
+        f"It costs {amount(answer, chosen.cost)}{cost_change(answer)}."
+    )
+
+
+def _at_an_end(end: RangeEnd) -> str:
+    return "a cheaper set-up holds" if end.cheaper is not None else "holds" if end.holds else "fails"
+
+
+def _cheaper(answer: Plan, each: Sensitivity) -> Iterator[str]:
+    for end, side in ((each.low, "at most"), (each.high, "at least")):
+        if end.cheaper is not None:
+            is_own = end.cheaper in ({}, answer.current.settings)
+            name = "the file as written" if is_own else _listed(end.cheaper)
+            name = "a cheaper set-up" if answer.per_function and not is_own else name
+            yield f"If that is {side} about {setting(end.break_even)}, {name} holds too, for less."
 
 
 def _thinned(options: Sequence[Option]) -> list[Option]:
@@ -68,13 +112,17 @@ def _thinned(options: Sequence[Option]) -> list[Option]:
     return [options[round(row * (len(options) - 1) / (_MOST_ROWS - 1))] for row in range(_MOST_ROWS)]
 
 
-def _named(option: Option) -> str:
+def _listed(settings: Mapping[str, JsonValue]) -> str:
     """With whole keys, as `--set` takes them."""
-    return ", ".join(f"{key}={as_written(value)}" for key, value in option.settings.items())
+    return ", ".join(f"{key}={as_written(value)}" for key, value in settings.items())
+
+
+def _named(answer: Plan, option: Option) -> str:
+    return "a choice for each function" if answer.per_function else _listed(option.settings)
 
 
 def _priced(answer: Plan, option: Option) -> str:
-    return f"at {number(option.cost)} {answer.cost_unit}"
+    return f"at {amount(answer, option.cost)}"
 
 
 def _fates(answer: Plan) -> str:
@@ -85,7 +133,9 @@ def _fates(answer: Plan) -> str:
 
 
 def _breaches(option: Option) -> list[str]:
-    """Worst first, each with the value that was reached: `p99_ms < 100 (2 times the load), got 143`."""
+    """Each with the value that was reached. An answer that was saved without reasons has only thresholds."""
+    if told := [under_condition(text, each.name) for each in option.conditions for text in each.reasons]:
+        return told
     reached = {}
     for standing in option.conditions:
         for verdict in standing.thresholds:
@@ -96,30 +146,49 @@ def _breaches(option: Option) -> list[str]:
 
 
 def _findings(answer: Plan, chosen: Option) -> Iterator[str]:
-    if not answer.best:
-        yield _fates(answer)
-        yield f"Where the closest fails: {'; '.join(_breaches(chosen))}."
-        if chosen.bottleneck == "none":
-            yield "Its requests hardly wait, so more capacity would not help."
-        else:
-            yield f"What binds there: {limit_named(chosen.bottleneck)}."
-    else:
-        yield f"It held again on {counted(answer.replications, 'fresh seed')}."
-        if answer.cautious == answer.best:
-            yield "It also holds at the unfavourable bound of each interval."
-        elif cautious := answer.cautious:
-            label = f"{_named(cautious)}, {_priced(answer, cautious)}"
-            yield f"At the unfavourable bound it does not hold; the cheapest that does is {label}."
-        elif chosen.holds_at_bound is not None:
-            yield "At the unfavourable bound it does not hold, and nor does any other that was finished."
     current = answer.current
-    if current.cost is not None:
-        state = "holds" if current.holds else f"does not hold: {_breaches(current)[0]}"
-        text = f"The file as written, {_priced(answer, current)}, {state}."
-        if answer.best and current.cost and chosen.cost is not None and chosen.cost != current.cost:
-            change = chosen.cost / current.cost - 1
-            text += f" The plan costs {percent(abs(change))} {'more' if change > 0 else 'less'}."
-        yield text
+    if current.breaches:
+        yield f"The file as written does not hold: {because(_breaches(current))}."
+    elif current.doubt and current.settings != chosen.settings:
+        yield f"The file as written holds, but not safely: {current.doubt}."
+    if answer.best:
+        yield "The plan held on fresh seeds too, and at the unfavourable bound of each interval."
+        if marginal := answer.marginal:
+            label = f"{_named(answer, marginal)}, {_priced(answer, marginal)}"
+            yield f"A cheaper one, {label}, is marginal: {marginal.doubt}."
+        if answer.per_function:
+            yield "Each function's settings were chosen by themselves, so a cheaper combination may exist."
+        return
+    yield from () if answer.per_function else [_fates(answer)]
+    if chosen.holds:
+        yield f"The closest holds on average, but {chosen.doubt}. Add larger values to plan.vary."
+        return
+    yield f"Where the closest fails: {because(_breaches(chosen))}."
+    if chosen.bottleneck == "none":
+        yield "Its requests hardly wait, so more capacity would not help."
+    else:
+        yield f"What binds there: {limit_named(chosen.bottleneck)}."
+    yield from [ceiling_named(each.ceiling) for each in chosen.conditions if each.ceiling][:1]
+
+
+def _changes(answer: Plan) -> Table:
+    rows = [[each.key, setting(each.before), setting(each.after)] for each in answer.changes]
+    return Table("What changes", ["setting", "as written", "plan"], rows)
+
+
+def _functions(answer: Plan, chosen: Option) -> Table:
+    metric = answer.latency_metric.rpartition(".")[2]
+
+    def figure(option: Option, name: str, of: str) -> float | None:
+        return shown(of, option.functions.get(name, {}).get(of)).value
+
+    names = sorted(chosen.functions, key=lambda name: -(figure(chosen, name, metric) or 0.0))
+    columns = [(answer.current, metric), (chosen, metric), (chosen, "error_ratio"), (chosen, "goodput")]
+    rows = [
+        [name, *(number(figure(option, name, of)) for option, of in columns)] for name in names[:_MOST_ROWS]
+    ]
+    headers = ["function", f"{metric_label(metric)} as written", *(metric_label(of) for _, of in columns[1:])]
+    return Table(f"The slowest functions of the {'plan' if answer.best else 'closest'}", headers, rows)
 
 
 def _keys(options: Sequence[Option]) -> dict[str, str]:
@@ -186,13 +255,3 @@ def _conditions(answer: Plan, option: Option) -> Table:
     title = f"The {'plan' if answer.best else 'closest'} under each condition"
     headers = ["condition", "verdict", metric_label("goodput"), *_figure_labels(answer), "binds"]
     return Table(title, headers, rows if len(rows) > 1 else [], prose=("verdict", "binds"))
-
-
-def _reserved(answer: Plan, option: Option) -> Table:
-    rows = [
-        [name, number(part.cpu_cores), number(part.memory_gib), number(part.cost)]
-        for name, part in option.reserved.items()
-    ]
-    note = "Means over time." + (" 8 GiB of memory count as one core." if answer.cost_unit == "cores" else "")
-    headers = ["part", "CPU cores", "memory GiB", cost_label(answer)]
-    return Table("What the plan reserves", headers, rows if answer.best else [], note=note)

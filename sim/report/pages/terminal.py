@@ -14,7 +14,7 @@ _METRICS_PER_MEASUREMENT = 3
 
 
 def print_result(result: Result, console: Console) -> None:
-    """Print the tables that have something to say, and end with the verdict.
+    """Print the verdict, the tables that have something to say, and the verdict again.
 
     A sweep also gets a plot in characters, on a terminal or when there are measurements to draw.
     """
@@ -22,6 +22,9 @@ def print_result(result: Result, console: Console) -> None:
     if not result.points:
         return
     sweep = Sweep(result)
+    verdict, style = diagnosis.verdict(sweep), "bold green" if result.holds else "bold red"
+    if verdict:
+        print_text(verdict, console, style)
     if fixed := {key: value for key, value in result.points[0].settings.items() if key not in sweep.keys}:
         print_text(f"With {settings_label(fixed)}", console)
     main, *further = figures.results(sweep)
@@ -42,12 +45,13 @@ def print_result(result: Result, console: Console) -> None:
         print_table(table, console)
     plot = text_plot(sweep, console.width) if console.is_terminal or result.measurements else []
     warnings = [f"Warning: {text}" for text in diagnosis.warnings(sweep)]
-    for lines, style in ((plot, ""), (warnings, "yellow")):
+    for lines, colour in ((plot, ""), (warnings, "yellow")):
         if lines:
             console.print()
         for line in lines:
-            print_text(line, console, style)
+            print_text(line, console, colour)
     for table in diagnosis.thresholds(sweep):
         print_table(table, console)
+    if verdict:
         console.print()
-        print_text(diagnosis.verdict(sweep), console, "bold green" if result.holds else "bold red")
+        print_text(verdict, console, style)

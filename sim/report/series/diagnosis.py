@@ -7,6 +7,7 @@ from sim.report.format.text import MISSING, counted, number, percent, setting, s
 from sim.report.series.axis import load_unit
 from sim.report.series.metric_tables import DETAILED_POINTS, thresholds_of
 from sim.report.series.sweep import Sweep
+from sim.report.series.verdicts import offenders_tables, periods_table, threshold_value
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.result import Finding, Point, Result
 
@@ -35,17 +36,17 @@ def _where(sweep: Sweep, points: Sequence[Point]) -> str:
 
 
 def verdict(sweep: Sweep) -> str:
-    """One sentence on the thresholds; empty if there are none."""
-    count = len({each.threshold for point in sweep.points for each in point.thresholds})
-    breached = [point for point in sweep.points if not point.holds]
-    if not count:
+    """Whether the result holds, and why not; empty if there are no thresholds."""
+    failing = [point for point in sweep.points if not point.holds]
+    if not any(point.thresholds for point in sweep.points):
         return ""
-    if not breached:
+    if not failing:
         return f"Every threshold holds{' at every point' if len(sweep.points) > 1 else ''}."
+    reasons = "; ".join(failing[0].reasons[:3])
     if len(sweep.points) == 1:
-        texts = [each.threshold for each in breached[0].thresholds if not each.holds]
-        return f"Breached: {'; '.join(texts)}."
-    return f"Thresholds are breached at {len(breached)} of {len(sweep.points)} points."
+        return f"It does not hold: {reasons}."
+    count = f"{len(failing)} of {len(sweep.points)}"
+    return f"It does not hold at {count} points. At {sweep.label(failing[0])}, {reasons}."
 
 
 def reach(sweep: Sweep) -> list[str]:
@@ -205,22 +206,28 @@ def sizing(sweep: Sweep) -> list[Table]:
 
 
 def thresholds(sweep: Sweep) -> list[Table]:
+    """The thresholds and the guards, and then the worst functions, windows and periods."""
     floors = {each.metric for each in thresholds_of(sweep) if not each.is_ceiling}
+    verdicts = [(point, each) for point in sweep.points for each in (*point.thresholds, *point.guards)]
     rows = []
-    for text in dict.fromkeys(each.threshold for point in sweep.points for each in point.thresholds):
-        judged = [
-            (point, each) for point in sweep.points for each in point.thresholds if each.threshold == text
-        ]
+    for text in dict.fromkeys(each.threshold for _, each in verdicts):
+        judged = [(point, each) for point, each in verdicts if each.threshold == text]
         breached = [(point, each) for point, each in judged if not each.holds]
         values = [each.value for _, each in breached or judged if each.value is not None]
         worst = (min if text.partition(">")[0].strip() in floors else max)(values, default=None)
-        value = "no data" if worst is None else percent(worst) if text.endswith("%") else number(worst, 4)
+        value = threshold_value(text, worst)
         where = [_where(sweep, [point for point, _ in breached]) if breached else ""] if sweep.keys else []
         rows.append([text, FAIL if breached else PASS, value, *where])
     headers = ["threshold", "verdict", *(["worst value", "breached at"] if sweep.keys else ["value"])]
     if sweep.keys and sweep.result.holds:
         headers, rows = headers[:-1], [row[:-1] for row in rows]
-    return [Table("Thresholds", headers, rows, prose=("verdict", "breached at"))] if rows else []
+    worst_point = next((point for point in sweep.points if not point.holds), sweep.points[-1])
+    where_label = f" at {sweep.label(worst_point)}" if sweep.keys else ""
+    return [
+        *([Table("Thresholds", headers, rows, prose=("verdict", "breached at"))] if rows else []),
+        *offenders_tables([*worst_point.thresholds, *worst_point.guards], where_label),
+        *periods_table(worst_point.periods, judged=bool(rows)),
+    ]
 
 
 def stages(sweep: Sweep) -> list[Table]:

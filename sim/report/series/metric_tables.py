@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import (
@@ -183,8 +184,24 @@ def platform(sweep: Sweep) -> list[Table]:
     return tables
 
 
+def _badness(point: Point, scope: str, entry: tuple[str, Metrics]) -> tuple[bool, float, float]:
+    """Those that breach come first, then those that fail most, then the slowest."""
+    name, metrics = entry
+    failed = [each for each in (*point.thresholds, *point.guards) if not each.holds]
+    breaches = any(
+        each.threshold.startswith(f"{scope}.{name}.")
+        or (
+            each.threshold.startswith(f"{scope}.")
+            and any(one.name == name and not one.holds for one in each.worst)
+        )
+        for each in failed
+    )
+    errors, p99 = (-(shown(metric, metrics.get(metric)).value or 0.0) for metric in ("error_ratio", "p99_ms"))
+    return not breaches, errors, p99
+
+
 def scopes(sweep: Sweep) -> list[Table]:
-    """By function and by load when there are several, and by phase when there is any."""
+    """By function and by load when there are several, the worst first, and by phase when there is any."""
     extras = {
         "function": ("pods_peak", "cold_starts"),
         "load": ("retries", "dropped"),
@@ -198,10 +215,14 @@ def scopes(sweep: Sweep) -> list[Table]:
         entries = []
         for point in points:
             named = list(getattr(point, f"{scope}s").items())
-            entries += [(point, name, metrics) for name, metrics in spaced(named, _MOST_NAMES)]
+            named = named if scope == "phase" else sorted(named, key=partial(_badness, point, scope))
+            chosen = spaced(named, _MOST_NAMES) if scope == "phase" else named[:_MOST_NAMES]
+            entries += [(point, name, metrics) for name, metrics in chosen]
             if len(named) > _MOST_NAMES:
-                note = f"Only some of the {len(named):,} {scope}s are shown; result.json has them all."
-        if entries:
+                some = "some" if scope == "phase" else "the worst"
+                note = f"Only {some} of the {len(named):,} {scope}s are shown; result.json has them all."
+        is_repeat = scope == "load" and all(list(each.loads) == list(each.functions) for each in points)
+        if entries and not is_repeat:
             names = [*_HEADLINE, *_not_zero(["error_ratio", *extra], [metrics for *_, metrics in entries])]
             rows = [[*sweep.cells(point), name, *_cells(metrics, names)] for point, name, metrics in entries]
             headers = [*sweep.headers, scope, *map(metric_label, names)]

@@ -10,6 +10,7 @@ from multiprocessing import current_process
 from queue import SimpleQueue
 from typing import Protocol, Self
 
+from sim.control.metering.early_stop import StopRule
 from sim.loader import locate
 from sim.runner.execution.effort import expected_seconds
 from sim.runner.execution.pool import LocalPool, available_cores, can_fork
@@ -42,6 +43,7 @@ class Run:
     replication: int = 0
     timeline: bool = False
     processes: Sequence[Process] = ()
+    stop: StopRule | None = None
 
     def bare(self) -> "Run":
         """Without the parts of the experiment that a simulation never reads."""
@@ -59,7 +61,9 @@ class Store(Protocol):
 def execute(run: Run) -> Outcome | InputError:
     """What a worker does. A refusal is returned, since a search may take it as an answer."""
     try:
-        return simulate(run.experiment, run.replication, timeline=run.timeline, processes=run.processes)
+        return simulate(
+            run.experiment, run.replication, timeline=run.timeline, processes=run.processes, stop=run.stop
+        )
     except InputError as refusal:
         return InputError(*refusal.args)  # without the traceback, which holds the whole simulation
 

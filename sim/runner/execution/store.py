@@ -16,6 +16,7 @@ from pydantic import TypeAdapter
 from sim.runner.execution.identity import simulator_identity
 from sim.runner.execution.runs import Run
 from sim.schema.outcome import Outcome
+from sim.schema.thresholds import window_metrics
 
 _KEPT_FOR_SECONDS = 14 * 24 * 3600
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.run")
@@ -98,7 +99,8 @@ class FolderStore:
 
     def _name(self, run: Run) -> str:
         settings = json.dumps(run.experiment.model_dump(exclude=_NEVER_SIMULATED))
-        described = f"{self._identity} {run.replication} {run.timeline} {settings}"
+        recorded = run.timeline, run.stop, window_metrics(run.experiment.thresholds)
+        described = f"{self._identity} {run.replication} {recorded} {settings}"
         return f"{hashlib.sha256(described.encode()).hexdigest()}.run"
 
     def _sweep_out_old(self) -> set[str]:

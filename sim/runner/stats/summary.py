@@ -6,13 +6,20 @@ from itertools import zip_longest
 
 from pydantic import JsonValue
 
+from sim.control.metering.windows import worst_windows
+from sim.runner.stats.checks import verdict_of
 from sim.runner.stats.intervals import estimate
 from sim.runner.stats.sizing import recipe
 from sim.schema.experiment import Experiment
-from sim.schema.metrics import PERCENTILES
-from sim.schema.outcome import Metrics, Occurrence, Outcome
-from sim.schema.result import Estimate, Finding, Point, Verdict
+from sim.schema.metrics import PERCENTILES, SCOPES
+from sim.schema.outcome import Metrics, Occurrence, Outcome, WindowValue
+from sim.schema.result import Estimate, Finding, Point
 from sim.schema.thresholds import Threshold
+
+NOT_STEADY = (
+    "no steady state: requests were still piling up when the load ended, "
+    "so a longer run would show longer latencies"
+)
 
 _LEAST_PRESSURE = 0.05
 _SAMPLES_BEYOND_A_PERCENTILE = 10
@@ -21,7 +28,7 @@ _SAMPLES_BEYOND_A_PERCENTILE = 10
 def summarize(
     experiment: Experiment, settings: Mapping[str, JsonValue], outcomes: Sequence[Outcome]
 ) -> Point:
-    """`experiment` is the one that was simulated, and `settings` only label the point."""
+    """The point of these outcomes. `experiment` is the one that was simulated; `settings` are a label."""
     metrics = _columns([outcome.metrics for outcome in outcomes])
     errors = _merged([outcome.errors.items() for outcome in outcomes])
     findings = _merged([[(noted.name, noted) for noted in outcome.findings] for outcome in outcomes])
@@ -47,9 +54,12 @@ def summarize(
         replications=metrics,
         timeline=outcomes[0].timeline,
     )
+    runs = [(0.0, outcome) for outcome in outcomes]
     return point.model_copy(
         update={
-            "thresholds": [_verdict(text, point) for text in experiment.thresholds],
+            "thresholds": [
+                verdict_of(text, point, worst_windows_of(text, runs)) for text in experiment.thresholds
+            ],
             "warnings": list(_warnings(experiment, point)),
             "sizing": recipe(point),
         }
@@ -113,24 +123,39 @@ def _merged(replications: Sequence[Iterable[tuple[str, Occurrence]]]) -> dict[st
     }
 
 
-def _verdict(text: str, point: Point) -> Verdict:
-    threshold = Threshold.parse(text)
-    value = point.metric(threshold.metric).value
-    return Verdict(threshold=text, value=value, holds=threshold.holds(value))
+def single_run(outcome: Outcome) -> Point:
+    """The metrics of one replication, as a point that thresholds can be held against."""
+
+    def exact(metrics: Metrics) -> dict[str, Estimate]:
+        return {name: Estimate.model_construct(value=value) for name, value in metrics.items()}
+
+    scopes = {
+        f"{scope}s": {name: exact(metrics) for name, metrics in outcome.scopes.get(scope, {}).items()}
+        for scope in SCOPES
+    }
+    return Point(settings={}, metrics={}).model_copy(update={"metrics": exact(outcome.metrics), **scopes})
+
+
+def worst_windows_of(threshold: str, runs: Sequence[tuple[float, Outcome]]) -> list[WindowValue]:
+    """The worst windows of a threshold's metric in these runs, each given with its starting time."""
+    path = Threshold.parse(threshold).metric
+    windows = [
+        WindowValue(each.start_s + offset, each.end_s + offset, each.value)
+        for offset, outcome in runs
+        for each in outcome.windows.get(path, ())
+    ]
+    return worst_windows(path, windows)
 
 
 def _warnings(experiment: Experiment, point: Point) -> Iterator[str]:
     if not point.steady:
-        yield (
-            "no steady state: requests were still piling up when the load ended, "
-            "so a longer run would show longer latencies"
-        )
+        yield NOT_STEADY
     if not point.metric("requests").value:
         yield "no request was sent after the warm-up; raise the load or lengthen it"
         return
     for path in dict.fromkeys(("p99_ms", *(Threshold.parse(text).metric for text in experiment.thresholds))):
         scope, dot, metric = path.rpartition(".")
-        if rank := PERCENTILES.get(metric.removeprefix("ok_")):
+        if (rank := PERCENTILES.get(metric.removeprefix("ok_"))) and not scope.startswith("window."):
             samples = point.metric(f"{scope}{dot}requests").value or 0
             if metric.startswith("ok_"):
                 samples -= point.metric(f"{scope}{dot}failures").value or 0

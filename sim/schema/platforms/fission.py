@@ -256,6 +256,13 @@ class Executor(Settings):
         return {} if self.kube_client else {"backgroundWrites": "API calls wait only with a kubeClient"}
 
 
+class Environment(Settings):
+    """What the functions that name one Environment share."""
+
+    poolsize: Count = Field(le=limits.PODS)
+    """Generic pods that it keeps warm. It replaces the `poolsize` of each of its functions."""
+
+
 class Fission(Settings):
     """The router and the executor. The router's replicas, CPU, pool and rollout are under `proxy`."""
 
@@ -263,3 +270,5 @@ class Fission(Settings):
     """Helm's `router` section, and what differs between releases."""
     executor: Executor = Executor()
     """Helm's `executor` section, and what differs between releases."""
+    environments: dict[str, Environment] = Field(default_factory=dict)
+    """By the name that functions give as their `environment`. `*` stands for all that are not named."""

@@ -10,6 +10,39 @@ from sim.schema.platforms.fission import Fission, FissionFunction
 _Reasons = dict[str, str]
 
 
+def by_environment(functions: Sequence[Function]) -> dict[str, list[Function]]:
+    """The poolmgr functions of each named environment."""
+    groups: dict[str, list[Function]] = {}
+    for function in functions:
+        settings = _settings(function)
+        if settings.executor == "poolmgr" and settings.environment:
+            groups.setdefault(settings.environment, []).append(function)
+    return groups
+
+
+def with_environments(fission: Fission | None, functions: Sequence[Function]) -> tuple[Function, ...]:
+    """The functions, each with the pool size that `fission.environments` gives its environment."""
+    environments, groups = fission.environments if fission else {}, by_environment(functions)
+    for name in environments.keys() - groups.keys() - {"*"}:
+        choice = (
+            f"write one of {', '.join(list(groups)[:10])}" if groups else "set function.fission.environment"
+        )
+        raise SettingError(
+            f"fission.environments.{name}", f"no poolmgr function has this environment; {choice}"
+        )
+
+    def sized(function: Function) -> Function:
+        settings = _settings(function)
+        shared = environments.get(settings.environment or "") or environments.get("*")
+        if shared is None or settings.executor != "poolmgr":
+            return function
+        return function.model_copy(
+            update={"fission": settings.model_copy(update={"poolsize": shared.poolsize})}
+        )
+
+    return tuple(map(sized, functions))
+
+
 def check_environments(functions: Sequence[Function]) -> None:
     """Functions that share a warm pool must agree on it, and all pools and Deployments must fit the limit."""
     first_of: dict[object, Function] = {}
@@ -30,7 +63,12 @@ def check_environments(functions: Sequence[Function]) -> None:
                 raise SettingError(
                     f"function.{index}.{key}",
                     f"{first.name} has another value, and shares the environment {settings.environment}; "
-                    "write the same for both, or name another environment",
+                    "write the same for both, or name another environment"
+                    + (
+                        f", or set fission.environments.{settings.environment}.poolsize"
+                        if "pool" in key
+                        else ""
+                    ),
                 )
     if pods > limits.PODS:
         raise SettingError(
