@@ -58,12 +58,20 @@ class Scaling:
     """The longest time from a change of load until the number of pods has followed it."""
     leaked_after: float | None = None
     """With a leak: the number of requests after which nothing is left to serve the next."""
+    bypasses_proxy: bool = False
+    """Whether requests then reach the pods directly."""
 
 
 def pods_to_keep_up(function: Function, demand: Demand) -> int:
     """The fewest pods whose workers and cores can serve the demand at all."""
-    busy_cores = demand.rate * function.cpu.per_request.mean / function.cpu.usable_cores
-    return math.floor(max(busy_cores, demand.concurrency / (function.workers or math.inf))) + 1
+    cores, slots = function.cpu.usable_cores, function.workers or math.inf
+    if (server := function.server) and server.kind != "go":
+        cores = cores if server.kind == "threads" else min(cores, server.processes)
+        threads = 1 if server.kind == "gunicorn-sync" else server.threads or math.inf
+        slots = min(slots, server.processes * threads)
+    return (
+        math.floor(max(demand.rate * function.cpu.per_request.mean / cores, demand.concurrency / slots)) + 1
+    )
 
 
 def hpa_scaling(hpa: Hpa | None, cores: float, request: float, start_s: float, key: str) -> Scaling | None:

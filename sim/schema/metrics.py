@@ -18,6 +18,11 @@ REQUEST_METRICS = {
         name: f"{meaning} of all requests, a timeout at its full length" for name, meaning in _LATENCY.items()
     },
     **{f"ok_{name}": f"{meaning} of successes" for name, meaning in _LATENCY.items()},
+    "ttfb_mean_ms": "mean time to the first byte of a success",
+    **{
+        f"ttfb_p{rank}_ms": f"time to the first byte of a success at percentile {rank}"
+        for rank in (50, 90, 95, 99)
+    },
     "cold_requests": "successes that waited for a pod to start",
     "cold_p50_ms": "their median latency",
     "cold_p95_ms": "their 95th percentile",
@@ -41,7 +46,7 @@ SYSTEM_METRICS = {
     "oom_kills": "replicas killed for their memory",
     "pods_peak": "the most pods given to functions at once",
     "pods_final": "pods given to functions at the end",
-    "pod_seconds": "their number, summed over time",
+    "pod_seconds": "their number summed over time, with those that are terminating",
     "pod_cpu_cores": "mean CPU of all function pods together, sidecars included",
     "cold_starts": "pods started or specialized for a function",
     "in_flight_mean": "mean number of requests that clients are waiting for",
@@ -103,8 +108,9 @@ BOTTLENECKS = {
     "activator-slice": "an activator's slice is full while another's has room; change the number of either",
     "sidecar-cpu": "the sidecar's cores; add cores or pods",
     "sidecar-cpu-limit": "the sidecar's CPU limit; raise or remove it",
+    "pod-backlog": "a busy event loop is slow to accept connections; keep more idle ones, or add pods",
     "pod-workers": "the application's workers; add workers or pods",
-    "pod-cpu": "the function's cores; add cores or pods",
+    "pod-cpu": "the function's cores, or the one thread of each process; add cores, processes or pods",
     "pod-cpu-limit": "the function's CPU limit; raise it or add pods",
     "cold-start": "waiting for a pod to start or be specialized; keep some warm",
     "warm-pool": "Fission's warm pool ran empty; raise poolsize",

@@ -17,7 +17,7 @@ from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
-from sim.planning.trials.traffic import resized
+from sim.planning.trials.traffic import is_fixed_size, resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
 from sim.runner.stats.checks import checks_of
@@ -46,6 +46,8 @@ _IN_A_TRIAL = (50_000, 100_000)
 _CHEAP = 40_000
 _AT_THE_START = 300_000
 _AT_THE_HIGHEST_RATE = 12_000_000
+_AT_THE_HIGHEST_RATE_IF_IT_SCALES = 600_000
+"""Such a system may have no limit, and the soak at the highest rate lasts minutes."""
 
 _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
@@ -118,7 +120,8 @@ class _Search:
         self._lowest = min(own, max(_LOWEST_RATE, 5 / run_length(self._sized(_LOWEST_RATE, _IN_A_TRIAL))))
         highest = min(
             _HIGHEST_RATE,
-            _AT_THE_HIGHEST_RATE / run_length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
+            (_AT_THE_HIGHEST_RATE if is_fixed_size(experiment) else _AT_THE_HIGHEST_RATE_IF_IT_SCALES)
+            / run_length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
             _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
         )
         self._highest = min(max(highest, 4 * own), limits.RATE)

@@ -43,8 +43,8 @@ class Container:
 
 
 def _cores(cpu: Cpu) -> float:
-    """As in Kubernetes, an absent request is the limit. With neither, it is the threads that can run."""
-    return cpu.request or cpu.limit or float(cpu.cores)
+    """The request, which is the limit if it is absent. With neither, the cores that are stated, or 1."""
+    return cpu.request or float(cpu.cores if "cores" in cpu.model_fields_set else 1)
 
 
 def _replica(experiment: Experiment) -> Amount:
@@ -202,6 +202,6 @@ def remarks(trial: Trial) -> Iterator[str]:
     if any(not each.cpu.request and not each.cpu.limit for each in experiment.functions):
         unreserved.append("a function's pod")
     if unreserved:
-        yield f"With no cpu.request or cpu.limit, {' or '.join(unreserved)} is charged its cpu.cores."
+        yield f"With no cpu.request or cpu.limit, {' or '.join(unreserved)} is charged its cpu.cores, or 1."
     for each in list(underrequested(trial))[:3]:
         yield f"{shortfall_text(*each)}. The use is what is charged, and it counts on room on the node."

@@ -74,6 +74,7 @@ def settled_at(experiment: Experiment, levels: dict[str, float]) -> Experiment:
     rates = {load.name: levels[load.name] if is_open_loop(load) else 1.0 for load in loads}
     scalings = function_scaling(experiment, rates)
     clock = max((each.clock_s for each in scalings.values()), default=_SHORTEST_S)
+    clock += max(each.termination.pre_stop + each.termination.quiet_period for each in experiment.functions)
     rate = sum(rates.values()) or 1.0
     if all(map(is_open_loop, loads)):
         warmup = min(clock, max(_SHORTEST_S, _REQUESTS_TO_SETTLE / rate))

@@ -21,5 +21,6 @@ def kpa_scaling(rules: Rules, function: Function, demand: Demand) -> Scaling | N
         idle_s = rules.stable_window + rules.scale_down_delay + max(rules.grace_period, rules.retention)
         pods, least = pods if demand.rate * idle_s > math.log(2) else 0, 0
         seconds, clock = seconds + max(rules.grace_period, rules.retention), "the wait to scale to zero"
-    most = rules.max_scale or None
-    return Scaling(rules.bounded(pods), rules.bounded(least), most, "knative.max-scale", clock, seconds)
+    pods, least, most = rules.bounded(pods), rules.bounded(least), rules.max_scale or None
+    is_direct = pods > 0 and rules.headroom(pods) >= wanted * rules.target
+    return Scaling(pods, least, most, "knative.max-scale", clock, seconds, bypasses_proxy=is_direct)

@@ -42,6 +42,8 @@ def warmed(experiment: Experiment) -> Experiment:
         for function in experiment.functions
     ]
     proxy = experiment.proxy
-    if scaling := proxy_scaling(experiment, sum(opening.values()) * proxy.cpu.per_request.mean):
+    direct = {name for name, each in scalings.items() if each.bypasses_proxy}
+    proxied = sum(each.count * rates[each.name] for each in functions if each.name not in direct)
+    if scaling := proxy_scaling(experiment, proxied * proxy.cpu.per_request.mean):
         proxy = proxy.model_copy(update={"replicas": max(proxy.replicas, scaling.pods)})
     return experiment.model_copy(update={"functions": tuple(functions), "proxy": proxy})

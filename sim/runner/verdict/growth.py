@@ -140,6 +140,8 @@ class Probe:
     queues: Sequence[Queue]
     push: float
     is_final: bool
+    may_convict: bool
+    """False if more pods may yet come, so that a shortfall proves nothing."""
 
 
 def probes(
@@ -162,12 +164,15 @@ def probes(
         rate, work = sum(rates.values()), work_seconds(experiment)
         length = max(min(requests / rate, _LONGEST_PROBE_S), _SERVICE_TIMES_IN_A_PROBE * work)
         push = max(_PUSH, 4 / math.sqrt(rate * length))
-        settled = last_change(experiment, levels) + _scaling_s(experiment, rates, outcomes)
+        # A queue that is stable without more pods needs no wait for them, so only the long probe waits.
+        scaling_s = _scaling_s(experiment, rates, outcomes)
+        is_final = requests == LONG_PROBE or (rate * length < 0.99 * requests and not scaling_s)
+        settled = last_change(experiment, levels) + (scaling_s if is_final else 0.0)
         begin = max(held_from(experiment, levels), settled) + length / 20
         longer = extended(experiment, levels, (begin, begin + length), push=1 + push, only=names)
         loads = tuple(load.model_copy(update={"graceful_stop": 0.0}) for load in longer.loads)
         probe = longer.model_copy(update={"loads": loads, "thresholds": ()})
-        yield Probe(probe, tested, push, requests == LONG_PROBE or rate * length < 0.99 * requests)
+        yield Probe(probe, tested, push, is_final, may_convict=is_final or not scaling_s)
 
 
 def _scaling_s(experiment: Experiment, rates: dict[str, float], outcomes: Sequence[Outcome]) -> float:
@@ -201,7 +206,7 @@ def read_probe(
         margin = max(probe.push / 2, 2 / math.sqrt(count))
         if shortfall < _PLAINLY_STABLE:
             continue
-        if not probe.is_final and shortfall < max(_PLAINLY_GROWING, 2 * margin):
+        if not probe.may_convict or (not probe.is_final and shortfall < max(_PLAINLY_GROWING, 2 * margin)):
             undecided.append(queue)
             continue
         times = queue.flows(outcome)[0].times_s
