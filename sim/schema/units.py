@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
@@ -20,6 +21,8 @@ _SCALE = {
 }
 _LONGEST_DURATION = 1e9
 _LONGEST_TEXT = 64
+_TIMES_OF_A_TRACE = 2**16
+"""The traces of a fleet repeat the same times, so each is converted once."""
 
 
 def _text_of(value: object, example: str) -> str:
@@ -37,7 +40,11 @@ def _text_of(value: object, example: str) -> str:
 
 def parse_duration(value: object) -> float:
     """Seconds in `250us` or `1m30s`. Only zero may go without a unit."""
-    text = _text_of(value, "250ms or 1m30s").replace("µ", "u").replace("μ", "u")
+    return _seconds_in(_text_of(value, "250ms or 1m30s").replace("µ", "u").replace("μ", "u"))
+
+
+@lru_cache(maxsize=_TIMES_OF_A_TRACE)
+def _seconds_in(text: str) -> float:
     if re.fullmatch(_NUMBER, text):
         if float(text) == 0:
             return 0.0
@@ -86,6 +93,7 @@ def _plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
+@lru_cache(maxsize=_TIMES_OF_A_TRACE)
 def format_duration(seconds: float) -> str:
     """The text that `parse_duration` reads back as exactly this value."""
     unit = "s" if seconds >= 1 or seconds == 0 else "ms" if seconds >= 1e-3 else "us"

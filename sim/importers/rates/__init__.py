@@ -1,23 +1,32 @@
 """Request rates over time: Prometheus answers, Grafana exports, and any CSV of time and rate."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from sim.importers.documents import find_documents
 from sim.importers.rates.answers import read_answers
 from sim.importers.rates.exports import read_csv
-from sim.importers.rates.series import Rates, Trace
+from sim.importers.rates.series import Export, Rates, Trace
 from sim.importers.rates.traffic import request_rates
 from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
-__all__ = ["Rates", "find_rates", "read_trace"]
+__all__ = ["Export", "Rates", "find_rates", "read_trace"]
 
 
-def read_trace(path: Path, series: str | None = None) -> Trace:
-    """Seconds from 0 and requests a second, of the named series or else of all the traffic."""
+def read_trace(path: Path, series: str | None = None, parsed: dict[Path, Export] | None = None) -> Trace:
+    """Seconds from 0 and requests a second, of the named series or else of all the traffic.
+
+    `parsed` keeps each file that was read, for the loads that take other series of it.
+    """
+    parsed = {} if parsed is None else parsed
+    if path in parsed:
+        with suppress(InputError):  # reading it again gives the error its place
+            return request_rates(parsed[path], path.stem, series).trace
     with open_input(path) as file:
-        if rates := find_rates(file, series):
-            return rates.trace
+        if export := _find_export(file):
+            parsed[path] = export
+            return request_rates(export, path.stem, series).trace
         raise InputError(
             "found no rates over time; use a Prometheus query_range answer, a Grafana CSV export, "
             "or a CSV with the headings time and rate"
@@ -26,8 +35,12 @@ def read_trace(path: Path, series: str | None = None) -> Trace:
 
 def find_rates(file: InputFile, series: str | None = None) -> Rates | None:
     """The file's request rates; None if it holds no series. Raises InputError if they cannot be used."""
+    export = _find_export(file)
+    return request_rates(export, Path(file.name).stem, series) if export else None
+
+
+def _find_export(file: InputFile) -> Export | None:
     documents = find_documents(file.plain)
     if documents.broken and file.plain.lstrip()[0] in "{[":
         raise documents.broken
-    export = read_answers([document for _, document in documents.found]) or read_csv(file.plain.split("\n"))
-    return request_rates(export, Path(file.name).stem, series) if export else None
+    return read_answers([document for _, document in documents.found]) or read_csv(file.plain.split("\n"))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sim.importers.rates import read_trace
+from sim.importers.rates import Export, read_trace
 from sim.loader.keys.dotted import EVERY, Names, dotted, parse_key
 from sim.loader.keys.shapes import NAMED, ROOT, Shape, attributes
 from sim.loader.merge.assignments import PRESENT, Assignment
@@ -89,6 +89,7 @@ class Draft:
         self._top = _opened(experiment)
         self._named: dict[str, dict[str, Any]] = {section: {} for section in NAMED}
         self._trace_places: dict[str, Place] = {}
+        self._trace_files: dict[Path, Export] = {}
         for section in NAMED:
             if self._top.pop(section, None) and experiment:
                 self._named[section] = _by_name(experiment, section)
@@ -172,5 +173,6 @@ class Draft:
         file, series = trace.get("file"), trace.get("series")
         if place and isinstance(file, str) and isinstance(series, str | None) and not trace.get("points"):
             with place.blamed(dotted(("load", name, "trace"))):
-                points = [[format_duration(time), rate] for time, rate in read_trace(Path(file), series)]
+                rates = read_trace(Path(file), series, self._trace_files)
+            points = [[format_duration(time), rate] for time, rate in rates]
             self._assign(("load", name, "trace", "points"), points)

@@ -17,12 +17,13 @@ from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
-from sim.planning.trials.traffic import is_fixed_size, resized
+from sim.planning.trials.traffic import resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
 from sim.runner.stats.checks import checks_of
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import run_length
+from sim.runner.traffic.warm_start import function_scaling
 from sim.runner.traffic.whole_trace import with_whole_traces
 from sim.runner.verdict.growth import work_seconds
 from sim.runner.verdict.judge import Judge
@@ -46,8 +47,9 @@ _IN_A_TRIAL = (50_000, 100_000)
 _CHEAP = 40_000
 _AT_THE_START = 300_000
 _AT_THE_HIGHEST_RATE = 12_000_000
-_AT_THE_HIGHEST_RATE_IF_IT_SCALES = 600_000
+_AT_THE_HIGHEST_RATE_IF_IT_SCALES = 300_000
 """Such a system may have no limit, and the soak at the highest rate lasts minutes."""
+_RATE_THAT_REACHES_A_CAP = 20_000.0
 
 _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
@@ -120,7 +122,7 @@ class _Search:
         self._lowest = min(own, max(_LOWEST_RATE, 5 / run_length(self._sized(_LOWEST_RATE, _IN_A_TRIAL))))
         highest = min(
             _HIGHEST_RATE,
-            (_AT_THE_HIGHEST_RATE if is_fixed_size(experiment) else _AT_THE_HIGHEST_RATE_IF_IT_SCALES)
+            (_AT_THE_HIGHEST_RATE if self._is_capped() else _AT_THE_HIGHEST_RATE_IF_IT_SCALES)
             / run_length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
             _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
         )
@@ -200,6 +202,12 @@ class _Search:
             )
 
         return capacity_sensitivity(self._judge, self._as_written, self._written, capacity, capacity_of)
+
+    def _is_capped(self) -> bool:
+        """Whether the pods are fixed, or stop growing at a rate that is not too high to simulate."""
+        loads = self._load.at(self._experiment, _RATE_THAT_REACHES_A_CAP).loads
+        scalings = function_scaling(self._experiment, {load.name: load.rate or 0.0 for load in loads})
+        return all(each.least == each.most for each in scalings.values())
 
     def _lasts_less_far(self, capacity: float) -> bool:
         """Whether a slow clock sets the capacity, which short pilots cannot see."""

@@ -35,6 +35,7 @@ Vary = Mapping[str, Sequence[JsonValue]]
 
 _PASSES = 3
 _REPAIRS = 12
+_REQUESTS_OF_A_LONG_LOAD = 500_000
 _REQUESTS_IN_A_SWEEP = 6_000_000
 _FUNCTION, _GROUP, _SHARED = range(3)
 _SYSTEM = ""
@@ -126,7 +127,9 @@ class PerFunctionSearch:
 
     def run(self) -> Candidate | None:
         """The set-up that was chosen, if it proves safe."""
-        for _ in range(_PASSES):
+        # Later passes only make the set-up cheaper, so a long load does without them.
+        is_long = requests_in_a_run(self._examiner.judge, self._experiment) > _REQUESTS_OF_A_LONG_LOAD
+        for _ in range(1 if is_long else _PASSES):
             before = dict(self._chosen)
             for level in (_FUNCTION, _GROUP, _SHARED):
                 self._sweep([block for block in self._chosen if block.level == level and self._valid[block]])

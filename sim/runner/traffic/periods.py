@@ -144,10 +144,13 @@ class _Chooser:
             yield Period("a typical time", start, start + self._length, weight=weight)
 
 
-def during(experiment: Experiment, period: Period) -> Experiment:
+def loads_during(experiment: Experiment, period: Period) -> list[Load]:
+    return [_clipped(load, period) for load in experiment.loads if period.function in (None, load.function)]
+
+
+def during(experiment: Experiment, period: Period, loads: Sequence[Load]) -> Experiment:
     """The experiment that simulates one period, with the thresholds that a period can be held to."""
     functions = [each for each in experiment.functions if period.function in (None, each.name)]
-    loads = [_clipped(load, period) for load in experiment.loads if period.function in (None, load.function)]
     thresholds = [text for text in experiment.thresholds if _suits(Threshold.parse(text), period, loads)]
     update = {"functions": tuple(functions), "loads": tuple(loads), "thresholds": tuple(thresholds)}
     return experiment.model_copy(update=update)

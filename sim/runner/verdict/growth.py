@@ -8,7 +8,7 @@ clearly more than that level. A queue that is busy all of the time never settles
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 import numpy
@@ -36,6 +36,7 @@ _PLAINLY_STABLE, _PLAINLY_GROWING = 0.0015, 0.04
 _LONGEST_PROBE_S = 50_000.0
 _SERVICE_TIMES_IN_A_PROBE = 50
 _FEWEST_WAITING = 0.5
+_STANDS_OUT = 1.5
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Queue:
 
     load: str | None = None
     function: str | None = None
+    is_shared: bool = field(default=False, compare=False)
+    """Whether its requests wait about as long as all others, which points to a limit that they share."""
 
     def counts(self, outcome: Outcome, name: str) -> Array:
         """One of a `Flow`'s lists, summed over the flows of this queue."""
@@ -114,11 +117,15 @@ def long_queues(
                 waiting[queue] += queued / len(outcomes)
                 arrivals[queue] += arrived / len(outcomes)
     # After n arrivals a saturated queue holds about the square root of n; with even ones, its shortfall.
-    return [
+    found = [
         queue
         for queue, count in arrivals.items()
         if waiting[queue] > max(_FEWEST_WAITING, min(0.1 * math.sqrt(count), 0.0005 * count))
     ]
+    if Queue() not in found:
+        return found
+    usual = _STANDS_OUT * waiting[Queue()] / arrivals[Queue()]
+    return [replace(each, is_shared=waiting[each] <= usual * arrivals[each]) for each in found]
 
 
 def _waiting(flow: Flow, levels: Levels, work_s: float) -> tuple[float, float]:
@@ -151,12 +158,11 @@ def probes(
     queues: Sequence[Queue],
     requests: int,
 ) -> Iterator[Probe]:
-    """A function's queue is probed without the loads on other functions, which would take all the time."""
+    """A function's own queue is probed without the loads on other functions, which would take all the time."""
     by_loads: dict[tuple[str, ...], list[Queue]] = defaultdict(list)
     for queue in queues:
-        callers = [
-            load for load in experiment.loads if queue.function in (None, load.function or queue.function)
-        ]
+        function = None if queue.is_shared else queue.function
+        callers = [load for load in experiment.loads if function in (None, load.function or function)]
         by_loads[tuple(load.name for load in callers)].append(queue)
     open_loops = {load.name for load in experiment.loads if is_open_loop(load) and load.name in levels}
     for names, tested in by_loads.items():

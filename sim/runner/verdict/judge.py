@@ -8,7 +8,7 @@ from sim.runner.stats.checks import Side
 from sim.runner.stats.prediction import drawn_variants, is_calibrated, with_predictions
 from sim.runner.stats.summary import summarize
 from sim.runner.traffic.levels import levels_of
-from sim.runner.traffic.periods import Period, during, has_periods, periods_of
+from sim.runner.traffic.periods import Period, during, has_periods, loads_during, periods_of
 from sim.runner.traffic.warm_start import warmed
 from sim.runner.verdict import growth
 from sim.runner.verdict.simulations import Found, Simulations, stop_rule
@@ -17,6 +17,7 @@ from sim.runner.verdict.trial import Lasting, Trial, soak_checks
 from sim.runner.verdict.whole_load import combined
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
+from sim.schema.load import Load
 from sim.schema.outcome import Outcome
 from sim.schema.thresholds import Threshold, is_mean, is_total
 from sim.simulation import Process
@@ -40,33 +41,35 @@ class Judge:
         self._processes = tuple(processes)
         self._replays: dict[int, tuple[Experiment, list[Replay]]] = {}
         self._draws: dict[int, tuple[Experiment, list[Experiment]]] = {}
-        self._periods: dict[object, tuple[Experiment, list[Period]]] = {}
+        self._periods: dict[object, tuple[Experiment, list[tuple[Period, list[Load]]]]] = {}
+        self._of_periods: set[int] = set()
 
     def forget(self) -> None:
         """Frees the outcomes that are kept."""
         self._simulations.forget()
         self._replays.clear()
         self._draws.clear()
+        self._of_periods.clear()
 
     def replays(self, experiment: Experiment) -> list[Replay]:
         """The experiment from a warm start where its load asks for one; or else each of its periods."""
         if id(experiment) not in self._replays:
-            found = [Replay(warmed(during(experiment, each)), each) for each in self._periods_of(experiment)]
+            found = [
+                Replay(warmed(during(experiment, period, loads)), period)
+                for period, loads in self._periods_of(experiment)
+            ]
+            self._of_periods |= {id(each.experiment) for each in found}
             self._replays[id(experiment)] = experiment, found or [Replay(warmed(experiment))]
         return self._replays[id(experiment)][1]
 
-    def _periods_of(self, experiment: Experiment) -> list[Period]:
-        key = (
-            tuple(map(id, experiment.loads)),
-            experiment.thresholds,
-            bool(experiment.events or experiment.phases),
-        )
+    def _periods_of(self, experiment: Experiment) -> list[tuple[Period, list[Load]]]:
+        """Each with its loads. The candidates of a search share their loads, and so their periods."""
+        is_timed = bool(experiment.events or experiment.phases)
+        key = tuple(map(id, experiment.loads)), experiment.thresholds, is_timed
         if key not in self._periods:
-            self._periods[key] = experiment, periods_of(experiment) if has_periods(experiment) else []
+            periods = periods_of(experiment) if has_periods(experiment) else []
+            self._periods[key] = experiment, [(each, loads_during(experiment, each)) for each in periods]
         return self._periods[key][1]
-
-    def verdicts(self, experiments: Sequence[Experiment]) -> list[Trial]:
-        return self.confirmed(self.measured(experiments))
 
     def measured(
         self,
@@ -162,7 +165,7 @@ class Judge:
 
     def _soaked(self, trials: Sequence[Trial]) -> list[Trial]:
         planned = [
-            (None, []) if each.lasting else soak_for(each.experiment, levels_of(each.experiment), each.point)
+            (None, []) if each.lasting else soak_for(each.experiment, levels_of(each.experiment), each.point, id(each.experiment) in self._of_periods)
             for each in trials
         ]
         groups = [

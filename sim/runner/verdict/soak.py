@@ -24,6 +24,8 @@ SETTLING = "settling"
 
 _SHORTEST_S = 60.0
 _LONGEST_S = 4 * 3600.0
+_LONGEST_OF_A_PERIOD_S = 900.0
+"""The busiest period of a trace starts warm, and the trace itself says that its level does not last."""
 _MOST_REQUESTS = 10_000_000
 _REQUESTS_WANTED, _REQUESTS_OF_EACH_LOAD = 100_000, 200
 _PORTS_AT_RISK = 0.4
@@ -98,14 +100,14 @@ def slow_clocks(experiment: Experiment, levels: Mapping[str, Levels], point: Poi
 
 
 def soak_for(
-    experiment: Experiment, levels: Mapping[str, Levels], point: Point
+    experiment: Experiment, levels: Mapping[str, Levels], point: Point, is_a_period: bool
 ) -> tuple[Soak | None, list[Check]]:
     """The soak that the result needs, if any, and a failed check for a leak that is too slow to simulate."""
     clocks = list(slow_clocks(experiment, levels, point))
     if not clocks:
         return None, []
     rates = [rate for rate in _lasting_rates(experiment, levels, point).values() if rate]
-    affordable = min(_LONGEST_S, _MOST_REQUESTS / sum(rates))
+    affordable = min(_LONGEST_OF_A_PERIOD_S if is_a_period else _LONGEST_S, _MOST_REQUESTS / sum(rates))
     leak = min((each for each in clocks if each.is_leak), key=lambda each: each.seconds, default=None)
     if leak and affordable < 1.5 * leak.seconds and leak.seconds < limits.SIMULATED_SECONDS:
         reason = f"after about {rough_duration(leak.seconds)}, {leak.name} leaves none to serve a request"

@@ -9,7 +9,7 @@ from sim.runner.stats.checks import Check, Side, checks_of, rough_duration
 from sim.runner.stats.summary import NOT_STEADY, single_run
 from sim.runner.traffic.curves import run_length
 from sim.runner.traffic.periods import Period
-from sim.runner.verdict.growth import GROWING, Growth
+from sim.runner.verdict.growth import GROWING, Growth, Queue
 from sim.runner.verdict.lost_work import added_thresholds, lost_work
 from sim.runner.verdict.soak import SETTLING, Soak
 from sim.schema.errors import InputError
@@ -93,11 +93,18 @@ class Trial:
     def checks_beyond_the_run(self, side: Side) -> list[Check]:
         """The checks that soaks and probes gave."""
         checks = [*(self.lasting.checks if self.lasting else ())]
-        checks += [each.check(self.experiment, each.room * self._doubt(side)) for each in self.growth or ()]
+        checks += [each.check(self.experiment, each.room * self._doubt(side)) for each in self._growths]
         checks += [check for _, part in self.parts for check in part.checks_beyond_the_run(side)]
         if side == "unfavourable" and (room := self.room_in_every_draw) is not None:
             checks.append(Check(GROWING, room >= 1, 1 / room - 1 if room else math.inf))
         return checks
+
+    @property
+    def _growths(self) -> list[Growth]:
+        """Where a shared limit makes every queue grow, it is told once."""
+        found = list(self.growth or ())
+        is_overall = any(each.queue == Queue() and each.room < 1 for each in found)
+        return [each for each in found if not (is_overall and each.queue.is_shared and each.queue != Queue())]
 
     @staticmethod
     def _doubt(side: Side) -> float:
