@@ -13,6 +13,7 @@ from sim.loader.checks.lost_fits import LostFits
 from sim.loader.checks.manifests import manifest_warnings, missing_service_times
 from sim.loader.checks.measurements import read_measurements
 from sim.loader.checks.questions import declared, searched, variants
+from sim.loader.checks.thresholds import PointlessThresholds
 from sim.loader.checks.unused import UnusedKeys
 from sim.loader.merge.catalog import find_experiment
 from sim.loader.merge.draft import Draft
@@ -65,13 +66,16 @@ def _resolve(source: SourceFile, overrides: tuple[Override, ...], default_name: 
     places = {(item.key, repr(item.value)): item.place for item in reversed(listed)}
     experiment._provenance = provenance = replace(provenance, declared=places)
 
-    lost, unused = LostFits(), UnusedKeys()
+    lost, unused, pointless = LostFits(), UnusedKeys(), PointlessThresholds(experiment)
     for variant in variants(experiment):
         doubts += missing_service_times(variant)
         lost.see(variant)
         unused.see(variant)
+        pointless.see(variant)
     for variant in searched(experiment):
         unused.see(variant)
+        pointless.see(variant)
+    pointless.refuse()
     warnings = (*manifest_warnings(experiment), *lost.warnings(), *unused.warnings(), *doubts)
     experiment._provenance = replace(provenance, warnings=tuple(dict.fromkeys(warnings)))
     return experiment

@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
@@ -22,6 +23,8 @@ _SCALE = {
 }
 _LONGEST_DURATION = 1e9
 _LONGEST_TEXT = 64
+_TIMES_OF_A_TRACE = 2**16
+"""The traces of a fleet repeat the same times, so each is converted once."""
 
 
 def _text_of(value: object, example: str) -> str:
@@ -39,11 +42,15 @@ def _text_of(value: object, example: str) -> str:
 
 def parse_duration(value: object) -> float:
     """Seconds in `250us` or `1m30s`. Only zero may go without a unit."""
-    if isinstance(value, str) and (plain := _PLAIN_DURATION.fullmatch(value)):  # a file of samples has many
+    if isinstance(value, str) and (plain := _PLAIN_DURATION.fullmatch(value)):  # samples and traces have many
         seconds = float(plain[1] + _EXPONENTS[plain[2]])
         if seconds >= 1e-9:
             return seconds
-    text = _text_of(value, "250ms or 1m30s").replace("µ", "u").replace("μ", "u")
+    return _seconds_in(_text_of(value, "250ms or 1m30s").replace("µ", "u").replace("μ", "u"))
+
+
+@lru_cache(maxsize=_TIMES_OF_A_TRACE)
+def _seconds_in(text: str) -> float:
     if re.fullmatch(_NUMBER, text):
         if float(text) == 0:
             return 0.0
@@ -97,6 +104,7 @@ def _plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
+@lru_cache(maxsize=_TIMES_OF_A_TRACE)
 def format_duration(seconds: float) -> str:
     """The text that `parse_duration` reads back as exactly this value."""
     unit = "s" if seconds >= 1 or seconds == 0 else "ms" if seconds >= 1e-3 else "us"

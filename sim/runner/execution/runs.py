@@ -10,6 +10,7 @@ from multiprocessing import current_process
 from queue import SimpleQueue
 from typing import Protocol, Self
 
+from sim.control.metering.early_stop import StopRule
 from sim.loader import locate
 from sim.runner.execution.effort import expected_seconds
 from sim.runner.execution.pool import LocalPool, available_cores, can_fork
@@ -44,6 +45,7 @@ class Run:
     replication: int = 0
     timeline: bool = False
     processes: Sequence[Process] = ()
+    stop: StopRule | None = None
 
     def bare(self) -> "Run":
         """This run without the parts of its experiment that a simulation never reads."""
@@ -61,7 +63,9 @@ class Store(Protocol):
 def execute(run: Run) -> Outcome | InputError:
     """Simulates one run. An InputError is returned, not raised, since a search may take it as an answer."""
     try:
-        return simulate(run.experiment, run.replication, timeline=run.timeline, processes=run.processes)
+        return simulate(
+            run.experiment, run.replication, timeline=run.timeline, processes=run.processes, stop=run.stop
+        )
     except InputError as refusal:
         return InputError(*refusal.args)  # without the traceback, which holds the whole simulation
 

@@ -19,6 +19,7 @@ from pydantic import BaseModel, TypeAdapter
 from sim.runner.execution.identity import simulator_identity
 from sim.runner.execution.runs import Run
 from sim.schema.outcome import Outcome
+from sim.schema.thresholds import window_metrics
 
 _KEPT_FOR_SECONDS = 14 * 24 * 3600
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.run")
@@ -116,7 +117,8 @@ class FolderStore:
 
     def _name(self, run: Run) -> str:
         settings = _digest([field for field in run.experiment if field[0] not in _NEVER_SIMULATED])
-        described = f"{self._identity} {run.replication} {run.timeline} {settings}"
+        recorded = run.timeline, run.stop, window_metrics(run.experiment.thresholds)
+        described = f"{self._identity} {run.replication} {recorded} {settings}"
         return f"{hashlib.sha256(described.encode()).hexdigest()}.run"
 
     def _remove_expired(self) -> set[str]:
