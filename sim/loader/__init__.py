@@ -3,7 +3,7 @@
 from sim.loader.checks.questions import at_settings
 from sim.loader.loading import from_mapping, load, warnings_of
 from sim.loader.merge.catalog import bundled_files
-from sim.loader.merge.origins import inputs, model_used, origin
+from sim.loader.merge.origins import inputs, is_assumed, model_used, origin
 from sim.loader.merge.overrides import apply, locate, parse_settings, setting, sweep_points
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "bundled_files",
     "from_mapping",
     "inputs",
+    "is_assumed",
     "load",
     "locate",
     "model_used",

@@ -43,6 +43,12 @@ class Plugin(ABC):
     def unused(self, experiment: Experiment) -> Iterator[tuple[str, str]]:
         """Each dotted key that has no effect on this platform, with the reason."""
 
+    # Calibrating
+
+    def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
+        """A function's settings during a warm load test: on exactly `pods`, or on enough for `in_flight`."""
+        return {} if pods is None else {"pods": pods, "hpa": None}
+
     # Planning
 
     @abstractmethod

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from sim.schema.base import Number, Settings
+from sim.schema.base import Number, PositiveCount, Settings, Share
 from sim.schema.errors import SettingError
 
 Family = Literal["throughput", "offered", "latency", "tail", "cpu", "memory", "errors", "ratios", "counts"]
@@ -39,6 +39,8 @@ class Measurement(Settings):
     """The settings under which it was taken, by dotted key."""
     use: Literal["fit", "check"] = "fit"
     """`fit` ones are fitted to; `check` ones are only ever predicted."""
+    refit: bool = False
+    """For a `check`: once it has been predicted, it joins the fit, so that the model rests on every test."""
     values: dict[str, Number] = Field(default_factory=dict)
     """What was measured, by metric."""
     file: str | None = None
@@ -58,6 +60,15 @@ class Measurement(Settings):
         return self
 
 
+class Tested(Settings):
+    """How the load tests were run, where that differs from the system that the file describes."""
+
+    pods: PositiveCount | None = None
+    """The pods that the tested function had throughout. Absent: it starts warm, and scales as the file says."""
+    through_proxy: bool = True
+    """False if the tests went straight to a pod, past the ingress and the router or activator."""
+
+
 class CalibratedValue(Settings):
     origin: Literal["measured", "fitted", "default"]
     """Whether it was read off, fitted, or assumed."""
@@ -73,6 +84,25 @@ class CalibratedValue(Settings):
     """Why a fitted value is in doubt, if it is."""
 
 
+Draws = dict[str, tuple[str | int | float, ...]]
+LoadMeasure = Literal["rps", "in_flight", "rps_per_pod", "in_flight_per_pod", "rps_per_replica"]
+
+
+class Structure(Settings):
+    """One explanation of what limited the tests."""
+
+    name: str
+    """A short label, such as `pod-cpu/node`."""
+    description: str = ""
+    """The explanation, in words."""
+    weight: Share
+    """How likely it is, beside the others."""
+    set: dict[str, JsonValue] = Field(default_factory=dict)
+    """The settings in which the structures differ, by dotted key."""
+    draws: Draws = Field(default_factory=dict)
+    """Its fitted values at the slow and the fast end of what the data allows."""
+
+
 class Calibration(Settings):
     """Written by `sim calibrate`."""
 
@@ -80,15 +110,26 @@ class Calibration(Settings):
     """The release that fitted it. Absent: 0.1.0, whose defaults the model then keeps."""
     values: dict[str, CalibratedValue] = Field(default_factory=dict)
     """The origin of each value, by dotted key."""
-    range: dict[Literal["rps", "in_flight"], tuple[_Amount, _Amount]] = Field(default_factory=dict)
-    """The lightest and heaviest load of the fit: requests a second, and requests in flight."""
+    range: dict[LoadMeasure, tuple[_Amount, _Amount]] = Field(default_factory=dict)
+    """The lightest and heaviest load that was measured: in all, for each pod and for each proxy replica."""
+    tested: dict[str, tuple[JsonValue, ...]] = Field(default_factory=dict)
+    """The values that the tests had for the settings which change costs. Any other value is an extrapolation."""
+    knee_error: Annotated[Number, Field(ge=0, le=10)] | None = None
+    """The error of the knee, as the standard deviation of a logarithm. Absent: no test reached the knee."""
     residuals: dict[Family, Annotated[Number, Field(ge=0, le=10)]] = Field(default_factory=dict)
-    """What the fit leaves unexplained beyond sampling noise, as the standard deviation of a logarithm."""
-    draws: dict[str, tuple[str | int | float, ...]] = Field(default_factory=dict)
+    """The error on tests left out of the fit, as the standard deviation of a logarithm."""
+    draws: Draws = Field(default_factory=dict)
     """Joint draws of the fitted values, by dotted key: the nth entries of all the lists go together."""
+    structures: tuple[Structure, ...] = ()
+    """The explanations that the data cannot tell apart, the model's own first. Answers hold under each."""
+    replaces: dict[str, JsonValue] = Field(default_factory=dict)
+    """The guesses in the file that it was fitted from. A file that still has one gets the fitted value."""
+    doubts: tuple[str, ...] = ()
+    """Why the model cannot be trusted. Every answer that uses it repeats these."""
 
     @model_validator(mode="after")
     def _draws_are_joint(self) -> Self:
-        if len({len(column) for column in self.draws.values()}) > 1 or not all(self.draws.values()):
+        for draws in (self.draws, *(structure.draws for structure in self.structures)):
+          if len({len(column) for column in draws.values()}) > 1 or not all(draws.values()):
             raise SettingError("draws", "every key needs the same number of draws; run sim calibrate again")
         return self

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sim.schema import limits, platforms
 from sim.schema.base import PositiveCount, Settings
-from sim.schema.calibration import Calibration, Measurement
+from sim.schema.calibration import Calibration, Measurement, Tested
 from sim.schema.derived_defaults import completed_cpu, completed_function, completed_proxy
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
@@ -71,6 +71,8 @@ class Experiment(Settings):
     """Conditions such as `p99_ms < 200` or `phase.burst.error_ratio < 0.1%`."""
     measurements: tuple[Measurement, ...] = ()
     """Results of real load tests, drawn on the plots and used by `sim calibrate`."""
+    tested: Tested = Tested()
+    """How those tests were run."""
     fit: dict[str, tuple[JsonValue, JsonValue]] = Field(default_factory=dict)
     """The dotted keys that `sim calibrate` may change, each with its bounds."""
     plan: Plan | None = None

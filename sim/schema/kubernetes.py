@@ -164,3 +164,11 @@ class Cluster(Settings):
 class Host(Settings):
     cores: PositiveCount = Field(le=limits.CORES)
     """Cores shared by everything placed on this host."""
+    busy: Cores = 0.0
+    """CPU that other processes take from them, such as Kubernetes itself or a load generator."""
+
+    @model_validator(mode="after")
+    def _leaves_room_for_work(self) -> Self:
+        if self.busy > 0.99 * self.cores:
+            raise SettingError("busy", "this leaves no CPU for requests; write less than the cores")
+        return self

@@ -43,7 +43,7 @@ class World:
         cluster = experiment.cluster
         self.nodes = Nodes(cluster.max_pods, self._note_full_cluster)
         self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
-        self._hosts = {name: Host(host.cores) for name, host in experiment.hosts.items()}
+        self._hosts = {name: Host(host.cores - host.busy) for name, host in experiment.hosts.items()}
         self._period_phases = self.streams.uniform("cfs-period")
         self._collections = self.streams.uniform("gc")
         stalled = {event.target for event in experiment.events if event.stall}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
+from sim.fitting.observations.load_tests import LoadTest
 from sim.importers.conventions import as_reported
 from sim.loader import apply
 from sim.runner.stats.residuals import SCALES, family_of
@@ -37,6 +38,11 @@ class Figure:
         return self.measurement.name or named or f"measurement {self.number + 1}"
 
     @property
+    def is_telling(self) -> bool:
+        """A zero, or a rate that was simply offered, is matched by any model."""
+        return bool(self.recorded) and self.family != "offered"
+
+    @property
     def floor(self) -> float:
         return SCALES[self.family].floor
 
@@ -49,9 +55,10 @@ class Figures:
         self.all: list[Figure] = []
         self._known: dict[str, int] = {}
         for number, each in enumerate(measurements):
-            setup = self._setup(each.set)
-            baseline = None if each.relative_to is None else self._setup(each.set | each.relative_to)
             variant = apply(experiment, each.set)
+            settings = LoadTest(each, variant).settings()
+            setup = self._setup(settings)
+            baseline = None if each.relative_to is None else self._setup(settings | each.relative_to)
             for metric, value in each.values.items():
                 family = family_of(metric, baseline is None and _was_offered(variant, metric, value))
                 self.all.append(Figure(each, number, metric, value, setup, baseline, family))

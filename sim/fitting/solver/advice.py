@@ -60,7 +60,7 @@ def next_test(objective: Objective, refined: Refined, draws: Array) -> NextTest 
         return None
     planned = [Measurement(set=base | changes, values=dict.fromkeys(metrics, 1)) for _, changes in options]
     figures = Figures(objective.experiment, planned)
-    trial = Objective(objective.experiment, space, figures, objective.runner, objective.pace)
+    trial = Objective(objective.experiment, space, figures, objective.runner, objective.counter)
     reaches = [[max(0.25, room(space, values, sign * _REACH * axis)) for sign in (1, -1)] for axis in axes]
     ends = [
         space.snap(values + sign * part * _REACH * axis)

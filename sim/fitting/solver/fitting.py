@@ -9,7 +9,7 @@ from sim.fitting.observations.figures import Figures, worth_fitting
 from sim.fitting.solver import diagnostics as doubts
 from sim.fitting.solver.advice import NextTest, next_test
 from sim.fitting.solver.choice import sensible_keys
-from sim.fitting.solver.objective import MISSING, Objective, Pace
+from sim.fitting.solver.objective import MISSING, Objective, RunCounter
 from sim.fitting.solver.parameters import Array, Bounds, space_of
 from sim.fitting.solver.posterior import posterior, representative
 from sim.fitting.solver.refinement import Effort, Refined, below_any_knee, refine
@@ -47,8 +47,8 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     effort = Effort.of(experiment.replications)
     size = len(space.start)
     planned = 20 + 8 * size + 2 * effort.centre + (4 if advise else 2) * size * effort.probe
-    pace = Pace(progress, planned * len(figures.setups))
-    objective = Objective(experiment, space, figures, runner, pace)
+    counter = RunCounter(progress, planned * len(figures.setups))
+    objective = Objective(experiment, space, figures, runner, counter)
     rough = search(objective)
     _check_simulated(objective, rough.values)
     refined = refine(objective, rough, effort)
@@ -76,7 +76,7 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     warnings += [*contradictions(experiment, figures), *doubts.misfits(figures.all, refined)]
     advice = next_test(objective, widest, draws) if advise else None
     fitted = fitted.model_copy(update={"calibration": calibration})
-    return Fit(fitted, values, chosen, warnings + _lost_keys(experiment, chosen), advice, pace.done)
+    return Fit(fitted, values, chosen, warnings + _lost_keys(experiment, chosen), advice, counter.done)
 
 
 def _figures(experiment: Experiment) -> Figures:

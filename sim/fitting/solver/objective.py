@@ -1,6 +1,7 @@
 """Simulates the measurements at trial values, on common random numbers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from sim.runner import Progress, Run, Runner
 from sim.runner.execution.effort import expected_seconds
 from sim.runner.stats.fitted import with_values
 from sim.runner.stats.prediction import load_of
+from sim.schema.calibration import LoadMeasure
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
@@ -19,7 +21,7 @@ MISSING = 5.0
 """The error of a figure that a run could not give, such as the latency of no success: a factor of 150."""
 
 
-class Pace:
+class RunCounter:
     """Counts runs for a progress bar whose total can only be guessed."""
 
     def __init__(self, progress: Progress | None, expected: int) -> None:
@@ -38,19 +40,19 @@ class Objective:
     """Replication n has the same random numbers at all values, so a difference is mostly their effect."""
 
     def __init__(
-        self, experiment: Experiment, space: Space, figures: Figures, runner: Runner, pace: Pace
+        self, experiment: Experiment, space: Space, figures: Figures, runner: Runner, counter: RunCounter
     ) -> None:
         self.experiment = experiment
         self.space = space
         self.figures = figures
         self.runner = runner
-        self.pace = pace
+        self.counter = counter
         self.refusal: InputError | None = None
         """Why the last run that could not be simulated was refused."""
         self._floors = np.array([figure.floor for figure in figures.all])
         self._recorded = np.log(np.array([figure.recorded for figure in figures.all]) + self._floors)
         self._errors: dict[tuple[bytes, int], Array] = {}
-        self._loads: dict[bytes, list[dict[str, float]]] = {}
+        self._first_runs: dict[bytes, list[Outcome]] = {}
 
     def variants(self, values: Array) -> dict[int, Experiment]:
         """By set-up, leaving out those that these values make invalid."""
@@ -87,12 +89,12 @@ class Objective:
                 self.refusal = outcome
             else:
                 outcomes[key][setup] = outcome
-            self.pace.step(len(runs) - count)
+            self.counter.step(len(runs) - count)
         for key, found in outcomes.items():
             simulated = np.array(self.figures.simulated(found), dtype=float)
             self._errors[key] = np.nan_to_num(np.log(simulated + self._floors) - self._recorded, nan=MISSING)
             if not key[1]:
-                self._loads[key[0]] = [load_of([found[setup]]) for setup in sorted(found)]
+                self._first_runs[key[0]] = [replace(found[setup], latencies={}) for setup in sorted(found)]
         return np.array([[self._errors[p.tobytes(), n] for n in range(replications)] for p in points])
 
     def simulated(self, values: Array, replications: int) -> list[float | None]:
@@ -102,7 +104,11 @@ class Objective:
         given = errors != MISSING
         return [float(f[g].mean()) if g.any() else None for f, g in zip(found.T, given.T, strict=True)]
 
-    def loads(self, values: Array) -> list[dict[str, float]]:
-        """How heavy each set-up's load is at these values."""
+    def first_runs(self, values: Array) -> list[Outcome]:
+        """The first replication of each set-up that can be simulated at these values."""
         self.errors([values])
-        return self._loads[values.tobytes()]
+        return self._first_runs[values.tobytes()]
+
+    def loads(self, values: Array) -> list[dict[LoadMeasure, float]]:
+        """How heavy each set-up's load is at these values."""
+        return [load_of([outcome]) for outcome in self.first_runs(values)]

@@ -12,7 +12,7 @@ from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
-_NOT_FOR_MODELS = ("load", "sweep", "thresholds", "fit", "plan")
+_NOT_FOR_MODELS = ("load", "sweep", "thresholds", "tested", "fit", "plan")
 
 
 def bundled_files(folder: Literal["models", "experiments"]) -> dict[str, Path]:

@@ -20,7 +20,7 @@ from sim.schema.result import Input, ModelUsed
 
 _NOT_INPUTS = (
     *("version", "name", "description", "model", "calibration", "seed", "replications"),
-    *("sweep", "thresholds", "measurements", "fit", "plan"),
+    *("sweep", "thresholds", "measurements", "tested", "fit", "plan"),
 )
 _ALWAYS_LISTED: tuple[Steps, ...] = (
     ("network", "clientRtt"),
@@ -93,6 +93,12 @@ def origin(experiment: Experiment, key: str) -> Input:
     names = names_of(experiment)
     first = for_each_name(parse_key(key, names), names)[0]  # as for `setting`
     return _Origins(experiment).of(first).model_copy(update={"key": key})
+
+
+def is_assumed(experiment: Experiment, key: str) -> bool:
+    """Whether the key's value is a guess: its line is marked as assumed, or an earlier fit chose it."""
+    found = origin(experiment, key)
+    return found.origin == "fitted" or found.source.startswith("assumed in ")
 
 
 def inputs(experiment: Experiment) -> list[Input]:

@@ -17,7 +17,7 @@ class Guest:
 class Host:
     """The kernel gives every runnable thread an equal part of the cores."""
 
-    def __init__(self, cores: i64) -> None:
+    def __init__(self, cores: float) -> None:
         self._cores = cores
         self._threads: i64 = 0
         self._speed = 1.0
@@ -28,7 +28,7 @@ class Host:
         self._threads += after - before
         if after == 0:
             self._busy.remove(guest)
-        speed = float(self._cores) / float(self._threads) if self._threads > self._cores else 1.0
+        speed = self._cores / float(self._threads) if float(self._threads) > self._cores else 1.0
         if speed != self._speed:
             self._speed = speed
             for other in self._busy:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,16 @@ class FissionPlugin(Plugin):
 
     def unused(self, experiment: Experiment) -> Iterator[tuple[str, str]]:
         yield "proxy.transport.dialTimeout", "fission times its dials by its own ladder"
+
+    def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
+        settings = function.fission or FissionFunction()
+        if settings.executor != "poolmgr" and pods is not None:
+            return {"pods": pods, "hpa": None, "fission.minScale": pods, "fission.maxScale": pods}
+        if pods is not None or function.pods is not None:
+            return {"pods": pods or function.pods}
+        if settings.executor != "poolmgr":
+            return {"pods": max(1, settings.min_scale or 0)}
+        return {"pods": min(max(1, math.ceil(in_flight / settings.requests_per_pod)), settings.concurrency)}
 
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         return None

@@ -50,6 +50,11 @@ class KnativePlugin(Plugin):
                 f"to use all {replicas}, {rules.how_to_use(replicas, rules.max_scale)}",
             )
 
+    def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
+        if pods is None:
+            return {"pods": 1} if function.pods is None else {}
+        return {"pods": pods, "knative.min-scale": pods, "knative.max-scale": pods, "knative.activation-scale": None}
+
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         rules = Rules.of(experiment.knative, function.knative)
         return rules.max_scale if rules.is_fixed else None

@@ -1,0 +1,44 @@
+"""What a set of load tests shows of the knee, before anything is simulated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sim.fitting.observations.load_tests import LoadTest
+
+_FIRST_SIGN = 1.15
+_PAST_IT_CLOSED, _PAST_IT_OPEN = 1.5, 2.5
+"""Latency over that of the lightest test. An open loop queues well before its knee."""
+
+
+@dataclass(frozen=True)
+class Knee:
+    light_latency: float
+    """Of the quickest test, in seconds."""
+    busiest: LoadTest
+    """The test with the highest rate for each pod."""
+    rate: float
+    """That test's rate."""
+    past_it: list[LoadTest]
+    is_in_sight: bool
+    """Whether latency rose with the load at all."""
+
+    @property
+    def rate_per_pod(self) -> float:
+        return self.rate / self.busiest.pods
+
+
+def knee_of(tests: Sequence[LoadTest]) -> Knee | None:
+    """None unless a steady test gives both a rate and a latency."""
+    known = [(test, test.rate, test.latency) for test in tests if test.is_steady and test.rate and test.latency]
+    if not known:
+        return None
+    lightest, _, light_latency = min(known, key=lambda entry: entry[2])
+    busiest, rate, _ = max(known, key=lambda entry: entry[1] / entry[0].pods)
+    rises = [(test, latency / light_latency) for test, rate, latency in known if rate > 0.7 * (lightest.rate or 0)]
+    past_it = [
+        test
+        for test, rise in rises
+        if test.is_overloaded or rise > (_PAST_IT_CLOSED if test.clients else _PAST_IT_OPEN)
+    ]
+    is_in_sight = bool(past_it) or any(rise > _FIRST_SIGN for _, rise in rises)
+    return Knee(light_latency, busiest, rate, past_it, is_in_sight)

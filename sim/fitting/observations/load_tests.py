@@ -1,0 +1,113 @@
+"""What a measurement says of its load, by the operational laws alone, and how to simulate it as it was run."""
+
+import math
+from dataclasses import dataclass
+
+from sim.loader import apply
+from sim.platforms import plugin_for
+from sim.platforms.base import Changes
+from sim.schema.calibration import Measurement
+from sim.schema.experiment import Experiment
+from sim.schema.function import Function
+
+_RATES = ("goodput", "rps")
+_TYPICAL_LATENCIES = ("mean_ms", "ok_mean_ms", "p50_ms", "ok_p50_ms")
+_ANY_LATENCIES = ("p90_ms", "ok_p90_ms", "p95_ms", "ok_p95_ms", "p99_ms", "ok_p99_ms")
+_OF_COLD_STARTS = ("cold_", "specializations")
+
+
+def tested_functions(experiment: Experiment) -> list[Function]:
+    """The functions that the experiment's measured loads call."""
+    called = {load.function for load in experiment.loads if load.measured}
+    return [function for function in experiment.functions if called & {None, function.name}]
+
+
+@dataclass(frozen=True)
+class LoadTest:
+    measurement: Measurement
+    experiment: Experiment
+    """With the measurement's own settings."""
+
+    def _first(self, metrics: tuple[str, ...]) -> float | None:
+        return next((self.measurement.values[name] for name in metrics if self.measurement.values.get(name)), None)
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it is a constant load on a warm system, to which the operational laws apply."""
+        loads = [load for load in self.experiment.loads if load.measured]
+        is_constant = bool(loads) and all(load.kind in ("clients", "rate") and not load.stages for load in loads)
+        return is_constant and self.measurement.relative_to is None
+
+    @property
+    def clients(self) -> int:
+        return sum(load.clients or 0 for load in self.experiment.loads if load.measured)
+
+    @property
+    def offered(self) -> float:
+        """The rate of its open loops."""
+        return sum(load.rate or 0.0 for load in self.experiment.loads if load.measured)
+
+    @property
+    def _think_time(self) -> float:
+        return max((load.think_time.mean for load in self.experiment.loads if load.clients), default=0.0)
+
+    @property
+    def latency(self) -> float | None:
+        """The typical one, in seconds."""
+        if recorded := self._first(_TYPICAL_LATENCIES):
+            return recorded / 1000
+        rate = self._first(_RATES)
+        if self.clients and rate and self.clients / rate > self._think_time:
+            return self.clients / rate - self._think_time
+        return (self._first(_ANY_LATENCIES) or 0.0) / 1000 or None
+
+    @property
+    def rate(self) -> float | None:
+        """Requests served in a second."""
+        if recorded := self._first(_RATES) or self.offered:
+            return recorded
+        return self.clients / (self.latency + self._think_time) if self.clients and self.latency else None
+
+    @property
+    def in_flight(self) -> float:
+        """By Little's law."""
+        never_pause = not self._think_time and not any(load.rate_per_client for load in self.experiment.loads)
+        if self.clients and never_pause:
+            return self.clients
+        return (self.rate or 0.0) * (self.latency or 0.0)
+
+    @property
+    def most_in_flight(self) -> float:
+        """An open loop's requests in flight are about Poisson."""
+        return self.clients or self.in_flight + 3 * math.sqrt(self.in_flight)
+
+    @property
+    def is_overloaded(self) -> bool:
+        fell_behind = (self._first(_RATES) or self.offered) < 0.95 * self.offered
+        return fell_behind or self.measurement.values.get("error_ratio", 0.0) > 0.01
+
+    @property
+    def pods(self) -> int:
+        """Of the functions that it calls, together."""
+        recorded = self.measurement.values.get("pods_final")
+        functions = tested_functions(self.experiment)
+        return round(recorded or sum(function.count * (function.pods or 1) for function in functions)) or 1
+
+    def settings(self) -> Changes:
+        """Its own settings, over those that start it warm on the pods that it had."""
+        experiment, tested = self.experiment, self.experiment.tested
+        changes: Changes = {} if tested.through_proxy else {"load.direct": True}
+        is_cold = any(name in metric for metric in self.measurement.values for name in _OF_COLD_STARTS)
+        is_cold |= any(load.burst is not None for load in experiment.loads)
+        for function in () if is_cold else tested_functions(experiment):
+            if {experiment.key_of(function, "pods"), "function.pods"} & self.measurement.set.keys():
+                continue
+            own = plugin_for(experiment.platform).as_tested(function, tested.pods, self.most_in_flight)
+            changes |= {experiment.key_of(function, key): value for key, value in own.items()}
+        return changes | self.measurement.set
+
+
+def load_test(experiment: Experiment, measurement: Measurement) -> LoadTest:
+    """The measurement, with the experiment as it was during that test."""
+    as_written = LoadTest(measurement, apply(experiment, measurement.set))
+    return LoadTest(measurement, apply(experiment, as_written.settings()))

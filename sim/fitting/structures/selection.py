@@ -1,0 +1,150 @@
+"""Fits every candidate structure roughly and the best ones closely, and weighs them by held-out error."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim.fitting.observations.figures import Figures
+from sim.fitting.observations.load_tests import LoadTest
+from sim.fitting.solver.held_out import HeldOut, leave_one_out
+from sim.fitting.solver.objective import Objective, RunCounter
+from sim.fitting.solver.parameters import Array, Space
+from sim.fitting.structures.estimate import Estimate, deviance, error_covariance, estimate
+from sim.fitting.structures.structure import Candidate
+from sim.loader import apply
+from sim.runner import Runner
+from sim.schema.calibration import Measurement
+from sim.schema.experiment import Experiment
+
+_ROUGH_REQUESTS, _CLOSE_REQUESTS = 6_000, 25_000
+"""The most that one test sends while it is being fitted."""
+_SHORTEST_WINDOW = 3.0
+_OF_THE_LENGTH = ("requests", "failures", "retries", "dropped", "seconds", "kills", "pods_", "max_ms")
+_MOST_REFINED = 4
+_WORTH_REFINING = 0.01
+_TIED = 0.12
+"""The least weight, beside the best's, of a structure that is kept."""
+_SMALLEST_SCALE = 0.4
+
+
+@dataclass(frozen=True)
+class Fitted:
+    candidate: Candidate
+    objective: Objective
+    estimate: Estimate
+    covariance: Array
+    weight: float = 0.0
+
+    @property
+    def held_out(self) -> HeldOut:
+        return leave_one_out(self.objective.figures.all, self.estimate.linearised(self.covariance))
+
+    @property
+    def held_out_error(self) -> float:
+        """The median relative error of the figures, each with its test left out."""
+        telling = [figure.is_telling for figure in self.objective.figures.all]
+        errors = np.abs(self.held_out.errors[telling if any(telling) else slice(None)])
+        return float(np.expm1(np.median(errors)))
+
+    @property
+    def bottleneck(self) -> str:
+        """What the test that waited most waited for."""
+        runs = self.objective.first_runs(self.estimate.values)
+        pressures = [entry for outcome in runs for entry in outcome.pressure.items()]
+        name, part = max(pressures, key=lambda entry: entry[1], default=("none", 0.0))
+        return name if part > 0.05 else "none"
+
+    def penalty(self) -> float:
+        """Minus twice the logarithm of its unnormalised weight."""
+        held_out = self.held_out
+        misprediction = deviance(held_out.errors / np.sqrt(held_out.variances))
+        misprediction += float(np.log(held_out.variances).sum())
+        misfit = deviance(np.linalg.solve(np.linalg.cholesky(self.covariance), self.estimate.errors))
+        unlikely = float(np.sum(self.estimate.prior_distances**2)) - 2 * math.log(self.candidate.plausibility)
+        return (misprediction + misfit) / 2 + unlikely
+
+
+def shortened(test: LoadTest, most_requests: int) -> Measurement:
+    """A steady test gives the same figures in less time. An overloaded one does not."""
+    measurement, loads = test.measurement, test.experiment.loads
+    counts = any(name in metric for metric in measurement.values for name in _OF_THE_LENGTH)
+    if not test.is_steady or test.is_overloaded or counts or len(loads) > 1 or test.experiment.events:
+        return measurement
+    length, warmup = loads[0].length or math.inf, loads[0].warmup
+    window = max(most_requests / (test.rate or 1.0), _SHORTEST_WINDOW, 30 * (test.latency or 0.0))
+    if length < 1.5 * window or test.experiment.phases:
+        return measurement
+    warmup = min(warmup, window / 2)
+    shorter = {"load.duration": f"{warmup + window:.3f}s", "load.warmup": f"{warmup:.3f}s", "load.requests": None}
+    return measurement.model_copy(update={"set": measurement.set | shorter})
+
+
+class Selection:
+    def __init__(self, experiment: Experiment, tests: Sequence[LoadTest], runner: Runner, counter: RunCounter) -> None:
+        self._experiment = experiment
+        self._runner = runner
+        self._counter = counter
+        self._rough, self._close = (
+            Figures(experiment, [shortened(test, most) for test in tests])
+            for most in (_ROUGH_REQUESTS, _CLOSE_REQUESTS)
+        )
+        self._covariance = error_covariance(self._rough.all)
+
+    def rough(self, candidate: Candidate) -> Fitted:
+        return self._fit(candidate, self._rough, None, self._covariance, steps=5, replications=1)
+
+    def refined(self, fitted: Fitted) -> Fitted:
+        start = fitted.estimate.values
+        return self._fit(fitted.candidate, self._close, start, fitted.covariance, steps=2, replications=2)
+
+    def ranked(self, candidates: Sequence[Candidate]) -> list[Fitted]:
+        """All of them, the likeliest first. Those that were refined come before the others."""
+        rough = _weighed([self.rough(candidate) for candidate in candidates])
+        worthy = _one_for_each_place_first([each for each in rough if each.weight >= _WORTH_REFINING * rough[0].weight])
+        best = worthy[:_MOST_REFINED]
+        share = sum(each.weight for each in best)
+        close = [replace(each, weight=each.weight * share) for each in _weighed([self.refined(each) for each in best])]
+        return close + [each for each in rough if not any(each is other for other in best)]
+
+    def _fit(
+        self, candidate: Candidate, figures: Figures, start: Array | None, covariance: Array, steps: int, replications: int
+    ) -> Fitted:
+        priors = candidate.part.priors
+        space = Space([prior.parameter() for prior in priors])
+        system = apply(self._experiment, candidate.part.settings)
+        objective = Objective(system, space, figures, self._runner, self._counter)
+        found = estimate(objective, priors, space.start if start is None else start, covariance, steps, replications)
+        return Fitted(candidate, objective, found, covariance)
+
+
+def _weighed(fits: Sequence[Fitted]) -> list[Fitted]:
+    """On one scale of error, which the closest fit sets: precise tests tell structures apart more sharply."""
+    covariance = error_covariance(fits[0].objective.figures.all)
+    whitener = np.linalg.inv(np.linalg.cholesky(covariance))
+    closest = min(fits, key=lambda each: deviance(whitener @ each.estimate.errors))
+    spare = max(len(covariance) - len(closest.estimate.values) / 2, 0)
+    scale = max((deviance(whitener @ closest.estimate.errors) + 4) / (spare + 4), _SMALLEST_SCALE**2)
+    fits = [replace(each, covariance=scale * covariance) for each in fits]
+    penalties = np.array([each.penalty() + (0 if _is_what_it_says(each) else 10) for each in fits])
+    weights = np.exp((penalties.min() - penalties) / 2)
+    weighed = [replace(each, weight=float(weight / weights.sum())) for each, weight in zip(fits, weights, strict=True)]
+    return sorted(weighed, key=lambda each: -each.weight)
+
+
+def _is_what_it_says(fitted: Fitted) -> bool:
+    """A structure whose own limit never binds only repeats another."""
+    return not fitted.candidate.bottlenecks or fitted.bottleneck in fitted.candidate.bottlenecks
+
+
+def _one_for_each_place_first(fits: Sequence[Fitted]) -> list[Fitted]:
+    """Another place for the limit changes the advice, which another kind of server seldom does."""
+    firsts = {each.candidate.bottlenecks: each for each in reversed(fits)}
+    leading = [each for each in fits if each is firsts[each.candidate.bottlenecks]]
+    return [*leading[:3], *(each for each in fits if not any(each is other for other in leading[:3]))]
+
+
+def tied(ranked: Sequence[Fitted]) -> list[Fitted]:
+    """The best, and the refined ones that the data cannot rule out beside it."""
+    return [each for each in ranked[:_MOST_REFINED] if each.weight >= _TIED * ranked[0].weight]
