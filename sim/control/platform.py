@@ -6,11 +6,14 @@ from sim.control.cluster.functions import Deployed, Functions
 from sim.control.cluster.hpa import run_hpa
 from sim.control.cluster.proxies import Proxies
 from sim.control.core.world import World
+from sim.engine.draws import Draws
 from sim.path.proxy.backend import Backend
+from sim.path.proxy.balancer import Balancer
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
 from sim.schema.events import Event
 from sim.schema.outcome import Metrics
+from sim.schema.proxy import Transport
 
 
 class Platform:
@@ -22,6 +25,10 @@ class Platform:
     def route(self, replica: Replica, backend: Backend) -> Route:
         """Called when a replica gets its first request for a function."""
         raise NotImplementedError
+
+    def direct_route(self, replica: Replica, backend: Backend) -> Route:
+        """The route of a `direct` load, which takes the pods in turn."""
+        return Balancer(replica, backend, "round-robin", Draws(0.0), Transport().dial_timeout)
 
     def start(self) -> None:
         """Creates the first pods and the control processes. The proxy's replicas are ready by now."""

@@ -104,6 +104,8 @@ class Load(Settings):
     """Needed when there are several."""
     function: str | None = None
     """The function that it calls. Absent: all of them."""
+    direct: bool = False
+    """It reaches the pods in turn with no ingress and no proxy, as a load test aimed at a pod does."""
     clients: Count | None = Field(default=None, le=limits.CLIENTS)
     """A closed loop: each client sends again when it has its answer. With `stages`, the starting number."""
     rate: Number | None = Field(default=None, ge=0, le=limits.RATE)

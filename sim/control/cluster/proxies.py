@@ -56,12 +56,11 @@ class Proxies:
             (self.census.size,),
         )
 
-    def bypass(self, make_route: RouteMaker) -> Entry:
+    def bypass(self, make_route: RouteMaker, keep_alive: bool = True) -> Entry:
         """An entry through which clients reach pods with no proxy: it costs nothing and is not counted."""
         world = self._world
-        free = Proxy(
-            transport=TransportSettings.model_validate({"maxIdleConns": 0, "maxIdleConnsPerHost": 2**30})
-        )
+        pool = {"maxIdleConns": 0, "maxIdleConnsPerHost": 2**30, "disableKeepAlives": not keep_alive}
+        free = Proxy(transport=TransportSettings.model_validate(pool))
         cpu = world.cpu("proxy", ProxyCpu(), None)
         transport = Transport(world.site, TransportSpec(free, Network(), world.streams), cpu)
         spec = ReplicaSpec(free, world.streams, self._functions)

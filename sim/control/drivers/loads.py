@@ -41,6 +41,9 @@ class RunningLoad:
         cpu = world.cpu_if_used("client", settings.cpu, settings.host)
         loop = ClosedLoop if settings.kind == "clients" else OpenLoop
         self.generator = loop(world.site, world.traffic, settings, world.streams, tenants, cpu)
+        if settings.direct:
+            entry = self.generator.entry = platform.proxies.bypass(platform.direct_route, settings.keep_alive)
+            entry.replicas[0].is_behind_ingress = False
 
     def run(self, cut: Callable[[], None]) -> Steps:
         """Ends when the last request has. `cut` is called where the measured time begins and ends."""

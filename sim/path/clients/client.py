@@ -143,7 +143,9 @@ class Client(Caller):
             self._fail_soon(RATE_LIMITED, CLIENT_RATE_LIMIT)
 
     def _send(self) -> None:
-        entry = self.target.backend.entry
+        entry = self.generator.entry
+        if entry is None:
+            entry = self.target.backend.entry
         replica = self._replica
         connecting = (
             replica is None or not self.generator.keep_alive or (entry.pins and replica.state != LISTENING)

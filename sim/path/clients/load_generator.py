@@ -19,6 +19,7 @@ from sim.path.clients.tally import TallyHolder, Traffic
 from sim.path.core.causes import GRACEFUL_STOP
 from sim.path.cpu.fifo import Cpu
 from sim.path.proxy.backend import Backend
+from sim.path.proxy.entry import Entry
 from sim.path.site import Site
 from sim.schema.load import Load
 
@@ -68,6 +69,8 @@ class LoadGenerator(Task):
         self.cpu_cost: Draws = streams.durations(f"{name}.cpu", load.cpu.per_request)
         self.timeouts: Deadlines | None = Deadlines(site.clock, load.timeout) if load.timeout else None
         self.retry_policy = RetryPolicy(load.retries, streams.uniform(f"{name}.retries"))
+        self.entry: Entry | None = None
+        """Where all its requests go, if that is not up to their function."""
         self.calls: i64 = load.calls
         self.keep_alive: bool = load.keep_alive
         self.replayable: bool = load.method == "GET"

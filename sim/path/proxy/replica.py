@@ -59,6 +59,7 @@ class Replica(Server):
         self.transport = transport
         self.is_bypass = False
         """True for the stand-in through which an ingress reaches pods without the proxy."""
+        self.is_behind_ingress = True
         self.out_of_memory = False
         self.memory_peak = 0.0
         self.routes: list[Route | None] = [None] * spec.functions

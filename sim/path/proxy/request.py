@@ -219,7 +219,7 @@ class Request(Sender):
         step = self._step
         if step == _TRAVELLING:
             ingress = self.site.ingress
-            if ingress is None:
+            if ingress is None or not self.replica.is_behind_ingress:
                 self._arrive()
             else:
                 self._step = _AT_INGRESS

@@ -48,6 +48,9 @@ class KnativePlatform(Platform):
     def route(self, replica: Replica, backend: Backend) -> Route:
         return self._routes.at_activator(replica, backend)
 
+    def direct_route(self, replica: Replica, backend: Backend) -> Route:
+        return self._routes.in_turn(replica, backend)
+
     def start(self) -> None:
         for settings in self.world.experiment.functions:
             rules = self._rules(settings)

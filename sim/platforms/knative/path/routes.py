@@ -39,3 +39,6 @@ class Routes:
     def at_ingress(self, stand_in: Replica, backend: Backend) -> Route:
         revision = self.revisions[backend.index]
         return Direct(stand_in, revision, self._ingress_balancing, self._ingress_choices)
+
+    def in_turn(self, stand_in: Replica, backend: Backend) -> Route:
+        return Direct(stand_in, self.revisions[backend.index], "round-robin", self._ingress_choices)
