@@ -11,8 +11,8 @@ from statistics import fmean, median
 
 import numpy as np
 
+from sim.fitting.calibration import fit
 from sim.fitting.observations.comparison import compare
-from sim.fitting.solver.fitting import fit
 from sim.loader import apply, from_mapping
 from sim.runner import Run, Runner
 from sim.runner.stats.fitted import as_number, as_setting

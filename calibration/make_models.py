@@ -6,8 +6,8 @@ from releases import borrowed_costs, value_in_model, with_value
 
 from sim.bundled import bundled
 from sim.files import write_atomically
-from sim.fitting.solver.fitting import fit
-from sim.fitting.solver.model_file import model_text
+from sim.fitting.calibration import fit
+from sim.fitting.model_file import model_text
 from sim.fitting.validate.studies import find_studies
 from sim.loader import load
 from sim.runner import Runner

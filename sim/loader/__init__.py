@@ -3,7 +3,7 @@
 from sim.loader.checks.questions import at_settings
 from sim.loader.loading import from_mapping, load, warnings_of
 from sim.loader.merge.catalog import bundled_files
-from sim.loader.merge.origins import inputs, is_assumed, model_used, origin
+from sim.loader.merge.origins import guesses_for, inputs, is_assumed, model_used, origin
 from sim.loader.merge.overrides import apply, locate, parse_settings, setting, sweep_points
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "at_settings",
     "bundled_files",
     "from_mapping",
+    "guesses_for",
     "inputs",
     "is_assumed",
     "load",

@@ -44,8 +44,10 @@ def from_mapping(data: Mapping[str, Any], base: str | os.PathLike[str] | None = 
 
 
 def warnings_of(experiment: Experiment) -> list[str]:
-    """What loading found: overridden fitted values, keys with no effect, and doubts about reports."""
-    return list(provenance_of(experiment).warnings)
+    """What loading found: the model's doubts, overridden fitted values, keys with no effect, and doubts about
+    reports."""
+    doubts = experiment.calibration.doubts if experiment.calibration else ()
+    return [*doubts, *provenance_of(experiment).warnings]
 
 
 def _resolve(source: SourceFile, overrides: tuple[Override, ...], default_name: str | None) -> Experiment:

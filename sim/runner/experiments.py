@@ -7,7 +7,8 @@ from pydantic import JsonValue
 from sim import compiled
 from sim.loader import apply, at_settings, inputs, locate, model_used, sweep_points, warnings_of
 from sim.runner.execution.runs import Progress, Run, Runner
-from sim.runner.stats.prediction import drawn_variants, with_predictions
+from sim.runner.stats.prediction import with_predictions
+from sim.runner.stats.structures import drawn_variants
 from sim.runner.stats.summary import summarize
 from sim.schema import limits
 from sim.schema.errors import InputError

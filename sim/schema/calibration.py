@@ -64,7 +64,8 @@ class Tested(Settings):
     """How the load tests were run, where that differs from the system that the file describes."""
 
     pods: PositiveCount | None = None
-    """The pods that the tested function had throughout. Absent: it starts warm, and scales as the file says."""
+    """The pods that the tested function had throughout. Absent: it starts warm, and scales as the file
+    says."""
     through_proxy: bool = True
     """False if the tests went straight to a pod, past the ingress and the router or activator."""
 
@@ -113,7 +114,8 @@ class Calibration(Settings):
     range: dict[LoadMeasure, tuple[_Amount, _Amount]] = Field(default_factory=dict)
     """The lightest and heaviest load that was measured: in all, for each pod and for each proxy replica."""
     tested: dict[str, tuple[JsonValue, ...]] = Field(default_factory=dict)
-    """The values that the tests had for the settings which change costs. Any other value is an extrapolation."""
+    """The values that the tests had for the settings which change costs. Any other value is an
+    extrapolation."""
     knee_error: Annotated[Number, Field(ge=0, le=10)] | None = None
     """The error of the knee, as the standard deviation of a logarithm. Absent: no test reached the knee."""
     residuals: dict[Family, Annotated[Number, Field(ge=0, le=10)]] = Field(default_factory=dict)
@@ -130,6 +132,8 @@ class Calibration(Settings):
     @model_validator(mode="after")
     def _draws_are_joint(self) -> Self:
         for draws in (self.draws, *(structure.draws for structure in self.structures)):
-          if len({len(column) for column in draws.values()}) > 1 or not all(draws.values()):
-            raise SettingError("draws", "every key needs the same number of draws; run sim calibrate again")
+            if len({len(column) for column in draws.values()}) > 1 or not all(draws.values()):
+                raise SettingError(
+                    "draws", "every key needs the same number of draws; run sim calibrate again"
+                )
         return self

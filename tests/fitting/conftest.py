@@ -1,6 +1,6 @@
 import pytest
 
-from sim.fitting.solver.fitting import fit
+from sim.fitting.calibration import fit
 from sim.importers.conventions import as_reported
 from sim.loader import apply, from_mapping
 from sim.runner import Runner

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from calibration.releases import borrowed_costs, value_in_model, with_value
-from sim.fitting.solver.fitting import fit
+from sim.fitting.calibration import fit
 from sim.fitting.validate.studies import find_studies
 from sim.fitting.validate.validation import new_misses, totals, validate
 from sim.loader import bundled_files, load, warnings_of

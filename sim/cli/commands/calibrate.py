@@ -24,17 +24,16 @@ def command(
 ) -> None:
     """Fit a model's costs to your load tests, and say how well each is known.
 
-    The keys under `fit` are fitted to the measurements with `use: fit`; those with `use: check` are only
-    predicted. With no `fit` keys, it chooses some.
+    It finds what limits the system, or says that the data cannot tell; with keys under `fit`, it fits just
+    those. Measurements with `use: check` are only predicted. Exits with 1 if it cannot reproduce the tests.
     """
     experiment = load_experiment(file, settings)
 
     from rich.console import Console
 
     from sim.files import write_atomically
-    from sim.fitting.observations.comparison import compare
-    from sim.fitting.solver.fitting import fit
-    from sim.fitting.solver.model_file import check_destination, model_text
+    from sim.fitting.calibration import fit, predictions
+    from sim.fitting.model_file import check_destination, model_text
     from sim.report.pages.calibration import fit_document, print_fit
 
     if output:
@@ -43,12 +42,14 @@ def command(
         with progress_bar("fitting") as progress:
             fitted = fit(experiment, runner, progress)
         with progress_bar("checking") as progress:
-            compared = compare(fitted.experiment, runner, progress)
+            compared = predictions(fitted, runner, progress)
     if output:
         write_atomically(output, model_text(fitted))
     if as_json:
-        warn(fitted.warnings)
+        warn([*fitted.doubts, *fitted.warnings])
         print_json(fit_document(fitted, compared, str(output) if output else None))
     else:
         print_fit(fitted, compared, Console())
     tell(f"wrote {output}; use it with --set model={output}" if output else "to keep this fit, add -o MODEL")
+    if fitted.doubts:
+        raise typer.Exit(1)

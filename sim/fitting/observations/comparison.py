@@ -7,7 +7,8 @@ from statistics import fmean
 from sim.fitting.observations.figures import Figure, Figures
 from sim.loader import apply
 from sim.runner import Progress, Run, Runner
-from sim.runner.stats.prediction import Predictor, drawn_variants, is_calibrated
+from sim.runner.stats.prediction import Predictor, is_calibrated
+from sim.runner.stats.structures import drawn_variants
 from sim.schema.calibration import Measurement
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment

@@ -29,12 +29,16 @@ class Knee:
 
 def knee_of(tests: Sequence[LoadTest]) -> Knee | None:
     """None unless a steady test gives both a rate and a latency."""
-    known = [(test, test.rate, test.latency) for test in tests if test.is_steady and test.rate and test.latency]
+    known = [
+        (test, test.rate, test.latency) for test in tests if test.is_steady and test.rate and test.latency
+    ]
     if not known:
         return None
     lightest, _, light_latency = min(known, key=lambda entry: entry[2])
     busiest, rate, _ = max(known, key=lambda entry: entry[1] / entry[0].pods)
-    rises = [(test, latency / light_latency) for test, rate, latency in known if rate > 0.7 * (lightest.rate or 0)]
+    rises = [
+        (test, latency / light_latency) for test, rate, latency in known if rate > 0.7 * (lightest.rate or 0)
+    ]
     past_it = [
         test
         for test, rise in rises

@@ -1,4 +1,5 @@
-"""What a measurement says of its load, by the operational laws alone, and how to simulate it as it was run."""
+"""What a measurement says of its load, by the operational laws alone, and how to simulate it as it was
+run."""
 
 import math
 from dataclasses import dataclass
@@ -29,13 +30,17 @@ class LoadTest:
     """With the measurement's own settings."""
 
     def _first(self, metrics: tuple[str, ...]) -> float | None:
-        return next((self.measurement.values[name] for name in metrics if self.measurement.values.get(name)), None)
+        return next(
+            (self.measurement.values[name] for name in metrics if self.measurement.values.get(name)), None
+        )
 
     @property
     def is_steady(self) -> bool:
         """Whether it is a constant load on a warm system, to which the operational laws apply."""
         loads = [load for load in self.experiment.loads if load.measured]
-        is_constant = bool(loads) and all(load.kind in ("clients", "rate") and not load.stages for load in loads)
+        is_constant = bool(loads) and all(
+            load.kind in ("clients", "rate") and not load.stages for load in loads
+        )
         return is_constant and self.measurement.relative_to is None
 
     @property

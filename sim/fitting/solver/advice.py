@@ -1,7 +1,6 @@
 """Which further load test would narrow the fitted values most."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from pydantic import JsonValue
@@ -10,6 +9,7 @@ from sim.fitting.observations.figures import Figures
 from sim.fitting.solver.objective import MISSING, Objective
 from sim.fitting.solver.parameters import Array
 from sim.fitting.solver.refinement import Refined, room
+from sim.fitting.solver.solution import NextTest
 from sim.loader import apply
 from sim.runner.stats.residuals import SCALES
 from sim.schema.calibration import Measurement
@@ -21,21 +21,6 @@ _MOST_AXES = 4
 _REACH = 2.0
 _REPLICATIONS = 2
 _Settings = dict[str, JsonValue]
-
-
-@dataclass(frozen=True)
-class NextTest:
-    description: str
-    like: str
-    """The measurement to start from."""
-    settings: _Settings
-    """What to change in it."""
-    metrics: list[str]
-    """What to record, the most telling first."""
-    key: str
-    """The parameter that it would narrow most."""
-    narrowing: float
-    """The part of that parameter's interval that it should remove."""
 
 
 def next_test(objective: Objective, refined: Refined, draws: Array) -> NextTest | None:

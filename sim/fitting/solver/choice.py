@@ -1,4 +1,4 @@
-"""The keys to fit when a file names none: those that its measurements can speak to."""
+"""The keys to fit when a file names none, and its tests are not of a kind that shows a structure."""
 
 from collections.abc import Iterator, Sequence
 
@@ -49,7 +49,7 @@ def _candidates(experiment: Experiment, figures: Sequence[Figure]) -> Iterator[_
         longest = max(times) if len(experiment.functions) > 1 else min(times)
         bounds = _durations(min(times) / 30, 3 * longest)
         yield from _service_time(function, f"{prefix}.serviceTime", bounds, has_spread)
-    yield "proxy.cpu.perRequest", _durations(1e-5, max(5e-3, 3 * experiment.proxy.cpu.per_request.mean))
+    yield "proxy.cpu.perRequest", _durations(1e-5, max(1e-3, 3 * experiment.proxy.cpu.per_request.mean))
     if len(set(cores := recorded("cpu"))) > 2:
         cpus = [variant.proxy.cpu for variant in variants]
         most = min(*cores, *(0.5 * cpu.usable_cores for cpu in cpus))

@@ -20,8 +20,10 @@ _MOST_LISTED = 3
 _ADVICE = "widen the bound, or look for a setting that is wrong"
 
 
-def notes(space: Space, values: Array, draws: Array, low: Array, high: Array) -> list[list[str]]:
-    """For each parameter, why it is in doubt. `low` and `high` are the ends of the intervals."""
+def notes(space: Space, values: Array, draws: Array) -> list[list[str]]:
+    """For each parameter, why it is in doubt."""
+    low, high = np.quantile(draws, [0.05, 0.95], axis=0, method="nearest")
+    low, high = np.minimum(low, values), np.maximum(high, values)
     factors = np.exp(space.log(high) - space.log(low))
     place = (space.log(values) - space.log(space.low)) / space.width
     found: list[list[str]] = [[] for _ in values]
@@ -62,7 +64,7 @@ def misfits(figures: Sequence[Figure], refined: Refined) -> Iterator[str]:
     discrepancy = refined.discrepancy
     if not refined.settled:
         yield "the search had not settled when it stopped; narrow the bounds, or fit fewer keys"
-    telling = sum(each.family != "offered" and bool(each.recorded) for each in figures)
+    telling = sum(each.is_telling for each in figures)
     if telling <= len(refined.values):
         yield (
             "there are no more figures than fitted keys, so a close fit proves nothing and the residual "

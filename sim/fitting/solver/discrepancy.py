@@ -13,6 +13,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize
 
 from sim.fitting.observations.figures import Figure
+from sim.fitting.solver.held_out import Linearised, leave_one_out
 from sim.fitting.solver.parameters import Array
 from sim.runner.stats.residuals import SCALES
 from sim.schema.calibration import Family
@@ -27,18 +28,17 @@ _OUTLYING = 5.0
 
 
 class Discrepancy:
-    def __init__(self, figures: Sequence[Figure], errors: Array, slopes: Array) -> None:
-        """`errors` are by replication and figure. `slopes` are for a large change of each parameter."""
+    def __init__(self, figures: Sequence[Figure], errors: Array, jacobian: Array) -> None:
+        """`errors` are by replication and figure. `jacobian` is for a large change of each parameter."""
         self.mean: Array = errors.mean(axis=0)
-        self._slopes = slopes
+        self._jacobian = jacobian
         setups = np.array([figure.setup for figure in figures])
         metrics = np.array([figure.metric for figure in figures])
         same_run = setups[:, None] == setups
         noise = np.atleast_2d(np.cov(errors.T)) * (1 + 1 / len(errors))
         self._noise: Array = np.diag(noise).copy()
         self._typical = np.array([SCALES[figure.family].typical for figure in figures])
-        # A zero, or a rate that was simply offered, is matched by any model and says nothing of its error.
-        telling = np.array([bool(each.recorded) and each.family != "offered" for each in figures])
+        telling = np.array([each.is_telling for each in figures])
         names = np.where(telling, [figure.family for figure in figures], "")
         self.families: list[Family] = list(
             dict.fromkeys(each.family for each, tells in zip(figures, telling, strict=True) if tells)
@@ -72,11 +72,11 @@ class Discrepancy:
 
     def _deviance(self, logs: Array) -> float:
         factor = self._factor(logs)
-        white = solve_triangular(factor, np.column_stack([self.mean, self._slopes]), lower=True)
-        errors, slopes = white[:, 0], white[:, 1:]
-        spent = np.linalg.slogdet(slopes.T @ slopes + np.eye(slopes.shape[1]))[1]
-        surprise = np.sum(((logs - self._prior) / _PRIOR_SPREAD) ** 2)
-        return float(errors @ errors + 2 * np.log(np.diag(factor)).sum() + spent + surprise)
+        white = solve_triangular(factor, np.column_stack([self.mean, self._jacobian]), lower=True)
+        errors, jacobian = white[:, 0], white[:, 1:]
+        reml_term = np.linalg.slogdet(jacobian.T @ jacobian + np.eye(jacobian.shape[1]))[1]
+        prior_penalty = np.sum(((logs - self._prior) / _PRIOR_SPREAD) ** 2)
+        return float(errors @ errors + 2 * np.log(np.diag(factor)).sum() + reml_term + prior_penalty)
 
     def _estimate(self) -> tuple[Array, Array]:
         """The most probable logarithms of the families' errors, and their standard deviations."""
@@ -99,10 +99,12 @@ class Discrepancy:
         return float(np.sum((self.whitener @ errors) ** 2))
 
     def residuals(self) -> dict[Family, float]:
-        """The error to expect of a new figure. It covers nine in ten of those fitted, outliers included."""
-        beyond_noise = np.sqrt(np.maximum(self.mean**2 / 1.645**2 - self._noise, 0))
-        expected = np.exp(self._best + self._spread**2 / 2)
-        return {
-            family: float(f"{min(10, max(size, np.quantile(beyond_noise[members], 0.9))):.2g}")
-            for family, size, members in zip(self.families, expected, self._members, strict=True)
-        }
+        """The model's own error in each family, as far as the fitted figures show it."""
+        return dict(zip(self.families, np.exp(self._best + self._spread**2 / 2).tolist(), strict=True))
+
+    def held_out(self, figures: Sequence[Figure]) -> Array:
+        """Each figure's error with its test left out, less what sampling noise explains of it."""
+        factor, size = self._factor(self._best), self._jacobian.shape[1]
+        fit = Linearised(self.mean, self._jacobian, factor @ factor.T, np.eye(size), np.zeros(size))
+        errors = leave_one_out(figures, fit).errors
+        return np.asarray(np.sign(errors) * np.sqrt(np.maximum(errors**2 - self._noise, 0)))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.fitting.observations.figures import Figure
+from sim.fitting.observations.knee import knee_of
+from sim.fitting.observations.load_tests import LoadTest
 from sim.fitting.solver.parameters import Array
 from sim.runner.stats.intervals import Z90, t_factor
 from sim.runner.stats.residuals import SCALES
@@ -15,6 +17,7 @@ from sim.schema.calibration import Family
 _WORTH_OF_THE_TYPICAL = 3
 """How many tests the typical error of a family counts for, beside those at hand."""
 _LARGEST = 10.0
+_LEAST_KNEE_ERROR = 0.03
 
 
 @dataclass(frozen=True)
@@ -75,3 +78,19 @@ def residuals(figures: Sequence[Figure], errors: Array) -> dict[Family, float]:
         own = [index for index, figure in enumerate(figures) if figure.is_telling and figure.family == family]
         found[family] = expected_error(family, [figures[index] for index in own], errors[own].tolist())
     return found
+
+
+def knee_error(tests: Sequence[LoadTest], figures: Sequence[Figure], errors: Array) -> float | None:
+    """The held-out error in the rates of the tests that were past the knee; None if none was."""
+    knee = knee_of(tests)
+    past_it = [test.measurement.values for test in knee.past_it] if knee else []
+    own = [
+        index
+        for index, figure in enumerate(figures)
+        if figure.family == "throughput" and figure.measurement.values in past_it
+    ]
+    if not own:
+        return SCALES["throughput"].unmeasured if past_it else None
+    return max(
+        _LEAST_KNEE_ERROR, expected_error("throughput", [figures[i] for i in own], errors[own].tolist())
+    )

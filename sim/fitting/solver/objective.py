@@ -7,11 +7,11 @@ import numpy as np
 
 from sim.fitting.observations.figures import Figures
 from sim.fitting.solver.parameters import Array, Space
-from sim.loader import apply
+from sim.loader import apply, locate
 from sim.runner import Progress, Run, Runner
 from sim.runner.execution.effort import expected_seconds
+from sim.runner.stats.extrapolation import load_of
 from sim.runner.stats.fitted import with_values
-from sim.runner.stats.prediction import load_of
 from sim.schema.calibration import LoadMeasure
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -24,10 +24,13 @@ MISSING = 5.0
 class RunCounter:
     """Counts runs for a progress bar whose total can only be guessed."""
 
-    def __init__(self, progress: Progress | None, expected: int) -> None:
+    def __init__(self, progress: Progress | None) -> None:
         self._progress = progress
-        self._expected = expected
+        self._expected = 0
         self.done = 0
+
+    def expect(self, runs: int) -> None:
+        self._expected = self.done + runs
 
     def step(self, waiting: int) -> None:
         self.done += 1
@@ -112,3 +115,14 @@ class Objective:
     def loads(self, values: Array) -> list[dict[LoadMeasure, float]]:
         """How heavy each set-up's load is at these values."""
         return [load_of([outcome]) for outcome in self.first_runs(values)]
+
+    def check_simulated(self, values: Array) -> None:
+        """Raises InputError if even these values leave a test, or every figure, with nothing to compare."""
+        if self.refusal and len(self.first_runs(values)) < len(self.figures.setups):
+            raise self.refusal
+        if np.all(self.errors([values]) == MISSING):
+            figure = self.figures.all[0]
+            problem = (
+                f"the simulation gives no {figure.metric} for {figure.label}; check its name and its load"
+            )
+            raise locate(self.experiment, InputError(problem, key="measurements"))

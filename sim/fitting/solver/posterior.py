@@ -1,10 +1,10 @@
-"""Joint draws of the fitted values: all that the data allows, in proportion to how well each fits."""
+"""Samples the parameters' posterior by Metropolis on the linearised model."""
 
 import numpy as np
 
 from sim.fitting.solver.objective import Objective
 from sim.fitting.solver.parameters import Array, Space
-from sim.fitting.solver.refinement import Effort, Refined, rise
+from sim.fitting.solver.refinement import Effort, Refined, delta_chi2
 
 _CHAINS = 1000
 _ERROR_SIZES = 25
@@ -15,13 +15,16 @@ _BISECTIONS = 4
 
 
 def posterior(objective: Objective, refined: Refined, effort: Effort) -> Array:
-    """By draw and parameter. The ends of a wide interval are simulated, since slopes do not see a knee."""
+    """By draw and parameter. The ends of a wide interval are simulated, since a Jacobian does not see a
+    knee."""
     space, values = objective.space, refined.values
     low, high = space.low.copy(), space.high.copy()
     draws = _sample(space, refined, low, high)
 
     def is_ruled_out(trial: Array) -> bool:
-        return rise(objective, values, space.snap(trial), refined.discrepancy, effort.probe) > _RULED_OUT
+        return (
+            delta_chi2(objective, values, space.snap(trial), refined.discrepancy, effort.probe) > _RULED_OUT
+        )
 
     for index in np.flatnonzero(~space.whole):
         for sign, bounds in ((1, high), (-1, low)):
@@ -43,11 +46,11 @@ def _sample(space: Space, refined: Refined, low: Array, high: Array) -> Array:
     """Metropolis chains side by side, on the linear errors and a prior that is flat in the logarithm."""
     random = np.random.default_rng(0)
     scale, free = space.scale(refined.values), ~space.whole
-    slopes = refined.slopes * scale
+    jacobian = refined.jacobian * scale
     draws = np.tile(refined.values, (_CHAINS, 1))
     errors = np.tile(refined.discrepancy.mean, (_CHAINS, 1))
     for index, tried in refined.neighbours.items():
-        draws[:, index], changes = _whole_numbers(refined, slopes, tried, random)
+        draws[:, index], changes = _whole_numbers(refined, jacobian, tried, random)
         errors += changes
     if not free.any():
         return draws
@@ -55,7 +58,7 @@ def _sample(space: Space, refined: Refined, low: Array, high: Array) -> Array:
     pull = np.zeros((_CHAINS, len(scale)))
     for chains in np.array_split(np.arange(_CHAINS), _ERROR_SIZES):
         whitener = refined.discrepancy.drawn_whitener(random)
-        white = whitener @ slopes
+        white = whitener @ jacobian
         precision[chains], pull[chains] = white.T @ white, errors[chains] @ whitener.T @ white
 
     def density(points: Array) -> Array:
@@ -81,7 +84,7 @@ def _sample(space: Space, refined: Refined, low: Array, high: Array) -> Array:
 
 
 def _whole_numbers(
-    refined: Refined, slopes: Array, tried: dict[float, Array], random: np.random.Generator
+    refined: Refined, jacobian: Array, tried: dict[float, Array], random: np.random.Generator
 ) -> tuple[Array, Array]:
     """Draws of one whole number, and the change that each makes to the errors."""
     known = sorted(tried)
@@ -90,25 +93,12 @@ def _whole_numbers(
         [np.interp(options, known, column) for column in np.array([tried[x] for x in known]).T]
     )
     white = refined.discrepancy.whitener @ (refined.discrepancy.mean[:, None] + changes)
-    slant = refined.discrepancy.whitener @ slopes
-    amends = np.linalg.solve(slant.T @ slant + np.eye(slant.shape[1]), slant.T @ white)
-    misfits = np.sum((white - slant @ amends) ** 2, axis=0) + np.sum(amends**2, axis=0)
+    whitened_jacobian = refined.discrepancy.whitener @ jacobian
+    amends = np.linalg.solve(
+        whitened_jacobian.T @ whitened_jacobian + np.eye(whitened_jacobian.shape[1]),
+        whitened_jacobian.T @ white,
+    )
+    misfits = np.sum((white - whitened_jacobian @ amends) ** 2, axis=0) + np.sum(amends**2, axis=0)
     weights = np.exp((misfits.min() - misfits) / 2) * np.gradient(options) / (options + 1)
     chosen = random.choice(len(options), _CHAINS, p=weights / weights.sum())
     return options[chosen], changes.T[chosen]
-
-
-def representative(draws: Array, count: int) -> Array:
-    """Some of the draws, in an order in which the first few already have the mean and spread of them all."""
-    standard = (draws - draws.mean(axis=0)) / np.maximum(draws.std(axis=0), 1e-300)
-    strengths, directions = np.linalg.eigh(standard.T @ standard / len(draws))
-    white = standard @ directions / np.sqrt(np.maximum(strengths, 1e-6))
-    features = np.hstack([white, np.einsum("di,dj->dij", white, white).reshape(len(draws), -1)])
-    features -= features.mean(axis=0)
-    total, chosen = np.zeros(features.shape[1]), list[int]()
-    for _ in range(count):
-        distances = np.sum((total + features) ** 2, axis=1)
-        distances[chosen] = np.inf
-        chosen.append(int(np.argmin(distances)))
-        total += features[chosen[-1]]
-    return draws[chosen]

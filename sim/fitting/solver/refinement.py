@@ -1,8 +1,9 @@
-"""The fine stage of a fit: generalised least squares on slopes that are measured where they matter.
+"""The fine stage of a fit: generalised least squares on a Jacobian that is measured where it matters.
 
 Errors are taken as linear in the parameters' natural units, since costs add: a service time and a round trip
-that trade against each other lie on a straight line there, and on a curve in logarithms. Slopes are measured
-along the axes of the uncertainty itself, over a distance at which their effect stands clear of the noise.
+that trade against each other lie on a straight line there, and on a curve in logarithms. The Jacobian is
+measured along the axes of the uncertainty itself, over a distance at which their effect stands clear of the
+noise.
 """
 
 from dataclasses import dataclass, replace
@@ -40,7 +41,7 @@ class Effort:
 @dataclass(frozen=True)
 class Refined:
     values: Array
-    slopes: Array
+    jacobian: Array
     """By figure and parameter; zero for whole numbers."""
     discrepancy: Discrepancy
     neighbours: dict[int, dict[float, Array]]
@@ -50,20 +51,20 @@ class Refined:
 
 def refine(objective: Objective, rough: Rough, effort: Effort) -> Refined:
     space = objective.space
-    values, slopes = rough.values, rough.slopes * ~space.whole
+    values, jacobian = rough.values, rough.jacobian * ~space.whole
 
     def assess() -> Discrepancy:
-        return _assess(objective, values, slopes, effort)
+        return _assess(objective, values, jacobian, effort)
 
     settled = False
     for _ in range(_ROUNDS):
         discrepancy = assess()
-        axes = _axes(space, values, slopes, discrepancy)
-        slopes = _measure(objective, values, axes, discrepancy, effort.probe)
-        target, _ = _solve(space, values, slopes, discrepancy.mean, discrepancy)
-        for index, tried in _neighbours(objective, values, slopes, discrepancy, effort.probe).items():
+        axes = _axes(space, values, jacobian, discrepancy)
+        jacobian = _measure(objective, values, axes, discrepancy, effort.probe)
+        target, _ = _solve(space, values, jacobian, discrepancy.mean, discrepancy)
+        for index, tried in _neighbours(objective, values, jacobian, discrepancy, effort.probe).items():
             options = {
-                whole: _solve(space, values, slopes, discrepancy.mean + change, discrepancy)
+                whole: _solve(space, values, jacobian, discrepancy.mean + change, discrepancy)
                 for whole, change in tried.items()
             }
             best = min(options, key=lambda whole: options[whole][1])
@@ -75,33 +76,33 @@ def refine(objective: Objective, rough: Rough, effort: Effort) -> Refined:
         step, values = moved - values, moved
         # In units of the probes: the step stayed among them, and the next ones would be much the same.
         back = np.linalg.pinv(axes.T / space.scale(values)[:, None])
-        again = back @ (_axes(space, values, slopes, assess()) / space.scale(values)).T
+        again = back @ (_axes(space, values, jacobian, assess()) / space.scale(values)).T
         sizes = np.linalg.svd(again, compute_uv=False)
         distance = float(np.linalg.norm(back @ (step / space.scale(values))))
         settled = distance < 0.7 and not step[space.whole].any()
         if settled and np.all((sizes > 0.4) & (sizes < 2.5)):
             break
     discrepancy = assess()
-    neighbours = _neighbours(objective, values, slopes, discrepancy, effort.probe)
-    return Refined(values, slopes, discrepancy, neighbours, settled)
+    neighbours = _neighbours(objective, values, jacobian, discrepancy, effort.probe)
+    return Refined(values, jacobian, discrepancy, neighbours, settled)
 
 
 def below_any_knee(objective: Objective, refined: Refined, effort: Effort) -> Refined:
-    """The slopes at half of a value, if that half fits about as well; otherwise `refined` itself.
+    """The jacobian at half of a value, if that half fits about as well; otherwise `refined` itself.
 
-    Noise in light tests can pass for the start of a knee. The slopes there are steep, and would claim to
+    Noise in light tests can pass for the start of a knee. The Jacobian there is steep, and would claim to
     know a cost that the data only bounds from above.
     """
     space, discrepancy = objective.space, refined.discrepancy
     here = objective.errors([refined.values], effort.probe)[0]
     for index in np.flatnonzero(~space.whole & (refined.values > 2 * space.low)):
-        half, others = refined.values.copy(), refined.slopes.copy()
+        half, others = refined.values.copy(), refined.jacobian.copy()
         half[index] /= 2
         others[:, index] = 0
-        foretold = discrepancy.mean - refined.slopes[:, index] * half[index]
+        predicted = discrepancy.mean - refined.jacobian[:, index] * half[index]
         least = _solve(space, refined.values, others, discrepancy.mean, discrepancy)[1]
-        if _solve(space, half, others, foretold, discrepancy)[1] < least + _EXCLUDED:
-            continue  # the slopes allow it already
+        if _solve(space, half, others, predicted, discrepancy)[1] < least + _EXCLUDED:
+            continue  # the Jacobian allows it already
         for replications in (1, effort.probe):  # one run rules out nearly all
             changes = objective.errors([space.snap(half)], replications)[0] - here[:replications]
             values, misfit = _solve(space, half, others, discrepancy.mean + changes.mean(axis=0), discrepancy)
@@ -110,20 +111,20 @@ def below_any_knee(objective: Objective, refined: Refined, effort: Effort) -> Re
         else:
             values[index] = space.snap(half)[index]
             there = _assess(objective, values, others, effort)
-            slopes = _measure(objective, values, _axes(space, values, others, there), there, effort.probe)
-            return replace(refined, values=values, slopes=slopes, discrepancy=there)
+            jacobian = _measure(objective, values, _axes(space, values, others, there), there, effort.probe)
+            return replace(refined, values=values, jacobian=jacobian, discrepancy=there)
     return refined
 
 
-def _assess(objective: Objective, values: Array, slopes: Array, effort: Effort) -> Discrepancy:
+def _assess(objective: Objective, values: Array, jacobian: Array, effort: Effort) -> Discrepancy:
     errors = objective.errors([values], effort.centre)[0]
-    return Discrepancy(objective.figures.all, errors, slopes * objective.space.scale(values))
+    return Discrepancy(objective.figures.all, errors, jacobian * objective.space.scale(values))
 
 
-def _axes(space: Space, values: Array, slopes: Array, discrepancy: Discrepancy) -> Array:
+def _axes(space: Space, values: Array, jacobian: Array, discrepancy: Discrepancy) -> Array:
     """One row for each probe: from the best known combination of parameters to the least."""
     scale, free = space.scale(values), ~space.whole
-    white = (discrepancy.whitener @ slopes * scale)[:, free]
+    white = (discrepancy.whitener @ jacobian * scale)[:, free]
     strengths, directions = np.linalg.eigh(white.T @ white)
     lengths = _PROBE_DEVIATIONS / np.sqrt(np.maximum(strengths, (_PROBE_DEVIATIONS / _LONGEST_PROBE) ** 2))
     axes = np.zeros((free.sum(), len(values)))
@@ -160,31 +161,34 @@ def _measure(
     kept = np.sqrt(np.maximum(1 - _NOISE_MARGIN * noises / np.maximum(signals**2, 1e-12), 0))
     cleaned = (mixes * kept) @ mixes.T @ changes.mean(axis=1)
     moves = (np.array(ends[0::2]) - np.array(ends[1::2])) / scale
-    slopes: Array = (np.linalg.pinv(moves, 1e-4) @ cleaned).T / scale
-    return slopes
+    jacobian: Array = (np.linalg.pinv(moves, 1e-4) @ cleaned).T / scale
+    return jacobian
 
 
 def _solve(
-    space: Space, values: Array, slopes: Array, errors: Array, discrepancy: Discrepancy
+    space: Space, values: Array, jacobian: Array, errors: Array, discrepancy: Discrepancy
 ) -> tuple[Array, float]:
-    """The best values if the slopes held, and their misfit. What the data leaves open stays at its guess."""
+    """The best values if the jacobian held, and their misfit. What the data leaves open stays at its
+    guess."""
     scale = space.scale(values)
-    white, slant = discrepancy.whitener @ errors, discrepancy.whitener @ slopes * scale
+    white, whitened_jacobian = discrepancy.whitener @ errors, discrepancy.whitener @ jacobian * scale
 
     def residuals(shifted: Array) -> Array:
         moves = shifted - 1
         logs = space.log(np.clip(values + moves * scale, space.low, space.high))
-        return np.concatenate([white + slant @ moves, (logs - space.log(space.start)) / space.width])
+        return np.concatenate(
+            [white + whitened_jacobian @ moves, (logs - space.log(space.start)) / space.width]
+        )
 
     # Shifted by one, since scipy sizes its first step by the distance from zero.
     bounds = 1 + (space.low - values) / scale, 1 + (space.high - values) / scale
     moves = least_squares(residuals, np.ones(len(values)), bounds=bounds).x - 1
     found = np.where(space.whole, values, values + moves * scale)
-    return space.snap(found), float(np.sum((white + slant @ moves) ** 2))
+    return space.snap(found), float(np.sum((white + whitened_jacobian @ moves) ** 2))
 
 
 def _neighbours(
-    objective: Objective, values: Array, slopes: Array, discrepancy: Discrepancy, replications: int
+    objective: Objective, values: Array, jacobian: Array, discrepancy: Discrepancy, replications: int
 ) -> dict[int, dict[float, Array]]:
     """Walks each whole number outwards in doubling steps, until the other parameters cannot make up."""
     space = objective.space
@@ -192,7 +196,7 @@ def _neighbours(
     found = {}
     for index in map(int, np.flatnonzero(space.whole)):
         tried = found[index] = {values[index]: np.zeros_like(here)}
-        least = _solve(space, values, slopes, discrepancy.mean, discrepancy)[1]
+        least = _solve(space, values, jacobian, discrepancy.mean, discrepancy)[1]
         for sign in (1, -1):
             step, trial = max(1.0, 0.03 * values[index]), values.copy()
             while True:
@@ -201,14 +205,14 @@ def _neighbours(
                 if trial[index] in tried:
                     break
                 change = tried[trial[index]] = objective.errors([trial], replications)[0].mean(axis=0) - here
-                misfit = _solve(space, values, slopes, discrepancy.mean + change, discrepancy)[1]
+                misfit = _solve(space, values, jacobian, discrepancy.mean + change, discrepancy)[1]
                 if misfit > least + _EXCLUDED:
                     break
                 least, step = min(least, misfit), 2 * step
     return found
 
 
-def rise(
+def delta_chi2(
     objective: Objective, values: Array, trial: Array, discrepancy: Discrepancy, replications: int
 ) -> float:
     """How much worse `trial` really fits, in chi-squared, beyond what simulation noise could make it seem."""
@@ -224,6 +228,6 @@ def _step(
 ) -> Array:
     for halving in range(_HALVINGS + 1):
         trial = objective.space.snap(values + (target - values) / 2**halving)
-        if rise(objective, values, trial, discrepancy, replications) < 2:
+        if delta_chi2(objective, values, trial, discrepancy, replications) < 2:
             return trial
     return values

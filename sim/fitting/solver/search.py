@@ -21,7 +21,7 @@ _SLOWEST = 4.0
 @dataclass(frozen=True)
 class Rough:
     values: Array
-    slopes: Array
+    jacobian: Array
     """Of each figure's error, by figure and parameter, in natural units."""
     cost: float
 
@@ -57,31 +57,31 @@ def _descend(objective: Objective, start: Array, weights: Array) -> Rough:
     low, high = space.log(space.low), space.log(space.high)
     # Measured from the start, so that the first trust region is a factor of e whatever the units.
     origin = np.clip(space.log(start), low + 0.01 * space.width, high - 0.01 * space.width)
-    slopes = np.zeros((len(weights), len(start)))
+    jacobian = np.zeros((len(weights), len(start)))
 
     def residuals(logs: Array) -> Array:
         errors: Array = objective.errors([space.from_log(origin + logs)])[0, 0]
         return errors * weights
 
-    def jacobian(logs: Array) -> Array:
+    def differentiate(logs: Array) -> Array:
         here = space.from_log(origin + logs)
         steps = np.maximum(np.minimum(_STEP, space.width / 3) * (here + space.offset), space.whole)
         steps = np.where(here + steps > space.high, -steps, steps)
         moved = [space.snap(here + step) for step in np.diag(steps)]
         errors = objective.errors([here, *moved])[:, 0]
         taken = np.diag(np.array(moved) - here)
-        slopes[:] = (errors[1:] - errors[0]).T / np.where(taken == 0, np.inf, taken)
-        return np.asarray(slopes * (here + space.offset) * weights[:, None])
+        jacobian[:] = (errors[1:] - errors[0]).T / np.where(taken == 0, np.inf, taken)
+        return np.asarray(jacobian * (here + space.offset) * weights[:, None])
 
     with np.errstate(divide="ignore", invalid="ignore"):  # scipy divides by a slope that can be zero
         result = least_squares(
             residuals,
             np.zeros(len(start)),
-            jacobian,
+            differentiate,
             bounds=(low - origin, high - origin),
             loss="soft_l1",
             ftol=0.03,
             xtol=0.02,
             max_nfev=_MOST_TRIALS,
         )
-    return Rough(space.from_log(origin + result.x), slopes, _cost(result.fun))
+    return Rough(space.from_log(origin + result.x), jacobian, _cost(result.fun))

@@ -33,6 +33,8 @@ def candidates(costs: Costs, knee: Knee) -> list[Candidate]:
         return found
     pod_use, proxy_use = costs.pod_utilization(), costs.proxy_utilization()
     is_pod_full, is_proxy_full = (use is not None and use > _SATURATED for use in (pod_use, proxy_use))
+    if is_pod_full and not is_proxy_full:
+        found.clear()
     if not is_proxy_full and (pod_use is None or pod_use > _CLEARLY_NOT or not knee.past_it):
         found += _pod_cpu(costs)
     if costs.crosses_proxy and not is_pod_full and (proxy_use is None or proxy_use > _CLEARLY_NOT):
@@ -55,7 +57,7 @@ def _servers(costs: Costs) -> Iterator[tuple[Kind | None, float, Part]]:
     if function.workers:  # a number of workers suggests a pool of them
         usual = {"gunicorn-threads": 0.45, "threads": 0.35, "go": 0.1, "node": 0.1}
     for kind, share in usual.items():
-        if _KINDS[kind] != _KINDS.get(stated or "gunicorn-sync") :
+        if not stated or _KINDS[kind] != _KINDS[stated]:
             has_pool = kind in ("threads", "gunicorn-threads")
             threads = None if function.workers or not has_pool else _NEVER_LIMITING_THREADS
             part = Part({f"{key}.kind": kind} | ({f"{key}.threads": threads} if threads else {}))
@@ -84,7 +86,10 @@ def _proxy_cpu(costs: Costs) -> Candidate:
 def _workers(costs: Costs, knee: Knee) -> Iterator[Candidate]:
     """By Little's law. A part of the light latency may pass outside the worker, so fewer are tried too."""
     function = costs.function
-    if function.workers and not costs.is_assumed("workers"):
+    is_blocking = (
+        function.server and function.server.kind == "gunicorn-sync" and not costs.is_assumed("server.kind")
+    )
+    if is_blocking or (function.workers and not costs.is_assumed("workers")):
         return
     busy = costs.capacity_per_pod * knee.light_latency
     counts = {max(1, math.floor(0.95 * busy)), max(1, round(busy))}
@@ -104,7 +109,9 @@ def _shared_host(costs: Costs) -> Iterator[Candidate]:
     if experiment.hosts or not costs.crosses_proxy:
         return
     servers = list(_servers(costs))
-    for kind, share, server in servers if costs.pod_utilization() is not None else [max(servers, key=lambda s: s[1])]:
+    for kind, share, server in (
+        servers if costs.pod_utilization() is not None else [max(servers, key=lambda s: s[1])]
+    ):
         host, cost = costs.saturated_host(server)
         for suffix, likelihood, wait in costs.waits_beside(cost):
             yield Candidate(
@@ -128,7 +135,9 @@ def _in_front(costs: Costs) -> Iterator[Candidate]:
         ),
     )
     description = "something in front of the proxy, such as a port-forward or the load generator itself"
-    yield Candidate("ingress", description, ("ingress",), 0.1, costs.common() + front + costs.wait(beside=cost))
+    yield Candidate(
+        "ingress", description, ("ingress",), 0.1, costs.common() + front + costs.wait(beside=cost)
+    )
 
 
 def unseen_limit(costs: Costs, tests: Sequence[LoadTest]) -> Part | None:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from sim.fitting.observations.knee import Knee
 from sim.fitting.observations.load_tests import LoadTest, tested_functions
 from sim.fitting.structures.structure import Part, Prior
-from sim.loader import apply, is_assumed, origin
+from sim.loader import apply, is_assumed, origin, setting
+from sim.platforms import plugin_for
+from sim.runner.stats.fitted import as_number
 from sim.schema.distribution import Distribution
 from sim.schema.experiment import Experiment
 
@@ -58,7 +60,11 @@ class Costs:
     # What CPU readings show
 
     def _readings(self, metric: str) -> list[tuple[LoadTest, float]]:
-        return [(test, cores) for test in self._tests if test.rate and (cores := test.measurement.values.get(metric))]
+        return [
+            (test, cores)
+            for test in self._tests
+            if test.rate and (cores := test.measurement.values.get(metric))
+        ]
 
     def _read_cost(self, metric: str) -> float | None:
         """CPU time for each request in the busiest test that has a reading."""
@@ -78,7 +84,8 @@ class Costs:
         return any((found := origin(self.experiment, key)).source and found.value for key in keys)
 
     def _cores(self, section: str, usable: float, used: float | None) -> float:
-        """The cores of a saturated container. Unless the file gives them, the fewest that a reading allows."""
+        """The cores of a saturated container. Unless the file gives them, the fewest that a reading
+        allows."""
         return usable if self._are_cores_known(section) else max(1, math.ceil((used or 0.0) - 0.1))
 
     def _pod_cores(self) -> float:
@@ -86,7 +93,9 @@ class Costs:
         server = self.function.server
         if server and server.kind in _ONE_THREAD_EACH and not self.is_assumed("server.kind"):
             is_known = self._are_cores_known(self.key("cpu")) or self._pod_cores_used()
-            return min(cores, server.processes) if is_known else min(server.processes, self.function.cpu.cores)
+            return (
+                min(cores, server.processes) if is_known else min(server.processes, self.function.cpu.cores)
+            )
         return cores
 
     def _proxy_cores(self) -> float:
@@ -95,6 +104,12 @@ class Costs:
     def pod_utilization(self) -> float | None:
         used = self._pod_cores_used()
         return None if used is None else used / self._pod_cores()
+
+    def known_pod_utilization(self) -> float:
+        """0 unless there is a reading, and the file says how many cores a pod can use."""
+        server = self.function.server
+        is_known = self._are_cores_known(self.key("cpu")) or (server and server.kind in _ONE_THREAD_EACH)
+        return (self.pod_utilization() or 0.0) if is_known else 0.0
 
     def proxy_utilization(self) -> float | None:
         used = self._proxy_cores_used()
@@ -115,7 +130,7 @@ class Costs:
             part += self._pod_cpu(max(cost - self.function.sidecar.cpu.per_request.mean, cost / 10))
         elif self.function.cpu.per_request.mean > min(_BELOW_THE_KNEE * most, self._knee.light_latency / 2):
             part += self._pod_cpu(min(most, self._knee.light_latency) / 4)
-        return part + self._memory() + self._dials()
+        return part + self._memory() + self._dials() + self._cold_starts()
 
     def _memory(self) -> Part:
         readings = {test.measurement.values.get("proxy_memory_mib") for test in self._tests} - {None}
@@ -123,6 +138,15 @@ class Costs:
         base = Prior("proxy.memory.base", least, 0.5, unit="memory")
         each = Prior("proxy.memory.perRequest", 80_000, 1.0, unit="memory")
         return Part({}, (base, each)[: len(readings) if least else 0])
+
+    def _cold_starts(self) -> Part:
+        """A burst shows how long pods take to come."""
+        if not any(load.burst for test in self._tests for load in test.experiment.loads):
+            return Part()
+        own = plugin_for(self.experiment.platform).cold_start_key
+        keys = [self.key(key) for key in (own, "startTime") if key]
+        stated = {key: as_number(setting(self.experiment, key), "duration") for key in keys}
+        return Part({}, tuple(Prior(key, seconds, 1.0) for key, seconds in stated.items() if seconds))
 
     def _dials(self) -> Part:
         transports = {test.experiment.proxy.transport.disable_keep_alives for test in self._tests}
@@ -138,7 +162,7 @@ class Costs:
         key = self.key("cpu")
         mean, sigma = Prior("", cost, _VAGUE, is_speed=True), Prior("", 0.4, 0.7, most=2.0, unit="number")
         overheads = Part(
-            {f"{key}.gc": {"share": _GC_SHARE, "cycle": "10ms"}},
+            {f"{key}.gc.share": _GC_SHARE, f"{key}.gc.cycle": "10ms"},
             (Prior(f"{key}.perWake", _WAKE_SHARE * cost, 0.8), Prior(f"{key}.gc.cycle", 0.01, 0.7)),
         )
         return _with_shape(f"{key}.perRequest", self.function.cpu.per_request, mean, sigma) + overheads
@@ -147,7 +171,9 @@ class Costs:
         """The pod's CPU as the limit, and the cost of a request that makes it so."""
         cores, key = self._pod_cores(), self.key("cpu")
         part = Part({} if self._are_cores_known(key) else {f"{key}.cores": round(cores)})
-        function = next(f for f in apply(self.experiment, server.settings).functions if f.name == self.function.name)
+        function = next(
+            f for f in apply(self.experiment, server.settings).functions if f.name == self.function.name
+        )
         if function.server and function.server.kind in _ONE_THREAD_EACH:
             processes = function.server.processes
             if server.settings and (self._pod_cores_used() or 0) > 1.1:
@@ -190,7 +216,8 @@ class Costs:
         )
 
     def waits_beside(self, cost: float) -> Iterator[tuple[str, float, Part]]:
-        """A request that computes for `cost` may also wait, or not at all: a suffix, a likelihood and the part."""
+        """A request that computes for `cost` may also wait, or not at all: a suffix, a likelihood and the
+        part."""
         could_be_cpu_alone = self._knee.light_latency < 2 * cost * (1 + self._lightest_in_flight())
         yield "", 0.5 if could_be_cpu_alone else 1.0, self.wait(beside=cost)
         if could_be_cpu_alone:

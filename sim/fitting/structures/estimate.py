@@ -58,15 +58,27 @@ class Estimate:
     def uncertainty(self, covariance: Array) -> Array:
         """The covariance of the logarithms of the values."""
         fit = self.linearised(covariance)
-        return np.asarray(np.linalg.inv(fit.jacobian.T @ np.linalg.solve(fit.covariance, fit.jacobian) + fit.prior_precision))
+        return np.asarray(
+            np.linalg.inv(
+                fit.jacobian.T @ np.linalg.solve(fit.covariance, fit.jacobian) + fit.prior_precision
+            )
+        )
 
 
 def estimate(
-    objective: Objective, priors: Sequence[Prior], start: Array, covariance: Array, steps: int, replications: int
+    objective: Objective,
+    priors: Sequence[Prior],
+    start: Array,
+    covariance: Array,
+    steps: int,
+    replications: int,
 ) -> Estimate:
     """Takes up to `steps` steps from `start`, each on slopes from `replications` runs of every test."""
     space = objective.space
-    medians, spreads = np.log([prior.median for prior in priors]), np.array([prior.spread for prior in priors])
+    medians, spreads = (
+        np.log([prior.median for prior in priors]),
+        np.array([prior.spread for prior in priors]),
+    )
     whitener = np.linalg.inv(np.linalg.cholesky(covariance))
 
     def errors_at(points: Sequence[Array]) -> Array:
@@ -79,7 +91,9 @@ def estimate(
     jacobian = np.zeros((len(covariance), len(values)))
     for _ in range(steps):
         jacobian = _jacobian(objective, values, priors, replications)
-        here = Estimate(values, errors_at([values])[0], jacobian, (np.log(values) - medians) / spreads, spreads)
+        here = Estimate(
+            values, errors_at([values])[0], jacobian, (np.log(values) - medians) / spreads, spreads
+        )
         fit = here.linearised(covariance)
         gradient = jacobian.T @ np.linalg.solve(fit.covariance, fit.errors) + fit.prior_gradient
         move = -here.uncertainty(covariance) @ gradient
@@ -97,7 +111,9 @@ def estimate(
 def _jacobian(objective: Objective, values: Array, priors: Sequence[Prior], replications: int) -> Array:
     """By one-sided differences on common random numbers. A weak effect needs a longer step to show."""
     space = objective.space
-    sizes = np.array([_DIFFERENCE_STEP * (1 if prior.is_speed or prior.spread > 1.2 else 3) for prior in priors])
+    sizes = np.array(
+        [_DIFFERENCE_STEP * (1 if prior.is_speed or prior.spread > 1.2 else 3) for prior in priors]
+    )
     sizes = np.where(values * np.exp(sizes) > space.high, -sizes, sizes)
     moved = [space.snap(values * np.exp(step)) for step in np.diag(sizes)]
     errors = objective.errors([values, *moved], replications).mean(axis=1)

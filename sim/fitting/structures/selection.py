@@ -29,13 +29,17 @@ _TIED = 0.12
 _SMALLEST_SCALE = 0.4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fitted:
+    """A candidate structure with its costs fitted."""
+
+    scenario: "Scenario"
     candidate: Candidate
     objective: Objective
     estimate: Estimate
     covariance: Array
     weight: float = 0.0
+    is_refined: bool = False
 
     @property
     def held_out(self) -> HeldOut:
@@ -77,46 +81,66 @@ def shortened(test: LoadTest, most_requests: int) -> Measurement:
     if length < 1.5 * window or test.experiment.phases:
         return measurement
     warmup = min(warmup, window / 2)
-    shorter = {"load.duration": f"{warmup + window:.3f}s", "load.warmup": f"{warmup:.3f}s", "load.requests": None}
+    shorter = {
+        "load.duration": f"{warmup + window:.3f}s",
+        "load.warmup": f"{warmup:.3f}s",
+        "load.requests": None,
+    }
     return measurement.model_copy(update={"set": measurement.set | shorter})
 
 
-class Selection:
-    def __init__(self, experiment: Experiment, tests: Sequence[LoadTest], runner: Runner, counter: RunCounter) -> None:
-        self._experiment = experiment
+class Scenario:
+    """The tests as they may have been run. Where that is assumed, each possibility is a scenario."""
+
+    def __init__(
+        self, experiment: Experiment, tests: Sequence[LoadTest], runner: Runner, counter: RunCounter
+    ) -> None:
+        self.experiment = experiment
         self._runner = runner
         self._counter = counter
         self._rough, self._close = (
             Figures(experiment, [shortened(test, most) for test in tests])
             for most in (_ROUGH_REQUESTS, _CLOSE_REQUESTS)
         )
-        self._covariance = error_covariance(self._rough.all)
 
-    def rough(self, candidate: Candidate) -> Fitted:
-        return self._fit(candidate, self._rough, None, self._covariance, steps=5, replications=1)
+    def rough(self, candidate: Candidate) -> "Fitted":
+        covariance = error_covariance(self._rough.all)
+        return self._fit(candidate, self._rough, None, covariance, steps=7, replications=1)
 
-    def refined(self, fitted: Fitted) -> Fitted:
+    def refined(self, fitted: "Fitted") -> "Fitted":
         start = fitted.estimate.values
-        return self._fit(fitted.candidate, self._close, start, fitted.covariance, steps=2, replications=2)
-
-    def ranked(self, candidates: Sequence[Candidate]) -> list[Fitted]:
-        """All of them, the likeliest first. Those that were refined come before the others."""
-        rough = _weighed([self.rough(candidate) for candidate in candidates])
-        worthy = _one_for_each_place_first([each for each in rough if each.weight >= _WORTH_REFINING * rough[0].weight])
-        best = worthy[:_MOST_REFINED]
-        share = sum(each.weight for each in best)
-        close = [replace(each, weight=each.weight * share) for each in _weighed([self.refined(each) for each in best])]
-        return close + [each for each in rough if not any(each is other for other in best)]
+        return self._fit(fitted.candidate, self._close, start, fitted.covariance, steps=3, replications=2)
 
     def _fit(
-        self, candidate: Candidate, figures: Figures, start: Array | None, covariance: Array, steps: int, replications: int
-    ) -> Fitted:
+        self,
+        candidate: Candidate,
+        figures: Figures,
+        start: Array | None,
+        covariance: Array,
+        steps: int,
+        replications: int,
+    ) -> "Fitted":
         priors = candidate.part.priors
         space = Space([prior.parameter() for prior in priors])
-        system = apply(self._experiment, candidate.part.settings)
+        system = apply(self.experiment, candidate.part.settings)
         objective = Objective(system, space, figures, self._runner, self._counter)
-        found = estimate(objective, priors, space.start if start is None else start, covariance, steps, replications)
-        return Fitted(candidate, objective, found, covariance)
+        found = estimate(
+            objective, priors, space.start if start is None else start, covariance, steps, replications
+        )
+        return Fitted(self, candidate, objective, found, covariance)
+
+
+def ranked(rough: Sequence[Fitted]) -> list[Fitted]:
+    """The likeliest first, after refining the few that could win."""
+    rough = _weighed(rough)
+    best = _one_for_each_place_first(
+        [each for each in rough if each.weight >= _WORTH_REFINING * rough[0].weight]
+    )
+    best = best[:_MOST_REFINED]
+    share = sum(each.weight for each in best)
+    close = _weighed([each.scenario.refined(each) for each in best])
+    others = [each for each in rough if each not in best]
+    return [replace(each, weight=each.weight * share, is_refined=True) for each in close] + others
 
 
 def _weighed(fits: Sequence[Fitted]) -> list[Fitted]:
@@ -129,7 +153,10 @@ def _weighed(fits: Sequence[Fitted]) -> list[Fitted]:
     fits = [replace(each, covariance=scale * covariance) for each in fits]
     penalties = np.array([each.penalty() + (0 if _is_what_it_says(each) else 10) for each in fits])
     weights = np.exp((penalties.min() - penalties) / 2)
-    weighed = [replace(each, weight=float(weight / weights.sum())) for each, weight in zip(fits, weights, strict=True)]
+    weighed = [
+        replace(each, weight=float(weight / weights.sum()))
+        for each, weight in zip(fits, weights, strict=True)
+    ]
     return sorted(weighed, key=lambda each: -each.weight)
 
 
@@ -142,9 +169,9 @@ def _one_for_each_place_first(fits: Sequence[Fitted]) -> list[Fitted]:
     """Another place for the limit changes the advice, which another kind of server seldom does."""
     firsts = {each.candidate.bottlenecks: each for each in reversed(fits)}
     leading = [each for each in fits if each is firsts[each.candidate.bottlenecks]]
-    return [*leading[:3], *(each for each in fits if not any(each is other for other in leading[:3]))]
+    return [*leading[:3], *(each for each in fits if each not in leading[:3])]
 
 
-def tied(ranked: Sequence[Fitted]) -> list[Fitted]:
+def tied(fits: Sequence[Fitted]) -> list[Fitted]:
     """The best, and the refined ones that the data cannot rule out beside it."""
-    return [each for each in ranked[:_MOST_REFINED] if each.weight >= _TIED * ranked[0].weight]
+    return [each for each in fits if each.is_refined and each.weight >= _TIED * fits[0].weight]

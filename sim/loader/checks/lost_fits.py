@@ -33,7 +33,7 @@ class LostFits:
                     continue
                 problem = "this overrides the model's fitted value" + (f", {as_written(was)}" if was else "")
                 if item.place.steps[:1] == item.steps[:1]:
-                    problem += "; to use that, remove this key or list it under fit"
+                    problem += "; to use that, remove this key, or mark its line `# assumed`"
                 warning = str(item.place.error(problem, dotted(steps)))
                 self._warnings.setdefault((steps, item.place.source.name), warning)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sim.loader.keys.dotted import for_each_name, narrower, overlap, parse_key
+from sim.loader.keys.dotted import dotted, for_each_name, narrower, overlap, parse_key
 from sim.loader.keys.shapes import NAMED, shape_at
-from sim.loader.merge.assignments import Assignment, assignments
+from sim.loader.merge.assignments import PRESENT, Assignment, assignments
 from sim.loader.merge.catalog import fitted_keys, model_chain
 from sim.loader.merge.draft import Draft
 from sim.loader.merge.installed import UNDER_EVERY_MODEL
@@ -28,8 +28,8 @@ def stack(source: SourceFile, overrides: tuple[tuple[Override, ...], ...]) -> tu
     own = _file_layer(source)
     draft.merge(own)
     provenance = Provenance(source, chain=chain, history=inherited + own)
-    if chain and draft.get(("fit",)):
-        provenance = _restore_fitted(draft, provenance, inherited)
+    if fitted_keys(chain):
+        provenance = _restore_fitted(draft, provenance, inherited, own)
     for batch in overrides:
         provenance = lay_over(draft, provenance, batch)
     return draft, provenance
@@ -80,14 +80,14 @@ def known_steps(keys: Iterable[str], draft: Draft) -> Iterator[Steps]:
             yield draft.key(key)
 
 
-def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer) -> Provenance:
-    """The value of a key under `fit` is only a starting guess, so a model's fitted value goes back on top."""
+def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer, own: Layer) -> Provenance:
+    """Lays a model's fitted values back over the file's guesses at them."""
     model, _ = stack_models(provenance.chain)
-    guesses = draft.get(("fit",))
+    fitted_steps = list(known_steps(fitted_keys(provenance.chain), model))
     in_models = Provenance(history=inherited)
     restored = []
-    for guess in known_steps(guesses if isinstance(guesses, dict) else (), draft):
-        for fitted in known_steps(fitted_keys(provenance.chain), model):
+    for guess in _guesses(draft, model, own):
+        for fitted in fitted_steps:
             if not overlap(guess, fitted):
                 continue
             common = narrower(fitted, guess)
@@ -99,6 +99,18 @@ def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer) -> P
                     restored.append(Assignment(steps, model.get(steps), written.place))
     draft.merge(restored)
     return replace(provenance, history=provenance.history + tuple(restored))
+
+
+def _guesses(draft: Draft, model: Draft, own: Layer) -> Iterator[Steps]:
+    """The file's keys that are under `fit`, are marked as assumed, or are what the fit started from."""
+    under_fit, replaced = draft.get(("fit",)), model.get(("calibration", "replaces"))
+    yield from known_steps(under_fit if isinstance(under_fit, dict) else (), draft)
+    for item in own:
+        was_replaced = isinstance(replaced, dict) and replaced.get(dotted(item.steps)) == item.value
+        if item.value not in (None, PRESENT) and (
+            was_replaced or item.place.line in item.place.source.document.assumed
+        ):
+            yield item.steps
 
 
 def _with_its_form(steps: Steps, draft: Draft) -> Steps:

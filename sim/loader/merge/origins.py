@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import JsonValue
@@ -99,6 +100,19 @@ def is_assumed(experiment: Experiment, key: str) -> bool:
     """Whether the key's value is a guess: its line is marked as assumed, or an earlier fit chose it."""
     found = origin(experiment, key)
     return found.origin == "fitted" or found.source.startswith("assumed in ")
+
+
+def guesses_for(experiment: Experiment, fitted: Iterable[str]) -> dict[str, JsonValue]:
+    """What the experiment's own file has, as written, where a fit has now set these keys."""
+    provenance = provenance_of(experiment)
+    keys = list(known_steps(fitted, Draft(experiment)))
+    return {
+        dotted(item.steps): item.value
+        for item in provenance.history
+        if item.place.source is provenance.source
+        and item.value not in (None, PRESENT)
+        and any(overlap(item.steps, key) for key in keys)
+    }
 
 
 def inputs(experiment: Experiment) -> list[Input]:

@@ -5,8 +5,9 @@ import math
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes
 from sim.planning.trials.trial import GROWING
 from sim.planning.trials.trial_runner import TrialRunner
+from sim.runner.stats import prediction
 from sim.runner.stats.intervals import Z90
-from sim.runner.stats.residuals import SCALES
+from sim.schema.calibration import Calibration
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
 
@@ -20,8 +21,7 @@ def knee_error(experiment: Experiment) -> float:
 
     It is the model's error in throughput, which no interval on latency shows.
     """
-    residuals = experiment.calibration.residuals if experiment.calibration else {}
-    return Z90 * residuals.get("throughput", SCALES["throughput"].unmeasured)
+    return Z90 * prediction.knee_error(experiment.calibration or Calibration())
 
 
 def _low_end(search: RateSearch, found: Crossing, pace: StepSizes) -> float:

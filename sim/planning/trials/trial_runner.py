@@ -6,7 +6,8 @@ from dataclasses import replace
 from sim.planning.trials import growth
 from sim.planning.trials.trial import Side, Trial
 from sim.runner import Progress, Run, Runner, summarize
-from sim.runner.stats.prediction import drawn_variants, is_calibrated, with_predictions
+from sim.runner.stats.prediction import is_calibrated, with_predictions
+from sim.runner.stats.structures import drawn_variants
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome

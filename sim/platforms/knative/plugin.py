@@ -53,7 +53,12 @@ class KnativePlugin(Plugin):
     def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
         if pods is None:
             return {"pods": 1} if function.pods is None else {}
-        return {"pods": pods, "knative.min-scale": pods, "knative.max-scale": pods, "knative.activation-scale": None}
+        return {
+            "pods": pods,
+            "knative.min-scale": pods,
+            "knative.max-scale": pods,
+            "knative.activation-scale": None,
+        }
 
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         rules = Rules.of(experiment.knative, function.knative)

@@ -1,26 +1,16 @@
 """On a calibrated model: where one real run should fall, and whether the fit has seen such a load."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
 
-from pydantic import JsonValue
-
-from sim.loader import setting
-from sim.runner.stats.fitted import as_number, unit_of, with_values
+from sim.runner.stats.extrapolation import Extrapolation
 from sim.runner.stats.intervals import Z90, t_factor
-from sim.runner.stats.residuals import SCALES, family_of, widening
+from sim.runner.stats.residuals import SCALES, family_of
 from sim.schema.calibration import Calibration, Family
-from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Metrics, Outcome
 from sim.schema.result import Estimate, Point
-
-_FEWEST_DRAWS, _MOST_DRAWS = 4, 12
-_PAST_THE_LOWEST = math.log(1.5)
-_ABOVE, _BELOW = 1.1, 0.5
-_LOADS = {"rps": "requests a second", "in_flight": "requests in flight"}
 
 
 def is_calibrated(experiment: Experiment) -> bool:
@@ -28,60 +18,9 @@ def is_calibrated(experiment: Experiment) -> bool:
     return calibration is not None and bool(calibration.draws or calibration.residuals)
 
 
-def drawn_variants(experiment: Experiment) -> list[Experiment]:
-    """The experiment at some joint draws of its fitted values: one for each replication, from 4 to 12.
-
-    The nth is to be run as replication n. A value that the experiment overrides stays as it is.
-    """
-    calibration = experiment.calibration
-    if calibration is None:
-        return []
-    columns = {
-        target: column
-        for key, column in calibration.draws.items()
-        for target in still_fitted(experiment, calibration, key)
-    }
-    count = min(max(experiment.replications, _FEWEST_DRAWS), _MOST_DRAWS)
-    variants: list[Experiment] = []
-    for row in zip(*columns.values(), strict=True):
-        with suppress(InputError):  # such as idle CPU above a limit that the experiment has lowered
-            variants.append(with_values(experiment, dict(zip(columns, row, strict=True))))
-        if len(variants) == count:
-            break
-    return variants
-
-
-def still_fitted(experiment: Experiment, calibration: Calibration, key: str) -> Iterator[str]:
-    """The spellings of `key`, one for each function that it covers, that still hold the fitted value."""
-    entry = calibration.values.get(key)
-    section, _, rest = key.partition(".")
-    several = section == "function" and len(experiment.functions) > 1
-    named = [f"function.{function.name}.{rest}" for function in experiment.functions if several]
-    for target in [each for each in named if _holds(experiment, each, None)] or [key]:
-        if _holds(experiment, target, entry.value if entry else None):
-            yield target
-
-
-def _holds(experiment: Experiment, key: str, value: JsonValue) -> bool:
-    """With no value: whether the key has any amount."""
-    try:
-        current = setting(experiment, key)
-        if (unit := unit_of(current)) is None or value is None:
-            return unit is not None
-        return math.isclose(as_number(current, unit), as_number(value, unit), rel_tol=2e-3)
-    except (InputError, ValueError, TypeError):
-        return False
-
-
-def load_of(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    """How heavy a load was, by the names of a calibration's `range`."""
-    return {
-        "rps": fmean(
-            (each.metrics.get("requests") or 0) / ((each.window_s[1] - each.window_s[0]) or math.inf)
-            for each in outcomes
-        ),
-        "in_flight": fmean(each.metrics.get("in_flight_mean") or 0 for each in outcomes),
-    }
+def knee_error(calibration: Calibration) -> float:
+    """As the standard deviation of a logarithm. Tests that did not reach the knee say nothing of it."""
+    return calibration.knee_error or SCALES["throughput"].unmeasured
 
 
 class Predictor:
@@ -89,21 +28,22 @@ class Predictor:
 
     def __init__(self, experiment: Experiment, outcomes: Sequence[Outcome]) -> None:
         self._calibration = experiment.calibration or Calibration()
-        self._load = load_of(outcomes)
+        self._extrapolation = Extrapolation(experiment, outcomes)
         self._ceilings = _cpu_ceilings(experiment)
         self._keeps_up = all(load.kind != "clients" and not load.max_clients for load in experiment.loads)
         self._keeps_up &= all(each.steady and (each.metrics["error_ratio"] or 0) < 0.01 for each in outcomes)
-        heaviest = {name: high for name, (_, high) in self._calibration.range.items() if high}
-        self._widening = widening(max((self._load[name] / heaviest[name] for name in heaviest), default=1))
 
     def warnings(self) -> list[str]:
-        outside = []
-        for name, (low, high) in self._calibration.range.items():
-            load = self._load[name]
-            if load > _ABOVE * high or (name == "rps" and 0 < load < _BELOW * low):
-                fitted = " to ".join(dict.fromkeys(map(_rough, (low, high))))
-                outside.append(f"{_rough(load)} {_LOADS[name]}, where the model was fitted on {fitted}")
-        return [f"extrapolating: {'; '.join(outside)}"] if outside else []
+        return self._extrapolation.warnings()
+
+    def _residual(self, family: Family) -> float:
+        """The model's own error here, as the standard deviation of a logarithm."""
+        residual = self._calibration.residuals.get(family, SCALES[family].unmeasured)
+        if family == "offered":
+            return residual
+        if family == "throughput" and self._extrapolation.overshoot > 1:
+            return max(residual, knee_error(self._calibration))
+        return residual * self._extrapolation.widening
 
     def interval(
         self, metric: str, runs: Sequence[float | None], drawn: Sequence[float | None], ratio: bool = False
@@ -122,22 +62,15 @@ class Predictor:
         noise, spread = ([math.log(value + floor) - centre for value in values] for values in (own, varied))
         by_chance = 0.0
         if len(own) > 1:
-            by_chance = sum(step**2 for step in noise) / (len(own) - 1) * (1 + 1 / len(own))
-        # A drawn run differs by chance as well as by its parameters, so the two are pooled, not added.
-        in_all = fmean(step**2 for step in spread) if spread else 0.0
-        freedom = len(spread)
-        if in_all <= by_chance:
-            freedom += len(own) - 1
-            in_all = (in_all * len(spread) + by_chance * (len(own) - 1)) / max(freedom, 1)
-        simulated = t_factor(freedom) * math.sqrt(in_all) if freedom else 0.0
-        residual = self._calibration.residuals.get(family, scale.unmeasured)
-        residual *= Z90 * (1 if family == "offered" else self._widening) * (math.sqrt(2) if ratio else 1)
-        if max(simulated, residual) < 1e-9:  # logarithms would leave rounding error on an exact count
-            return fmean(own), fmean(own)
-        # Near a knee the runs scatter upwards only; a side that none of them reached stays narrow.
+            by_chance = t_factor(len(own) - 1) * stdev(noise) * math.sqrt(1 + 1 / len(own))
+        residual = Z90 * self._residual(family) * (math.sqrt(2) if ratio else 1)
+        # The drawn runs include both ends of each structure, so their range is the interval of the
+        # parameters.
         steps = [0.0, *noise, *spread]
-        down, up = (min(simulated, max(3 * reach, 0.1)) for reach in (-min(steps), max(steps)))
-        down = min(down, _PAST_THE_LOWEST - min(steps))  # one overloaded draw says nothing of the low side
+        if max(residual, max(steps) - min(steps)) < 1e-9:  # logarithms would leave rounding error on a count
+            return fmean(own), fmean(own)
+        # Near a knee the runs scatter upwards only, so chance widens a side only as far again as they reach.
+        down, up = (max(reach, min(by_chance, 2 * reach)) for reach in (-min(steps), max(steps)))
         low = math.exp(centre - math.hypot(down, residual)) - floor
         high = math.exp(centre + math.hypot(up, residual)) - floor
         ceiling = 1.0 if metric.endswith("_ratio") else self._ceilings.get(metric, math.inf)
@@ -153,10 +86,6 @@ def _cpu_ceilings(experiment: Experiment) -> dict[str, float]:
         "proxy_cpu_peak_cores": cores,
         "proxy_cpu_cores": proxy.replicas * cores if is_fixed else math.inf,
     }
-
-
-def _rough(load: float) -> str:
-    return f"{load:,.0f}" if load >= 10 else f"{load:.2g}"
 
 
 def with_predictions(

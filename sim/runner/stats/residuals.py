@@ -1,6 +1,5 @@
 """The scale on which each metric's error is measured, and how large an error to expect before any fit."""
 
-import math
 from dataclasses import dataclass
 
 from sim.schema.calibration import Family
@@ -29,7 +28,6 @@ SCALES: dict[Family, ErrorScale] = {
 }
 
 _TAIL = ("p90_ms", "p95_ms", "p99_ms", "p999_ms", "max_ms")
-_WIDEST = 3.0
 
 
 def family_of(path: str, keeps_up: bool = False) -> Family:
@@ -46,8 +44,3 @@ def family_of(path: str, keeps_up: bool = False) -> Family:
     if metric == "error_ratio":
         return "errors"
     return "ratios" if metric.endswith(("_ratio", "_per_request")) else "counts"
-
-
-def widening(overshoot: float) -> float:
-    """The factor on the residual error at `overshoot` times the heaviest load of the fit: a rule of thumb."""
-    return min(_WIDEST, 1 + math.log2(max(1.0, overshoot)))

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from sim.files import check_writable
-from sim.fitting.solver.fitting import Fit
+from sim.fitting.calibration import Fit
 from sim.fitting.solver.parameters import SYSTEM
 from sim.importers.yaml_text import Commented, block
 from sim.loader import bundled_files, inputs
@@ -43,7 +43,8 @@ def model_text(fit: Fit, description: str = "") -> str:
         "calibration": {
             "routersim": VERSION,
             "range": Commented(dict(calibration.range), "the lightest and heaviest load of the fit"),
-            "residuals": Commented(dict(calibration.residuals), "unexplained error: 0.05 is about 5%"),
+            "residuals": Commented(dict(calibration.residuals), "error on tests left out: 0.05 is about 5%"),
+            **{key: value for key, value in _notes(calibration).items() if value},
             "values": {
                 key: Commented(entry.model_dump(mode="json", exclude_defaults=True))
                 for key, entry in _origins(experiment, calibration).items()
@@ -53,6 +54,25 @@ def model_text(fit: Fit, description: str = "") -> str:
     }
     lines = ["# Written by `sim calibrate`. To change a fitted value, calibrate again.", *block(document)]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _notes(calibration: Calibration) -> dict[str, Any]:
+    written = calibration.model_dump(mode="json")
+    structures = [
+        {
+            key: {name: Commented(item) for name, item in value.items()} if isinstance(value, dict) else value
+            for key, value in each.items()
+            if value != {}
+        }
+        for each in written["structures"]
+    ]
+    return {
+        "kneeError": written["kneeError"],
+        "doubts": written["doubts"],
+        "structures": structures,
+        "tested": written["tested"],
+        "replaces": {key: Commented(value) for key, value in written["replaces"].items()},
+    }
 
 
 def _origins(experiment: Experiment, calibration: Calibration) -> dict[str, CalibratedValue]:
