@@ -158,7 +158,7 @@ def probes(
     queues: Sequence[Queue],
     requests: int,
 ) -> Iterator[Probe]:
-    """A function's own queue is probed without the loads on other functions, which would take all the time."""
+    """A function's own queue is probed without the other functions' loads, which would take all the time."""
     by_loads: dict[tuple[str, ...], list[Queue]] = defaultdict(list)
     for queue in queues:
         function = None if queue.is_shared else queue.function

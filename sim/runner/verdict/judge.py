@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from sim.runner.execution.runs import Progress, Run, Runner
 from sim.runner.stats.checks import Side
-from sim.runner.stats.prediction import drawn_variants, is_calibrated, with_predictions
+from sim.runner.stats.prediction import is_calibrated, with_predictions
+from sim.runner.stats.structures import drawn_variants
 from sim.runner.stats.summary import summarize
 from sim.runner.traffic.levels import levels_of
 from sim.runner.traffic.periods import Period, during, has_periods, loads_during, periods_of
