@@ -10,8 +10,10 @@ from sim.control.cluster.fleet import Fleet
 from sim.control.cluster.hpa import run_hpa
 from sim.control.core.environment import Environment, Steps
 from sim.control.core.world import World
+from sim.control.drivers.calls import Calls
 from sim.control.drivers.faults import run_event
 from sim.control.drivers.loads import Buckets, RunningLoad
+from sim.control.drivers.patience import Patience
 from sim.control.metering.diagnosis import GrowthWatch, watch_each_second
 from sim.control.metering.meter import Meter
 from sim.control.metering.sampler import Timeline, Usage, sample
@@ -57,16 +59,18 @@ class Simulation:
         self._platform = plugin_for(experiment.platform).build(world)
         self._start_proxy()
         self._platform.start()
+        self._calls = Calls(self._platform)
         buckets: Buckets = {}
-        self._loads = [RunningLoad(self._platform, load, buckets) for load in experiment.loads]
+        patience = Patience(self._platform)
+        self._loads = [RunningLoad(self._platform, load, buckets, patience) for load in experiment.loads]
         self._timeline = Timeline(self._platform) if timeline else None
         usage = Usage(self._platform)
-        self._meter = Meter(self._platform, self._loads, usage)
+        self._meter = Meter(self._platform, self._loads, self._calls, usage)
         self._growth = GrowthWatch(world)
         self.env.process(sample(self._platform, usage, self._timeline))
         self.env.process(watch_each_second(world))
-        for event in experiment.events:
-            self.env.process(run_event(self._platform, event))
+        for index in range(len(experiment.events)):
+            self.env.process(run_event(self._platform, index))
         for process in processes:
             self.env.process(process(self))
 
@@ -76,8 +80,8 @@ class Simulation:
         return self._platform.proxies.fleet
 
     def pods(self, function: str | None = None, copy: int = 0) -> Fleet[Pod]:
-        """The pods of the named function, or of the first."""
-        return self._platform.functions.named(function)[copy].fleet
+        """The pods of the named function, or of the first. On Knative, those of its newest revision."""
+        return self._platform.latest(self._platform.functions.named(function)[copy]).fleet
 
     @property
     def in_flight(self) -> int:
@@ -87,7 +91,8 @@ class Simulation:
     def traffic(self, function: str | None = None) -> Traffic:
         """What clients have sent so far to the named function, its copies together, or to the first."""
         name = self._platform.functions.named(function)[0].settings.name
-        tallies = [load.accounts[name].tally for load in self._loads if name in load.accounts]
+        senders = [self._calls.accounts, *(load.accounts for load in self._loads)]
+        tallies = [accounts[name].tally for accounts in senders if name in accounts]
         for stretch in self._meter.stretches:
             tallies += [tally for (_, called), tally in stretch.tallies.items() if called == name]
         sent = sum(int(tally.sent) for tally in tallies)

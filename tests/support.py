@@ -1,7 +1,9 @@
 """Shortcuts for tests that run the simulator on a mapping, with no files and no model."""
 
+from itertools import chain
 from statistics import fmean
 
+from sim.control.drivers.calls import CALLS
 from sim.schema.experiment import Experiment
 from sim.simulation import Simulation, simulate
 
@@ -28,7 +30,8 @@ def assert_conserved(subject, settle=400.0):
     simulation = Simulation(subject)
     outcome = simulation.run()
     world, platform = simulation._world, simulation._platform
-    tallies = [tally for stretch in simulation._meter.stretches for tally in stretch.tallies.values()]
+    stretches = simulation._meter.stretches
+    tallies = [tally for each in stretches for (load, _), tally in each.tallies.items() if load != CALLS]
     sent = sum(tally.sent for tally in tallies)
     assert sent == world.traffic.in_flight.arrivals
     assert sent == sum(tally.endings for tally in tallies)
@@ -39,8 +42,13 @@ def assert_conserved(subject, settle=400.0):
 
     simulation.env.run(simulation.env.now + settle)  # work whose caller left is still going on
     site = world.site
-    assert len(site.spare_requests) == len(set(site.spare_requests)) == len(site.requests)
-    assert len(site.spare_visits) == len(set(site.spare_visits)) == len(site.visits)
+    spare_requests = [request for each in world.sites for request in each.spare_requests]
+    spare_visits = [visit for each in world.sites for visit in each.spare_visits]
+    assert len(spare_requests) == len(set(spare_requests)) == len(site.requests)
+    assert len(spare_visits) == len(set(spare_visits)) == len(site.visits)
+    assert all(simulation.traffic(name).in_flight == 0 for name in world.call_sites)
+    for pods in chain.from_iterable(platform.functions.revisions.values()):
+        assert all(memory.held.level == 0 for memory in pods.memory.values())
     assert site.queued() == platform.queued() == 0
     for pod in platform.functions.census.live:
         assert (pod.present, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0)

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from sim.control.cluster.functions import Deployed, Functions
-from sim.control.cluster.hpa import run_hpa
+from sim.control.cluster.hpa import POD_CPU, HorizontalPodAutoscaler
 from sim.control.cluster.proxies import Proxies
+from sim.control.cluster.revisions import RevisionPods
+from sim.control.cluster.rollouts import Rollouts
 from sim.control.core.world import World
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.replica import Replica
@@ -18,6 +20,7 @@ class Platform:
         self.world = world
         self.proxies = Proxies(world, self.route)
         self.functions = Functions(world, self.proxies.entry)
+        self.rollouts = Rollouts(world.clock)
 
     def route(self, replica: Replica, backend: Backend) -> Route:
         """Called when a replica gets its first request for a function."""
@@ -31,13 +34,30 @@ class Platform:
         """A fixed number of pods, or as many as the function's `hpa` asks for."""
         settings = function.settings
         function.fleet.populate(pods)
-        if settings.hpa and settings.cpu.request:
-            request = settings.cpu.request + (settings.sidecar.cpu.request or 0.0)
-            self.world.env.process(run_hpa(self.world.env, function.fleet, settings.hpa, request))
+        if settings.hpa:
+            env = self.world.env
+            env.process(HorizontalPodAutoscaler(env, function.fleet, settings.hpa, POD_CPU).run())
 
     def scale(self, function: Deployed, pods: int) -> None:
         """A `scale: pods` event."""
         function.fleet.scale(pods)
+
+    def deploy(self, function: Deployed, revision: RevisionPods, percent: int | None) -> None:
+        """A `deploy` event. Unless the platform has its own way, it is a Deployment's rolling update."""
+        before = self.functions.revisions[function.settings.name][revision.revision.number - 2]
+        pods = revision.settings.pods
+        if pods is not None and pods != before.settings.pods:
+            function.fleet.desired = pods
+        self.functions.roll_out(function, revision)
+        self.rollouts.follow_rolling_update(function.fleet)
+
+    def shift_traffic(self, function: Deployed, percent: int) -> None:
+        """A `traffic` event."""
+        raise NotImplementedError
+
+    def latest(self, function: Deployed) -> Deployed:
+        """The newest revision of the copy whose first revision this is."""
+        return function
 
     def disturb_executor(self, event: Event) -> None:
         """An event on the `executor`, at its time."""

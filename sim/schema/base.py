@@ -22,6 +22,13 @@ class Settings(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def attributes(cls) -> dict[str, str]:
+        """The name of the attribute that holds each key."""
+        if not cls.__pydantic_complete__:
+            cls.model_rebuild()  # a deferred class has no aliases yet
+        return {field.alias or name: name for name, field in cls.model_fields.items()}
+
     def with_defaults(self, **values: Any) -> Self:
         """A copy with these values for the attributes that no file has set. They still count as not set."""
         return self.with_parts(**{name: values[name] for name in values.keys() - self.model_fields_set})

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sim.schema import limits
 from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Settings
@@ -18,8 +18,10 @@ _OPTIONS = {
     "stall": ("count", "duration"),
     "slow": ("count", "duration", "factor"),
     "scale": ("to",),
+    "deploy": ("set", "percent"),
+    "traffic": ("percent",),
 }
-_REQUIRED = {"stall": "duration", "slow": "factor", "scale": "to"}
+_REQUIRED = {"stall": "duration", "slow": "factor", "scale": "to", "traffic": "percent"}
 
 
 class Event(Settings):
@@ -39,6 +41,15 @@ class Event(Settings):
     """Make work take `factor` times as long, for `duration` or for good."""
     scale: Literal["proxy", "pods"] | None = None
     """Set the replica count `to` a number."""
+    deploy: str | Literal[True] | None = None
+    """Deploy a new revision of the function of this name, or with `true` of every function."""
+    traffic: str | Literal[True] | None = None
+    """Knative only: give the latest revision of this function, or of all, `percent` of the traffic."""
+    set: dict[str, JsonValue] = Field(default_factory=dict)
+    """How the new revision differs from the one before it, by dotted key, such as `function.serviceTime`."""
+    percent: Count | None = Field(default=None, le=100)
+    """Knative only: the latest revision's share. The rest stays with the last one that had it all. Absent:
+    the share that the latest revision has now."""
     function: str | None = None
     """Whose pods. Absent: every function's."""
     count: PositiveCount | None = None
@@ -56,16 +67,30 @@ class Event(Settings):
     every: PositiveDuration | None = None
     """Repeat at this interval."""
 
+    @field_validator("deploy", "traffic", mode="before")
+    @classmethod
+    def _name_or_all(cls, value: object) -> object:
+        if value is None or value is True:
+            return value
+        if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
+            raise ValueError("write the name of a function, or true for every function")
+        return str(value)
+
     @model_validator(mode="after")
     def _one_action(self) -> Self:
         if sum(getattr(self, action) is not None for action in _OPTIONS) != 1:
             raise ValueError(f"write exactly one of {', '.join(_OPTIONS)}, as in {{at: 60s, kill: proxy}}")
-        for option in ("count", "duration", "factor", "to", "replace", "silent"):
-            changed = getattr(self, option) != type(self).model_fields[option].default
+        for option in ("count", "duration", "factor", "to", "replace", "silent", "set", "percent"):
+            default = type(self).model_fields[option].get_default(call_default_factory=True)
+            changed = getattr(self, option) != default
             if changed and option not in _OPTIONS[self.action]:
                 raise SettingError(option, f"{self.action} takes no {option}; remove it")
         if (needed := _REQUIRED.get(self.action)) and getattr(self, needed) is None:
             raise SettingError(self.action, f"{self.action} needs `{needed}`; add it")
+        if self.function is not None and self.is_rollout:
+            raise SettingError("function", f"name the function as in {self.action}: {self.function}")
+        if self.every is not None and self.is_rollout:
+            raise SettingError("every", f"{self.action} cannot repeat; write one event for each time")
         if self.function is not None and self.target != "pods":
             raise SettingError("function", "only an action on pods names a function; remove it")
         if self.silent and self.target != "pods":
@@ -82,7 +107,17 @@ class Event(Settings):
 
     @property
     def target(self) -> str:
-        return str(getattr(self, self.action))
+        return "pods" if self.is_rollout else str(getattr(self, self.action))
+
+    @property
+    def is_rollout(self) -> bool:
+        return bool(self.deploy or self.traffic)
+
+    @property
+    def subject(self) -> str | None:
+        """The name of the function that it acts on; None for all of them."""
+        name = self.deploy or self.traffic or self.function
+        return name if isinstance(name, str) else None
 
 
 class Phase(Settings):

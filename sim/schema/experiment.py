@@ -1,13 +1,15 @@
 """The whole file. Experiments, studies and models share it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from graphlib import CycleError
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sim.schema import limits, platforms
 from sim.schema.base import PositiveCount, Settings
 from sim.schema.calibration import Calibration, Measurement
+from sim.schema.calls import callees_first
 from sim.schema.derived_defaults import completed_cpu, completed_function, completed_proxy
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
@@ -15,10 +17,11 @@ from sim.schema.function import Function
 from sim.schema.kubernetes import Cluster, Host
 from sim.schema.load import Load, RateLimit
 from sim.schema.plan import Plan
-from sim.schema.platforms.fission import Fission
+from sim.schema.platforms.fission import Fission, FissionFunction
 from sim.schema.platforms.fission_rules import check_environments, unused_across
-from sim.schema.platforms.knative import Knative
+from sim.schema.platforms.knative import METRICS_OF_CLASS, Knative
 from sim.schema.proxy import Ingress, Network, Proxy
+from sim.schema.revisions import Revision, revisions_of
 from sim.schema.thresholds import Threshold, ThresholdText, split_metric
 
 
@@ -123,12 +126,15 @@ class Experiment(Settings):
             _check_reference("fission.executor.host", self.fission.executor.host, "hosts", hosts)
         for index, function in enumerate(self.functions):
             _check_reference(f"function.{index}.host", function.host, "hosts", hosts)
+            for call in function.calls:
+                _check_reference(f"function.{index}.calls", call.function, "function", names["function"])
         for index, load in enumerate(self.loads):
             _check_reference(f"load.{index}.host", load.host, "hosts", hosts)
             _check_reference(f"load.{index}.function", load.function, "function", names["function"])
             _check_reference(f"load.{index}.rateLimit", load.rate_limit, "rateLimits", list(self.rate_limits))
         for index, event in enumerate(self.events):
-            _check_reference(f"events.{index}.function", event.function, "function", names["function"])
+            key = event.action if event.is_rollout else "function"
+            _check_reference(f"events.{index}.{key}", event.subject, "function", names["function"])
         for index, text in enumerate(self.thresholds):
             scope, owner, _ = split_metric(Threshold.parse(text).metric)
             section = "phases" if scope == "phase" else scope or "load"
@@ -179,6 +185,10 @@ class Experiment(Settings):
                 raise SettingError(
                     f"events.{index}.{event.action}", "only Fission has one; write proxy or pods"
                 )
+            if event.percent is not None and self.platform != "knative":
+                raise SettingError(
+                    f"events.{index}.percent", "only Knative splits traffic between revisions; remove it"
+                )
         return self
 
     @model_validator(mode="after")
@@ -196,7 +206,7 @@ class Experiment(Settings):
         for index, function in enumerate(self.functions):
             if function.hpa and self.platform == "knative":
                 raise SettingError(
-                    f"function.{index}.hpa", "Knative's own autoscaler scales it; remove the key"
+                    f"function.{index}.hpa", "Knative makes the HPA itself; write knative: {class: hpa}"
                 )
             if function.hpa and not function.cpu.request:
                 raise SettingError(
@@ -209,6 +219,69 @@ class Experiment(Settings):
         if self.platform == "fission":
             check_environments(self.functions)
         return self
+
+    @model_validator(mode="after")
+    def _metrics_suit_the_class(self) -> Self:
+        for index, function in enumerate(self.functions if self.platform == "knative" else ()):
+            key, kind = f"function.{index}.knative", self.knative_key(function, "class_") or "kpa"
+            metrics = METRICS_OF_CLASS[kind]
+            metric = self.knative_key(function, "metric") or metrics[0]
+            if metric not in metrics:
+                problem = f"the class {kind} scales on {' or '.join(metrics)}; write one, or change the class"
+                raise SettingError(f"{key}.metric", problem)
+            if metric == "cpu" and not function.cpu.request:
+                raise SettingError(f"{key}.class", "an HPA measures against the request; set cpu.request")
+            if metric == "memory" and (self.knative_key(function, "target") or 0) < 1:
+                raise SettingError(f"{key}.metric", "memory has no default target; write target, in MiB")
+        return self
+
+    @model_validator(mode="after")
+    def _gpus_fit(self) -> Self:
+        cluster = self.cluster
+        for index, function in enumerate(self.functions if cluster.gpus is not None else ()):
+            key = f"function.{index}.gpu"
+            if function.gpu > (cluster.gpus_per_node or function.gpu):
+                raise SettingError(key, f"no node has that many; write at most {cluster.gpus_per_node}")
+            is_pooled = (function.fission or FissionFunction()).executor == "poolmgr"
+            if function.gpu and self.platform == "fission" and is_pooled:
+                raise SettingError(key, "a warm pool is limited by cluster.maxPods; remove cluster.gpus")
+        return self
+
+    @model_validator(mode="after")
+    def _calls_end(self) -> Self:
+        callees = self.callees()  # which also checks every revision
+        try:
+            callees_first(callees)
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            raise SettingError(
+                f"function.{list(callees).index(cycle[0])}.calls",
+                f"{' calls '.join(cycle)}, so a request would never end; remove one of these calls",
+            ) from None
+        return self
+
+    def revisions(self) -> dict[str, list[Revision]]:
+        """Each function's revisions during the run, oldest first."""
+        return revisions_of(self)
+
+    def callees(self) -> dict[str, list[str]]:
+        """By function, the functions that any of its revisions calls."""
+        return {
+            name: list(dict.fromkeys(call.function for each in revisions for call in each.settings.calls))
+            for name, revisions in self.revisions().items()
+        }
+
+    def called_by(self, load: Load) -> list[Function]:
+        """The functions that a load sends its requests to."""
+        if load.function is not None:
+            return [function for function in self.functions if function.name == load.function]
+        inner = {name for callees in self.callees().values() for name in callees}
+        return [function for function in self.functions if function.name not in inner]
+
+    def knative_key(self, function: Function, name: str) -> Any:
+        """An attribute of the function's `knative` section, or else of the top-level one."""
+        values = (getattr(section, name, None) for section in (function.knative, self.knative))
+        return next((value for value in values if value is not None), None)
 
     def key_of(self, function: Function, key: str) -> str:
         """The dotted key of one function's setting. It names the function only if there are several."""

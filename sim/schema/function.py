@@ -1,22 +1,42 @@
 """A function and its pods."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
 
 from sim.schema import limits
 from sim.schema.base import DERIVED, Count, PositiveCount, PositiveDuration, Settings, Share
-from sim.schema.distribution import INSTANT, Distribution
+from sim.schema.batch import Batch
+from sim.schema.calls import Call
+from sim.schema.distribution import INSTANT, Distribution, fixed
+from sim.schema.errors import SettingError
 from sim.schema.kubernetes import Cpu, Workload
 from sim.schema.platforms.fission import FissionFunction
 from sim.schema.platforms.knative import KnativeRevision
 from sim.schema.server import AppServer
-from sim.schema.units import Bytes
+from sim.schema.units import Bytes, format_memory
 
 
 class PodMemory(Settings):
     request: Bytes | None = None
     """The container's memory request, which a plan pays for. Absent: `limit`."""
     limit: Bytes | None = Field(default=None, gt=0)
-    """The container's memory limit. Absent: none."""
+    """Past this the container is killed, and restarts. Absent: none."""
+    base: Bytes = 0.0
+    """Memory that the container uses with no request."""
+    per_request: Bytes = 0.0
+    """Memory for each request that it holds: a sidecar all of the pod's, an application those in service."""
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self.base or self.per_request)
+
+    @model_validator(mode="after")
+    def _can_start(self) -> Self:
+        if self.limit and self.base > self.limit:
+            problem = f"the container could never start; write at least its base, {format_memory(self.base)}"
+            raise SettingError("limit", problem)
+        return self
 
 
 class FunctionCpu(Cpu):
@@ -32,6 +52,8 @@ class Sidecar(Settings):
     """Its CPU, paid once for each request before the application sees it."""
     memory: PodMemory = PodMemory()
     """Its memory."""
+    start_time: Distribution = fixed("1s")
+    """From its restart, after it ran out of memory, until the pod is ready again."""
 
 
 class Function(Workload):
@@ -63,8 +85,14 @@ class Function(Workload):
     """CPU of the function's container. A request pays it while it holds a worker."""
     memory: PodMemory = PodMemory()
     """Memory of the function's container."""
+    gpu: Count = Field(default=0, le=limits.CORES)
+    """GPUs that each pod reserves. A plan pays for them, and `cluster.gpus` limits them."""
     sidecar: Sidecar = Sidecar()
     """A proxy in each pod, such as queue-proxy."""
+    batch: Batch | None = None
+    """A batcher between the sidecar and the application. Absent: none."""
+    calls: tuple[Call, ...] = Field(default=(), max_length=100)
+    """Other functions, called in order before `serviceTime` while the request holds its worker."""
     keep_alive_timeout: PositiveDuration | None = None
     """The pod closes a connection idle for this long; a request can cross the close. Absent: the
     `server`'s own, or never."""
@@ -72,3 +100,8 @@ class Function(Workload):
     """Knative models only."""
     fission: FissionFunction | None = None
     """Fission models only."""
+
+    @field_validator("calls", mode="before")
+    @classmethod
+    def _one_call_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, str | dict) else value

@@ -155,12 +155,40 @@ class Cluster(Settings):
     """From a pod turning ready, or going, to its callers' knowing."""
     node_cores: PositiveCount = Field(default=4, le=limits.CORES)
     """The CPUs of a node: how many threads a container with no CPU limit and no `host` can run."""
-    max_pods: PositiveCount | None = None
-    """The most function pods, a warm pool's included, that the nodes can hold. Absent: no cap."""
+    max_pods: Count | None = None
+    """The most function pods, a warm pool's included, that the nodes at the start hold. Absent: no cap."""
+    gpus: Count | None = None
+    """The GPUs of the nodes at the start. They are a pool of their own, so pods with a `gpu` then do not
+    count towards `maxPods`. Absent: no cap."""
+    node_start_time: Distribution | None = None
+    """From the cluster autoscaler's order of a node until pods can start on it. Absent: no node is added."""
+    pods_per_node: PositiveCount = 1
+    """The function pods that one node holds."""
+    gpus_per_node: PositiveCount | None = None
+    """The GPUs of one node. Absent: those of the largest pod."""
+    max_nodes: PositiveCount | None = None
+    """The most nodes in each pool, those at the start included. Absent: no cap."""
     create_qps: PositiveCount = 20
     """Pods that the controller manager creates in a second, once its burst is spent."""
     create_burst: PositiveCount = 30
     """Pods that it can create at once. Replacing a pod taken from Fission's warm pool counts as two."""
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        for key, room in (("maxPods", self.max_pods), ("gpus", self.gpus)):
+            if room == 0 and self.node_start_time is None:
+                raise SettingError(key, "no pod could ever start; write 1 or more, or set nodeStartTime")
+        return self
+
+    @property
+    def is_capped(self) -> bool:
+        return self.max_pods is not None or self.gpus is not None
+
+    def unused(self) -> dict[str, str]:
+        keys = ("podsPerNode", "gpusPerNode", "maxNodes")
+        if not self.is_capped:
+            return dict.fromkeys(("nodeStartTime", *keys), "without maxPods or gpus every pod has room")
+        return {} if self.node_start_time else dict.fromkeys(keys, "without nodeStartTime no node is added")
 
 
 class Host(Settings):

@@ -103,7 +103,7 @@ class Load(Settings):
     name: str = Field(default="load", min_length=1)
     """Needed when there are several."""
     function: str | None = None
-    """The function that it calls. Absent: all of them."""
+    """The function that it calls. Absent: all that no other function calls."""
     clients: Count | None = Field(default=None, le=limits.CLIENTS)
     """A closed loop: each client sends again when it has its answer. With `stages`, the starting number."""
     rate: Number | None = Field(default=None, ge=0, le=limits.RATE)
@@ -126,6 +126,8 @@ class Load(Settings):
     """False leaves the whole load out of the totals, as for a pre-warming or background load."""
     requests: PositiveCount | None = None
     """It ends after this many requests, as with `hey -n`."""
+    service_time: Distribution | None = None
+    """Replaces the function's `serviceTime` for this load's requests. Absent: the function's."""
     think_time: Distribution = INSTANT
     """A closed-loop client's pause after each answer."""
     rate_per_client: Number | None = Field(default=None, ge=1e-6, le=limits.RATE)

@@ -42,7 +42,7 @@ SYSTEM_METRICS = {
     "proxy_memory_mean_mib": "mean memory of a replica",
     "proxy_replicas_mean": "mean number of replicas, starting and draining ones included",
     "proxy_replicas_peak": "the most replicas at once",
-    "oom_kills": "replicas killed for their memory",
+    "oom_kills": "replicas, and containers of function pods, killed for their memory",
     "pods_peak": "the most pods given to functions at once",
     "pods_final": "pods given to functions at the end",
     "pod_seconds": "their number summed over time, with those that are terminating",
@@ -54,8 +54,25 @@ SYSTEM_METRICS = {
 }
 """These also exist for each phase."""
 
-POD_METRICS = ("pods_peak", "pods_final", "pod_seconds", "cold_starts")
-"""The system metrics that also exist for each function."""
+OPTIONAL_POD_METRICS = {
+    "pod_memory_mib": "peak memory of the largest application container",
+    "pod_memory_mean_mib": "mean memory of an application container",
+    "sidecar_memory_mib": "peak memory of the largest sidecar",
+    "sidecar_memory_mean_mib": "mean memory of a sidecar",
+    "pod_oom_kills": "containers of function pods killed for their memory",
+    "batch_size_mean": "mean number of requests in a batch",
+}
+OPTIONAL_METRICS = {
+    **OPTIONAL_POD_METRICS,
+    "rollout_seconds": "time from each deploy until its revision had its whole share, summed",
+    "rollouts_unfinished": "deploys that failed, or were still under way at the end",
+    "nodes_added": "nodes that the cluster autoscaler brought",
+    "nodes_peak": "the most nodes at once",
+}
+"""A run has these only if it uses their mechanism. They also exist for each phase."""
+
+POD_METRICS = ("pods_peak", "pods_final", "pod_seconds", "cold_starts", *OPTIONAL_POD_METRICS)
+"""The system metrics that also exist for each function, and for each revision."""
 
 PLATFORM_METRICS = {
     "fission": {
@@ -83,6 +100,7 @@ PLATFORM_METRICS = {
 METRICS = {
     **REQUEST_METRICS,
     **SYSTEM_METRICS,
+    **OPTIONAL_METRICS,
     **{name: meaning for metrics in PLATFORM_METRICS.values() for name, meaning in metrics.items()},
 }
 
@@ -111,6 +129,11 @@ BOTTLENECKS = {
     "pod-workers": "the application's workers; add workers or pods",
     "pod-cpu": "the function's cores, or the one thread of each process; add cores, processes or pods",
     "pod-cpu-limit": "the function's CPU limit; raise it or add pods",
+    "pod-memory": "the function's memory limit; raise it, or let fewer requests into a pod",
+    "sidecar-memory": "the sidecar's memory limit; raise it, or add pods",
+    "batch-fill": "waiting for a batch to fill; lower maxLatency or maxSize, or let more requests into a pod",
+    "batch-queue": "a pod runs one batch at a time; raise maxSize or add pods",
+    "rollout": "a new revision got traffic before it had the pods; raise initial-scale or rollout-duration",
     "cold-start": "waiting for a pod to start or be specialized; keep some warm",
     "warm-pool": "Fission's warm pool ran empty; raise poolsize",
     "concurrency-cap": "Fission's concurrency or pending cap; raise it or requestsPerPod",
@@ -118,6 +141,8 @@ BOTTLENECKS = {
     "untap-leak": "slots that Fission v1.25 to v1.27 never gives back; use the index, or a later release",
     "kube-client": "the executor's Kubernetes client rate limit; raise its qps",
     "cluster-pods": "the pods that the cluster can hold; add nodes",
+    "cluster-gpus": "the cluster's GPUs; add nodes that have some",
+    "node-start": "waiting for the cluster autoscaler's new nodes; keep spare room on the nodes",
     "timeout": "a timeout shorter than the work itself; lengthen it",
 }
 """What can limit a point, and what relieves it."""

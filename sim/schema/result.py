@@ -56,6 +56,8 @@ class Point(Record):
     functions: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     loads: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     phases: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
+    revisions: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
+    """The pods of each revision, such as `api@2`, of the functions that have several."""
     errors: dict[str, float] = Field(default_factory=dict)
     """Mean failures by cause."""
     error_times_s: dict[str, tuple[float, float]] = Field(default_factory=dict)

@@ -9,12 +9,10 @@ from functools import partial
 from typing import Generic
 
 from sim.control.cluster.census import ServerT, ServerTotals
+from sim.control.cluster.template import Template
 from sim.control.core.environment import Steps
-from sim.control.core.nodes import Nodes
 from sim.control.core.world import World
 from sim.engine.draws import Draws
-from sim.engine.gauge import Gauge
-from sim.schema.kubernetes import Workload
 
 # The kubelet's crash back-off (pkg/kubelet/kubelet.go).
 _FIRST_BACKOFF = 10.0
@@ -34,10 +32,12 @@ class Member(Generic[ServerT]):
     """One pod. Its `server` is the process now running in it, if any."""
 
     index: int
+    template: Template[ServerT]
     state: State = State.PENDING
     server: ServerT | None = None
     ready_at: float = math.inf
     outdated: bool = False
+    was_pending: bool = False
     backoff: float = 0.0
 
 
@@ -47,41 +47,34 @@ class Fleet(Generic[ServerT]):
     def __init__(
         self,
         world: World,
-        settings: Workload,
-        start_time: Draws,
-        spawn: Callable[[int], ServerT],
+        template: Template[ServerT],
         publish: Callable[[list[ServerT]], None],
         census: ServerTotals[ServerT],
-        nodes: Nodes,
-        gauges: tuple[Gauge, ...],
-        terminating: tuple[Gauge, ...] = (),
     ) -> None:
+        self.template = template
+        """What new pods are made from."""
         self.desired = 0
         self.members: dict[Member[ServerT], None] = {}
         """All but the deleted, oldest first."""
         self.ready: dict[Member[ServerT], ServerT] = {}
         self.watchers: list[Callable[[], None]] = []
-        """Called as soon as `ready` changes; endpoints follow after their lag."""
+        """Called as soon as `ready` changes or a pending pod gets a node; endpoints follow after a lag."""
         self.is_deployment = True
         """False for bare pods, which `adopt` brings and nothing replaces."""
         self.listing_lag = self.removal_lag = world.experiment.cluster.endpoint_lag
-        self.termination = settings.termination
+        self.rollout_percent = 25
+        """`maxSurge` and `maxUnavailable`, where the template leaves them out."""
         self._world = world
         self._env = world.env
-        self._rollout = settings.rollout
-        self._start_time = start_time
-        self._spawn = spawn
         self._publish = publish
         self._census = census
-        self._nodes = nodes
-        self._gauges = gauges
-        self._terminating = terminating
         self._listed: dict[ServerT, None] = {}
 
     def populate(self, count: int) -> None:
         """Starts the run with this many pods ready and listed, as far as the nodes hold them."""
-        for _ in range(int(min(count, self._nodes.room))):
-            self._nodes.room -= 1
+        nodes, size = self.template.nodes, self.template.size
+        for _ in range(int(min(count, nodes.room / size))):
+            nodes.room -= size
             self._listed[self._run(self.adopt())] = None
         self._publish(list(self._listed))
         self.scale(count)
@@ -106,17 +99,18 @@ class Fleet(Generic[ServerT]):
 
     def kill(self, member: Member[ServerT], replace: bool = True, silently: bool = False) -> None:
         """Kills a ready pod's process. The container restarts in place, after the crash back-off."""
-        server = self.ready[member]
-        if self._env.now - member.ready_at > _BACKOFF_FORGOTTEN_AFTER:
-            member.backoff = 0.0
-        self._turn_unready(member, State.STARTING)
-        self.end_process(server, silently)
-        member.server = None
-        if replace and self.is_deployment:
-            self._env.later(member.backoff + self._start_time.next(), self.make_ready, member)
-            member.backoff = min(max(_FIRST_BACKOFF, 2 * member.backoff), _LONGEST_BACKOFF)
+        self._kill(member, replace, silently, member.template.start_time)
+
+    def crash(self, server: ServerT, start_time: Draws) -> bool:
+        """Kills a process, in a ready or a terminating pod. False if it is dead already."""
+        if server not in self._census.live:
+            return False
+        member = next((member for member, running in self.ready.items() if running is server), None)
+        if member is None:
+            self.end_process(server)
         else:
-            self.stop(member, replace)
+            self._kill(member, True, False, start_time)
+        return True
 
     def adopt(self) -> Member[ServerT]:
         """Takes in a starting pod that already has its place on a node; `make_ready` is up to the caller."""
@@ -138,21 +132,35 @@ class Fleet(Generic[ServerT]):
             return
         del self.members[member]
         self._turn_unready(member, State.DELETED)
+        template = member.template
         if was is State.PENDING:
-            self._nodes.withdraw(member)
+            template.nodes.withdraw(member)
             return
-        for gauge in self._gauges:
+        for gauge in template.gauges:
             gauge.down()
         if member.server is None:
-            self._nodes.free()
+            template.nodes.free(template.size)
         else:
-            self._env.process(self._terminate(member.server, delay))
+            self._env.process(self._terminate(member.server, template, delay))
 
     def end_process(self, server: ServerT, silently: bool = False) -> None:
         """Kills a process, unless it is dead already."""
         if server in self._census.live:
             self._census.retire(server)
             server.kill(silently)
+
+    def _kill(self, member: Member[ServerT], replace: bool, silently: bool, start_time: Draws) -> None:
+        server = self.ready[member]
+        if self._env.now - member.ready_at > _BACKOFF_FORGOTTEN_AFTER:
+            member.backoff = 0.0
+        self._turn_unready(member, State.STARTING)
+        self.end_process(server, silently)
+        member.server = None
+        if replace and self.is_deployment:
+            self._env.later(member.backoff + start_time.next(), self.make_ready, member)
+            member.backoff = min(max(_FIRST_BACKOFF, 2 * member.backoff), _LONGEST_BACKOFF)
+        else:
+            self.stop(member, replace)
 
     def _reconcile(self) -> None:
         if not self.is_deployment:
@@ -164,7 +172,8 @@ class Fleet(Generic[ServerT]):
         current = sum(not member.outdated for member in self.members)
         for _ in range(min(self.desired - current, self.desired + surge - len(self.members))):
             member = self._new_member()
-            self._nodes.claim(member, partial(self._start, member))
+            self.template.nodes.claim(member, partial(self._start, member), self.template.size)
+            member.was_pending = member.state is State.PENDING
         if current > self.desired:
             # Kubernetes removes the pending first, then the unready, then the most recently ready.
             candidates = [member for member in self.members if not member.outdated]
@@ -174,9 +183,9 @@ class Fleet(Generic[ServerT]):
 
     def _roll(self, outdated: list[Member[ServerT]]) -> int:
         """Deletes as many outdated pods as availability allows, and returns the allowed surge."""
-        surge, unavailable = self._rollout.max_surge, self._rollout.max_unavailable
-        surge = math.ceil(self.desired / 4) if surge is None else surge
-        unavailable = self.desired // 4 if unavailable is None else unavailable
+        rollout, part = self.template.rollout, self.desired * self.rollout_percent / 100
+        surge = math.ceil(part) if rollout.max_surge is None else rollout.max_surge
+        unavailable = math.floor(part) if rollout.max_unavailable is None else rollout.max_unavailable
         fewest_ready = max(0, self.desired - (unavailable if surge else max(1, unavailable)))
         for member in outdated:
             if member.state is not State.READY or len(self.ready) > fewest_ready:
@@ -184,21 +193,24 @@ class Fleet(Generic[ServerT]):
         return surge
 
     def _new_member(self) -> Member[ServerT]:
-        member: Member[ServerT] = Member(next(self._census.indexes))
+        member: Member[ServerT] = Member(next(self._census.indexes), self.template)
         self.members[member] = None
         return member
 
     def _place(self, member: Member[ServerT]) -> None:
         member.state = State.STARTING
-        for gauge in self._gauges:
+        for gauge in member.template.gauges:
             gauge.up()
 
     def _start(self, member: Member[ServerT]) -> None:
         self._place(member)
-        self._env.later(self._world.creation_delay() + self._start_time.next(), self.make_ready, member)
+        delay = self._world.creation_delay() + member.template.start_time.next()
+        self._env.later(delay, self.make_ready, member)
+        if member.was_pending:
+            self._tell_watchers()
 
     def _run(self, member: Member[ServerT]) -> ServerT:
-        server = member.server = self._spawn(member.index)
+        server = member.server = member.template.spawn(member.index)
         member.state = State.READY
         member.ready_at = self._env.now
         self.ready[member] = server
@@ -228,9 +240,9 @@ class Fleet(Generic[ServerT]):
             del self._listed[server]
             self._publish(list(self._listed))
 
-    def _terminate(self, server: ServerT, delay: float) -> Steps:
-        env, termination = self._env, self.termination
-        for gauge in self._terminating:
+    def _terminate(self, server: ServerT, template: Template[ServerT], delay: float) -> Steps:
+        env, termination = self._env, template.termination
+        for gauge in template.terminating:
             gauge.up()
         yield env.timeout(delay + termination.pre_stop)
         signalled = env.now
@@ -244,6 +256,6 @@ class Fleet(Generic[ServerT]):
             server.stop_listening(drained.succeed)
             yield (drained | env.at(killed_at)) if server.present > 0 else drained
             self.end_process(server)
-        for gauge in self._terminating:
+        for gauge in template.terminating:
             gauge.down()
-        self._nodes.free()
+        template.nodes.free(template.size)

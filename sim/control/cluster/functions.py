@@ -1,22 +1,22 @@
 """The experiment's functions, each copy with its own fleet of pods."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from sim.control.cluster.census import ServerTotals
 from sim.control.cluster.fleet import Fleet
-from sim.control.core.world import World, is_used
+from sim.control.cluster.revisions import RevisionPods
+from sim.control.core.world import World
 from sim.engine.gauge import Gauge
 from sim.path.pods.pod import Pod, PodSpec
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.entry import Entry
 from sim.schema.function import Function
+from sim.schema.revisions import Revision
 
 
 @dataclass(frozen=True, eq=False)
 class Deployed:
-    """One function, or one copy of it."""
+    """One function, or one copy of it. On Knative each further revision is another."""
 
     settings: Function
     spec: PodSpec
@@ -27,54 +27,54 @@ class Deployed:
 class Functions:
     def __init__(self, world: World, entry: Entry) -> None:
         self._world = world
+        self._entry = entry
         self.census = ServerTotals[Pod](world.clock, {"pod_cpu": lambda pod: pod.cpu_seconds()})
         self.all: list[Deployed] = []
         """Indexed by `backend.index`."""
         self.by_name: dict[str, list[Deployed]] = {}
+        """The first revision of each copy, which is what clients address."""
+        self.revisions: dict[str, list[RevisionPods]] = {}
+        """All that each function will have, oldest first."""
         self.sizes: dict[str, Gauge] = {}
-        """Pods of each function, its copies together."""
+        """Pods of each function, its copies and revisions together."""
         self.terminating: dict[str, Gauge] = {}
         """Pods of each function that are deleted, and still keep their requests on a node."""
-        for settings in world.experiment.functions:
-            self._deploy(settings, entry)
+        for name, revisions in world.experiment.revisions().items():
+            self._deploy(name, revisions)
 
     def named(self, name: str | None) -> list[Deployed]:
-        """The copies of one function, or of all."""
-        return self.all if name is None else self.by_name[name]
+        """The copies of one function, or of all, each as its first revision."""
+        return (
+            [copy for copies in self.by_name.values() for copy in copies]
+            if name is None
+            else self.by_name[name]
+        )
 
-    def _deploy(self, settings: Function, entry: Entry) -> None:
+    def fleets(self, name: str | None) -> list[Fleet[Pod]]:
+        """The pods of every copy and revision of one function, or of all."""
+        return [function.fleet for function in self.all if name in (None, function.settings.name)]
+
+    def add(self, revision: RevisionPods) -> Deployed:
+        """A fleet for one copy of the revision, with no pods yet."""
+        backend = Backend(len(self.all), self._entry)
+        fleet = Fleet(self._world, revision.template(backend, self._fleet_of), backend.publish, self.census)
+        self.all.append(Deployed(revision.settings, revision.spec, backend, fleet))
+        return self.all[-1]
+
+    def roll_out(self, function: Deployed, revision: RevisionPods) -> None:
+        """Replaces the function's pods with the revision's, in the same fleet and behind the same Service."""
+        function.fleet.template = revision.template(function.backend, self._fleet_of)
+        function.fleet.restart()
+
+    def _fleet_of(self, backend: Backend) -> Fleet[Pod]:
+        return self.all[backend.index].fleet
+
+    def _deploy(self, name: str, revisions: list[Revision]) -> None:
         world = self._world
-        spec = PodSpec(settings, world.streams)
-        start_time = world.streams.durations(f"function.{settings.name}.startTime", settings.start_time)
-        self.sizes[settings.name] = Gauge(world.clock)
-        gauges = (self.sizes[settings.name], self.census.size)
-        terminating = self.terminating[settings.name] = Gauge(world.clock)
-        spawn = self._spawner(settings, spec)
-        copies = self.by_name[settings.name] = []
-        for index in range(len(self.all), len(self.all) + settings.count):
-            backend = Backend(index, entry)
-            own_spawn = partial(spawn, backend)
-            fleet = Fleet(
-                world,
-                settings,
-                start_time,
-                own_spawn,
-                backend.publish,
-                self.census,
-                world.nodes,
-                gauges,
-                (terminating,),
-            )
-            copies.append(Deployed(settings, spec, backend, fleet))
-        self.all += copies
-
-    def _spawner(self, settings: Function, spec: PodSpec) -> Callable[[Backend, int], Pod]:
-        world, host, own, sidecar = self._world, settings.host, settings.cpu, settings.sidecar.cpu
-        uses_own, uses_sidecar = is_used(own), is_used(sidecar)
-
-        def spawn(backend: Backend, index: int) -> Pod:
-            cpu = world.cpu("pods", own, host) if uses_own else None
-            sidecar_cpu = world.cpu("sidecar", sidecar, host) if uses_sidecar else None
-            return Pod(world.site, index, backend, spec, cpu, sidecar_cpu)
-
-        return spawn
+        size = self.sizes[name] = Gauge(world.clock)
+        terminating = self.terminating[name] = Gauge(world.clock)
+        self.revisions[name] = [
+            RevisionPods(world, revision, (size, self.census.size), terminating) for revision in revisions
+        ]
+        first = self.revisions[name][0]
+        self.by_name[name] = [self.add(first) for _ in range(first.settings.count)]

@@ -1,11 +1,15 @@
-"""Kubernetes' HorizontalPodAutoscaler on CPU (pkg/controller/podautoscaler, v1.34)."""
+"""Kubernetes' HorizontalPodAutoscaler (pkg/controller/podautoscaler, v1.34)."""
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Generic
 
 from sim.control.cluster.census import ServerT
 from sim.control.cluster.fleet import Fleet
 from sim.control.core.environment import Environment, Steps
+from sim.path.pods.pod import Pod
 from sim.schema.kubernetes import Hpa, HpaBehavior, HpaPolicy, HpaRules
 
 _DOWNSCALE_STABILIZATION = 300
@@ -53,13 +57,13 @@ def propose(
 class Stabilizer:
     """Turns proposals into replica counts: stabilization windows, rate limits, minimum and maximum."""
 
-    def __init__(self, settings: Hpa, initial: int) -> None:
-        self._settings = settings
-        self._proposals = [(0.0, initial)]
+    def __init__(self, settings: Hpa, initial: int, now: float = 0.0) -> None:
+        self.settings = settings
+        self._proposals = [(now, initial)]
         self._changes: list[tuple[float, int]] = []
 
     def decide(self, now: float, current: int, proposal: int) -> int:
-        settings = self._settings
+        settings = self.settings
         # Kubernetes allows windows of an hour at most.
         self._proposals = [*(entry for entry in self._proposals if entry[0] > now - 3600), (now, proposal)]
         self._changes = [entry for entry in self._changes if entry[0] > now - 3600]
@@ -96,47 +100,88 @@ class Stabilizer:
         return max(0, max(steps) if rules.select_policy == "Max" else min(steps))
 
 
-class _MetricsServer:
-    """Cores used by each pod between its last two samples; None for a pod that has had only one."""
+@dataclass(frozen=True)
+class Metric(Generic[ServerT]):
+    """What an HPA reads of a pod, and the amount that counts as 100%."""
 
-    def __init__(self) -> None:
-        self.cores: dict[object, float | None] = {}
+    read: Callable[[ServerT], float]
+    request: Callable[[ServerT], float]
+    is_counter: bool = True
+    """Whether the use is the rate at which the reading rises, as with CPU seconds, or the reading itself."""
 
-    def publish(self, cores: dict[object, float | None]) -> None:
-        self.cores = cores
 
-    def scrape(
-        self, env: Environment, fleet: Fleet[ServerT], settings: Hpa, cpu_seconds: Callable[[ServerT], float]
-    ) -> Steps:
+def _pod_request(pod: Pod) -> float:
+    function = pod.spec.settings
+    return function.cpu.request + (function.sidecar.cpu.request or 0.0) if function.cpu.request else 0.0
+
+
+POD_CPU = Metric[Pod](lambda pod: pod.cpu_seconds(), _pod_request)
+CONTAINER_CPU = Metric[Pod](
+    lambda pod: pod.cpu.used_seconds() if pod.cpu else 0.0, lambda pod: pod.spec.settings.cpu.request or 0.0
+)
+
+
+class HorizontalPodAutoscaler(Generic[ServerT]):
+    """`scale` is how it sets the number of pods, if not directly."""
+
+    def __init__(
+        self,
+        env: Environment,
+        fleet: Fleet[ServerT],
+        settings: Hpa,
+        metric: Metric[ServerT],
+        scale: Callable[[int], None] | None = None,
+    ) -> None:
+        self._env = env
+        self._fleet = fleet
+        self._metric = metric
+        self._scale = scale or fleet.scale
+        self._stabilizer = Stabilizer(settings, fleet.desired, env.now)
+        self._use: dict[ServerT, float | None] = {}
+        """What metrics-server has of each pod; None for one that has had only its first sample."""
+
+    def update(self, settings: Hpa) -> None:
+        """Takes new settings, and keeps its history."""
+        self._stabilizer.settings = settings
+
+    def run(self) -> Steps:
+        """Scales the fleet for ever. A fleet at zero is left alone."""
+        fleet, stabilizer = self._fleet, self._stabilizer
+        self._env.process(self._scrape())
+        while True:
+            current = fleet.desired
+            if (
+                current > 0
+                and (wanted := stabilizer.decide(self._env.now, current, self._propose())) != current
+            ):
+                self._scale(wanted)
+            yield self._env.timeout(stabilizer.settings.sync_period)
+
+    def _propose(self) -> int:
+        fleet, settings = self._fleet, self._stabilizer.settings
+        sampled = {server: self._use[server] for server in fleet.ready.values() if server in self._use}
+        counted = {server: use for server, use in sampled.items() if use is not None}
+        requests = list(map(self._metric.request, counted))
+        if not (requests and all(requests)):
+            return fleet.desired
+        request = fmean(requests)  # Kubernetes divides the sums, and requests differ during a rolling update
+        loads = [use / request for use in counted.values()]
+        missing = len(fleet.ready) - len(sampled)
+        unready = len(fleet.members) - len(loads) - missing
+        return propose(fleet.desired, settings.cpu_utilization, loads, unready, missing, settings.behavior)
+
+    def _scrape(self) -> Steps:
+        settings, metric = self._stabilizer.settings, self._metric
         before: dict[ServerT, float] = {}
         while True:
-            used = {server: cpu_seconds(server) for server in fleet.ready.values()}
-            cores = {s: (used[s] - before[s]) / settings.metric_window if s in before else None for s in used}
-            env.later(settings.metric_lag, self.publish, cores)
-            before = used
-            yield env.timeout(settings.metric_window)
+            read = {server: metric.read(server) for server in self._fleet.ready.values()}
+            rates = {s: (read[s] - before[s]) / settings.metric_window if s in before else None for s in read}
+            self._env.later(settings.metric_lag, setattr, self, "_use", rates if metric.is_counter else read)
+            before = read
+            yield self._env.timeout(settings.metric_window)
 
 
-def run_hpa(
-    env: Environment,
-    fleet: Fleet[ServerT],
-    settings: Hpa,
-    request: float,
-    cpu_seconds: Callable[[ServerT], float] = lambda server: server.cpu_seconds(),
-) -> Steps:
-    """Scales the fleet for ever. `request` is one pod's CPU request. A fleet at zero is left alone."""
-    metrics = _MetricsServer()
-    env.process(metrics.scrape(env, fleet, settings, cpu_seconds))
-    stabilizer = Stabilizer(settings, fleet.desired)
-    while True:
-        current = fleet.desired
-        if current > 0:
-            sampled = [metrics.cores[server] for server in fleet.ready.values() if server in metrics.cores]
-            loads = [cores / request for cores in sampled if cores is not None]
-            missing = len(fleet.ready) - len(sampled)
-            unready = len(fleet.members) - len(loads) - missing
-            proposal = propose(current, settings.cpu_utilization, loads, unready, missing, settings.behavior)
-            wanted = stabilizer.decide(env.now, current, proposal)
-            if wanted != current:
-                fleet.scale(wanted)
-        yield env.timeout(settings.sync_period)
+def run_hpa(env: Environment, fleet: Fleet[ServerT], settings: Hpa, request: float) -> Steps:
+    """Scales a fleet whose pods all have this CPU request."""
+    metric = Metric[ServerT](lambda server: server.cpu_seconds(), lambda server: request)
+    return HorizontalPodAutoscaler(env, fleet, settings, metric).run()

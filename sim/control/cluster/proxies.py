@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sim.control.cluster.census import ServerTotals
 from sim.control.cluster.fleet import Fleet
+from sim.control.cluster.template import Template
 from sim.control.core.nodes import Nodes
 from sim.control.core.world import World
 from sim.path.core.causes import PROXY_REFUSED, PROXY_REFUSED_AFTER_OOM
@@ -44,17 +45,10 @@ class Proxies:
             },
         )
         start_time = world.streams.durations("proxy.startTime", settings.start_time)
-        anywhere = Nodes(None, lambda: None)
-        self.fleet = Fleet(
-            world,
-            settings,
-            start_time,
-            self._spawn,
-            self._publish,
-            self.census,
-            anywhere,
-            (self.census.size,),
+        template = Template(
+            self._spawn, start_time, settings.termination, settings.rollout, Nodes(None), (self.census.size,)
         )
+        self.fleet = Fleet(world, template, self._publish, self.census)
 
     def bypass(self, make_route: RouteMaker) -> Entry:
         """An entry through which clients reach pods with no proxy: it costs nothing and is not counted."""
@@ -106,8 +100,4 @@ class Proxies:
             f"a replica passed its memory limit of {self._spec.memory_limit / MIB:.0f} MiB and was killed, "
             f"losing the {replica.present:,} requests that it held",
         )
-        member = next((member for member, server in self.fleet.ready.items() if server is replica), None)
-        if member is None:
-            self.fleet.end_process(replica)
-        else:
-            self.fleet.kill(member)
+        self.fleet.crash(replica, self.fleet.template.start_time)

@@ -4,18 +4,20 @@ import math
 from dataclasses import replace
 
 from sim.control.core.environment import Environment
-from sim.control.core.nodes import Nodes
+from sim.control.core.node_pools import NodePools
 from sim.engine.bucket import TokenBucket
 from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path.clients.tally import Traffic
 from sim.path.core import stages
+from sim.path.core.job import StageTimes
 from sim.path.cpu.fifo import Cpu, CpuStages
 from sim.path.cpu.host import Host
 from sim.path.cpu.scheduled import ScheduledCpu
 from sim.path.site import Site
 from sim.schema import kubernetes
 from sim.schema.experiment import Experiment
+from sim.schema.load import Load
 from sim.schema.outcome import Occurrence
 
 _CPU_STAGES = {
@@ -41,7 +43,8 @@ class World:
         self.traffic = Traffic(self.clock)
         self.findings: dict[str, Occurrence] = {}
         cluster = experiment.cluster
-        self.nodes = Nodes(cluster.max_pods, self._note_full_cluster)
+        self.node_pools = NodePools(self.env, experiment, self.streams, self.note)
+        self.nodes = self.node_pools.general
         self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
         self._hosts = {name: Host(host.cores) for name, host in experiment.hosts.items()}
         self._period_phases = self.streams.uniform("cfs-period")
@@ -49,6 +52,31 @@ class World:
         stalled = {event.target for event in experiment.events if event.stall}
         self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
         self.site = self._build_site()
+        self.load_sites = [self.site]
+        self.call_sites: dict[str, Site] = {}
+        """Where the calls to each function are sent from."""
+        self._stage_times = StageTimes()
+
+    @property
+    def sites(self) -> list[Site]:
+        return [*self.load_sites, *self.call_sites.values()]
+
+    def site_for_load(self, load: Load) -> Site:
+        if load.service_time is None:
+            return self.site
+        service_time = self.streams.durations(f"load.{load.name}.serviceTime", load.service_time)
+        self.load_sites.append(self.site.for_load(service_time))
+        return self.load_sites[-1]
+
+    def site_for_calls(self, callee: str) -> Site:
+        return self.call_sites.setdefault(callee, self.site.for_calls())
+
+    def stage_times(self) -> StageTimes:
+        """Where requests have spent their time so far, within the calls that they caused as well."""
+        if not self.call_sites:
+            return self.site.stage_times
+        self._stage_times.set_to_sum([site.stage_times for site in (self.site, *self.call_sites.values())])
+        return self._stage_times
 
     def note(self, name: str, message: str, since: float | None = None) -> None:
         """Records a finding that holds now. Repeats of a name are counted, and keep the first message."""
@@ -90,7 +118,3 @@ class World:
             self.cpu("ingress", kubernetes.Cpu(cores=ingress.workers), ingress.host) if ingress else None,
             self.streams.durations("ingress", ingress.service_time) if ingress else Draws(0.0),
         )
-
-    def _note_full_cluster(self) -> None:
-        cap = self.experiment.cluster.max_pods
-        self.note("cluster-pods", f"the cluster is full at {cap} pods, so new ones stay pending")

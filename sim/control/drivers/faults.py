@@ -10,22 +10,33 @@ from sim.schema.events import Event
 from sim.schema.units import format_duration
 
 
-def run_event(platform: Platform, event: Event) -> Steps:
+def run_event(platform: Platform, index: int) -> Steps:
     world = platform.world
+    event = world.experiment.events[index]
     for repeat in count() if event.every else [0]:
         yield world.env.at(event.at + repeat * (event.every or 0.0))
         world.note(f"{event.action}-{event.target}", _describe(event))
-        if event.target == "executor":
+        if event.is_rollout:
+            _roll_out(platform, event, index)
+        elif event.target == "executor":
             platform.disturb_executor(event)
         elif event.target == "proxy":
             _disturb(platform, event, [platform.proxies.fleet])
         elif event.to is not None:
             for function in platform.functions.named(event.function):
-                platform.scale(function, event.to)
+                platform.scale(platform.latest(function), event.to)
         else:
-            _disturb(
-                platform, event, [function.fleet for function in platform.functions.named(event.function)]
-            )
+            _disturb(platform, event, platform.functions.fleets(event.function))
+
+
+def _roll_out(platform: Platform, event: Event, index: int) -> None:
+    for function in platform.functions.named(event.subject):
+        if event.deploy:
+            revisions = platform.functions.revisions[function.settings.name]
+            new = next(pods for pods in revisions if pods.revision.event == index)
+            platform.deploy(function, new, event.percent)
+        elif event.percent is not None:
+            platform.shift_traffic(function, event.percent)
 
 
 def _describe(event: Event) -> str:
@@ -33,8 +44,10 @@ def _describe(event: Event) -> str:
         f" to {event.to}" if event.to is not None else "",
         f" by {event.factor:g} times" if event.factor else "",
         f" for {format_duration(event.duration)}" if event.duration else "",
+        f" at {event.percent}%" if event.percent is not None else "",
     ]
-    return f"the experiment's event: {event.action} {event.target}{''.join(details)}"
+    target = (event.subject or "every function") if event.is_rollout else event.target
+    return f"the experiment's event: {event.action} {target}{''.join(details)}"
 
 
 def _disturb(platform: Platform, event: Event, fleets: list[Fleet[Any]]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import simpy
 
 from sim.control.core.environment import Steps
+from sim.control.drivers.patience import Patience
 from sim.control.drivers.shapes import client_changes, rate_changes
 from sim.control.drivers.tenants import spread_over
 from sim.control.platform import Platform
@@ -22,16 +23,15 @@ Buckets = dict[tuple[str, int], TokenBucket]
 
 
 class RunningLoad:
-    def __init__(self, platform: Platform, settings: Load, buckets: Buckets) -> None:
+    def __init__(self, platform: Platform, settings: Load, buckets: Buckets, patience: Patience) -> None:
         world, functions = platform.world, platform.functions
-        self._patience = _SPARE_SECONDS + _slowest_request(platform, settings)
+        self._patience = _SPARE_SECONDS + patience.slowest_request(settings)
         self.settings = settings
         self.begin = settings.start + settings.warmup
         """When its warm-up ends."""
         self.end = float("inf")
         self._world = world
-        called = functions.by_name if settings.function is None else [settings.function]
-        self.accounts = {name: TallyHolder() for name in called}
+        self.accounts = {function.name: TallyHolder() for function in world.experiment.called_by(settings)}
         targets = [
             Target(copy.backend, account, self._bucket(buckets, copy.backend.index))
             for name, account in self.accounts.items()
@@ -40,7 +40,9 @@ class RunningLoad:
         tenants = spread_over(targets, settings, world.streams)
         cpu = world.cpu_if_used("client", settings.cpu, settings.host)
         loop = ClosedLoop if settings.kind == "clients" else OpenLoop
-        self.generator = loop(world.site, world.traffic, settings, world.streams, tenants, cpu)
+        self.generator = loop(
+            world.site_for_load(settings), world.traffic, settings, world.streams, tenants, cpu
+        )
 
     def run(self, cut: Callable[[], None]) -> Steps:
         """Ends when the last request has. `cut` is called where the measured time begins and ends."""
@@ -106,19 +108,3 @@ class RunningLoad:
             return None
         limit = self._world.experiment.rate_limits[name]
         return buckets.setdefault((name, tenant), TokenBucket(limit.qps, limit.burst))
-
-
-def _slowest_request(platform: Platform, load: Load) -> float:
-    """How long a request that does not hang can go on with no other ending: timeouts, a start and its
-    work."""
-    experiment = platform.world.experiment
-    work = max(
-        each.start_time.longest + each.service_time.longest + each.cpu.per_request.longest
-        for each in experiment.functions
-    )
-    stalls = max((event.duration or 0.0 for event in experiment.events if event.stall), default=0.0)
-    slowdown = max((event.factor or 1.0 for event in experiment.events), default=1.0)
-    token = 1 / experiment.rate_limits[load.rate_limit].qps if load.rate_limit else 0.0
-    attempt = max(work * max(slowdown, 1.0) + stalls + token, load.timeout or 0.0, platform.longest_timeout())
-    backoff = load.retries.max_backoff if load.retries.attempts > 1 else 0.0
-    return load.calls * load.retries.attempts * (attempt + backoff)

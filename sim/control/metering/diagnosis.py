@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from sim.control.core.environment import Steps
 from sim.control.core.world import World
+from sim.control.metering.pressure import stage_seconds
 from sim.control.platform import Platform
 from sim.path.core.stages import ELSEWHERE, NAMES, POD_BACKLOG
 from sim.schema.load import Load
@@ -52,7 +53,7 @@ def watch_each_second(world: World) -> Steps:
     while True:
         sent, retries = traffic.in_flight.arrivals, traffic.retries
         yield world.env.timeout(1.0)
-        wait = world.site.stage_times.dominant_wait()
+        wait = world.stage_times().dominant_wait()
         if wait != ELSEWHERE:
             name = NAMES[wait]
             world.note(f"waiting-{name}", f"requests mostly waited at {name}: {BOTTLENECKS[name]}")
@@ -66,6 +67,7 @@ def note_patterns(platform: Platform) -> None:
     _note_port_risk(platform)
     _note_dial_cpu(platform)
     _note_accept_queue(platform.world)
+    _note_waits_in_calls(platform.world)
 
 
 def _note_pinned_connections(platform: Platform) -> None:
@@ -113,7 +115,7 @@ def _note_dial_cpu(platform: Platform) -> None:
 
 
 def _note_accept_queue(world: World) -> None:
-    seconds = list(world.site.stage_times.seconds)
+    seconds = list(world.stage_times().seconds)
     if (share := seconds[POD_BACKLOG] / (sum(seconds[ELSEWHERE + 1 :]) or 1.0)) > 0.1:
         world.note(
             "accept-queue",
@@ -122,3 +124,19 @@ def _note_accept_queue(world: World) -> None:
             "remove it",
             since=0.0,
         )
+
+
+def _note_waits_in_calls(world: World) -> None:
+    """A bottleneck's name does not tell whose it is."""
+    total = sum(stage_seconds(world.stage_times()).values())
+    for callee, site in world.call_sites.items():
+        waits = {
+            name: spent for name, spent in stage_seconds(site.stage_times).items() if name in BOTTLENECKS
+        }
+        if waits and (share := sum(waits.values()) / total) > 0.05:
+            world.note(
+                f"calls-to-{callee}",
+                f"requests spent {share:.0%} of their time waiting within calls to {callee}, mostly at "
+                f"{max(waits, key=waits.__getitem__)}, while their callers held a slot",
+                since=0.0,
+            )

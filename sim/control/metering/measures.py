@@ -52,12 +52,27 @@ def request_metrics(sent: Tally, ended: list[Tally], seconds: float) -> Metrics:
 
 
 def pod_metrics(span: Span, suffix: str = "") -> Metrics:
-    return {
+    counts = span.counts
+    metrics: Metrics = {
         "pods_peak": span.peaks[f"pods_peak{suffix}"],
         "pods_final": span.levels[f"pods_final{suffix}"],
-        "pod_seconds": span.counts[f"pod_seconds{suffix}"],
-        "cold_starts": span.counts[f"cold_starts{suffix}"],
+        "pod_seconds": counts[f"pod_seconds{suffix}"],
+        "cold_starts": counts[f"cold_starts{suffix}"],
     }
+    for container in ("pod", "sidecar"):
+        if (seconds := counts.get(f"{container}_memory_seconds{suffix}")) is not None:
+            metrics[f"{container}_memory_mib"] = span.peaks[f"{container}_memory_mib{suffix}"]
+            metrics[f"{container}_memory_mean_mib"] = ratio(
+                counts[f"{container}_mib_seconds{suffix}"], seconds
+            )
+            metrics["pod_oom_kills"] = counts[f"pod_oom_kills{suffix}"]
+    if (batches := counts.get(f"batches{suffix}")) is not None:
+        metrics["batch_size_mean"] = ratio(counts[f"batched{suffix}"], batches)
+    return metrics
+
+
+def revision_metrics(span: Span, suffix: str) -> Metrics:
+    return pod_metrics(span, suffix) | {"goodput": ratio(span.counts[f"served{suffix}"], span.seconds)}
 
 
 def system_metrics(span: Span) -> Metrics:
@@ -73,10 +88,13 @@ def system_metrics(span: Span) -> Metrics:
         "proxy_memory_mean_mib": ratio(counts["memory_mib_seconds"], counts["memory_replica_seconds"]),
         "proxy_replicas_mean": ratio(counts["replica_seconds"], seconds),
         "proxy_replicas_peak": peaks["proxy_replicas_peak"],
-        "oom_kills": counts["oom_kills"],
+        "oom_kills": counts["oom_kills"] + counts["pod_oom_kills"],
         **pod_metrics(span),
         "pod_cpu_cores": ratio(counts["pod_cpu"], seconds),
         "in_flight_mean": ratio(counts["request_seconds"], seconds),
         "wasted_requests": counts["wasted"],
         "wasted_ratio": ratio(counts["wasted"], counts["served"]),
+        **{name: counts[name] for name in ("rollout_seconds", "nodes_added") if name in counts},
+        **{name: peaks[name] for name in ("nodes_peak",) if name in peaks},
+        **{name: span.levels[name] for name in ("rollouts_unfinished",) if name in span.levels},
     }

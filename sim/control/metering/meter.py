@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sim.control.drivers.calls import CALLS, Calls
 from sim.control.drivers.loads import RunningLoad
+from sim.control.metering.pod_groups import PodGroups
 from sim.control.metering.sampler import Usage
 from sim.control.platform import Platform
-from sim.engine.gauge import Gauge
 from sim.path.clients.tally import Tally
 
 
@@ -39,11 +40,14 @@ class Span:
 class Meter:
     """A function's own pod counts go by names such as `pods_peak/api`."""
 
-    def __init__(self, platform: Platform, loads: Sequence[RunningLoad], usage: Usage) -> None:
+    def __init__(self, platform: Platform, loads: Sequence[RunningLoad], calls: Calls, usage: Usage) -> None:
         self.stretches: list[Stretch] = []
         self._platform = platform
         self._loads = loads
+        self._calls = calls
         self._usage = usage
+        self._pods = PodGroups(platform.functions)
+        self._has_deploys = any(event.deploy for event in platform.world.experiment.events)
         self._start = 0.0
         self._before = self._counters()
 
@@ -56,6 +60,8 @@ class Meter:
         for load in self._loads:
             for function, account in load.accounts.items():
                 tallies[load.settings.name, function], account.tally = account.tally, Tally()
+        for function, account in self._calls.accounts.items():
+            tallies[CALLS, function], account.tally = account.tally, Tally()
         counters = self._counters()
         counts = {name: total - self._before.get(name, 0.0) for name, total in counters.items()}
         self.stretches.append(Stretch(self._start, now, tallies, counts, self._take_peaks(), self._levels()))
@@ -86,28 +92,25 @@ class Meter:
             "memory_mib_seconds": self._usage.mib_seconds,
             "memory_replica_seconds": self._usage.replica_seconds,
             "request_seconds": world.traffic.in_flight.area(),
-            "served": int(world.site.served),
-            "wasted": int(world.site.wasted),
+            "wasted": sum(int(site.wasted) for site in world.sites),
+            **self._pods.counters(),
         }
-        for suffix, size in self._pod_gauges():
-            counters[f"pod_seconds{suffix}"] = size.area()
-            counters[f"cold_starts{suffix}"] = int(size.arrivals)
-        for name, terminating in functions.terminating.items():
-            for suffix in ("", f"/{name}"):
-                counters[f"pod_seconds{suffix}"] += terminating.area()
+        if self._has_deploys:
+            counters["rollout_seconds"] = platform.rollouts.under_way.area()
+        if nodes := world.node_pools.count:
+            counters["nodes_added"] = int(nodes.arrivals)
         return counters
 
     def _take_peaks(self) -> dict[str, float]:
+        nodes = self._platform.world.node_pools.count
         return {
             **self._platform.proxies.take_peaks(),
             **self._platform.take_peaks(),
-            **{f"pods_peak{suffix}": int(size.take_peak()) for suffix, size in self._pod_gauges()},
+            **self._pods.take_peaks(),
+            **({"nodes_peak": int(nodes.take_peak())} if nodes else {}),
             "proxy_cpu_peak_cores": self._usage.take_peak_cores(),
         }
 
     def _levels(self) -> dict[str, float]:
-        return {f"pods_final{suffix}": int(size.level) for suffix, size in self._pod_gauges()}
-
-    def _pod_gauges(self) -> list[tuple[str, Gauge]]:
-        functions = self._platform.functions
-        return [("", functions.census.size), *((f"/{name}", size) for name, size in functions.sizes.items())]
+        rollouts = {"rollouts_unfinished": self._platform.rollouts.unfinished} if self._has_deploys else {}
+        return self._pods.levels() | rollouts

@@ -4,10 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
+from sim.control.drivers.calls import CALLS
 from sim.control.drivers.loads import RunningLoad
 from sim.control.metering import diagnosis
-from sim.control.metering.measures import merged, pod_metrics, request_metrics, system_metrics
+from sim.control.metering.measures import (
+    merged,
+    pod_metrics,
+    request_metrics,
+    revision_metrics,
+    system_metrics,
+)
 from sim.control.metering.meter import Meter, Span
+from sim.control.metering.pod_groups import revision_suffix
 from sim.control.metering.pressure import pressure, stage_seconds
 from sim.control.platform import Platform
 from sim.path.clients.tally import Tally
@@ -37,12 +45,15 @@ class Summary:
                 sent_to[name] += self._tallies([load], (load.begin, math.inf), name)
                 ended_at[name] += self._tallies([load], self._window, name)
         sent = merged(tally for tallies in sent_to.values() for tally in tallies)
+        for name in world.call_sites:
+            sent_to[name] += self._calls((self._window[0], math.inf), name)
+            ended_at[name] += self._calls(self._window, name)
         metrics = request_metrics(sent, self._tallies(self._measured, self._window), span.seconds)
         metrics |= self._system_metrics(span)
         diagnosis.note_patterns(platform)
         platform.conclude()
         requests = max(1, int(sent.sent))
-        seconds = stage_seconds(world.site.stage_times)
+        seconds = stage_seconds(world.stage_times())
         return Outcome(
             metrics=metrics,
             scopes={
@@ -53,6 +64,7 @@ class Summary:
                 },
                 "load": {load.settings.name: self._load_metrics(load) for load in self._loads},
                 "phase": {name: self._phase_metrics(window) for name, window in phases.items()},
+                **self._revision_scope(span),
             },
             errors={
                 name: Occurrence(name, failures.cause.limit, failures.first, failures.last, failures.count)
@@ -61,7 +73,7 @@ class Summary:
             pod_shares=platform.functions.census.shares(),
             replica_shares=platform.proxies.census.shares(),
             stages_ms={name: 1000 * spent / requests for name, spent in seconds.items()},
-            pressure=pressure(seconds, sent),
+            pressure=pressure(world, sent),
             findings=list(world.findings.values()),
             steady=steady,
             window_s=self._window,
@@ -74,7 +86,7 @@ class Summary:
                     ("unanswered", sent.unanswered),
                 )
             },
-            connect_ms=1000 * world.site.connect_seconds / requests,
+            connect_ms=1000 * sum(site.connect_seconds for site in world.load_sites) / requests,
             timeline=timeline,
         )
 
@@ -87,6 +99,20 @@ class Summary:
             for load in loads
             for name in (load.accounts if function is None else [function])
         ]
+
+    def _calls(self, window: Window, function: str) -> list[Tally]:
+        return [stretch.tallies[CALLS, function] for stretch in self._meter.between(*window)]
+
+    def _revision_scope(self, span: Span) -> dict[str, dict[str, Metrics]]:
+        several = [
+            revisions for revisions in self._platform.functions.revisions.values() if len(revisions) > 1
+        ]
+        scope = {
+            pods.revision.name: revision_metrics(span, revision_suffix(pods))
+            for revisions in several
+            for pods in revisions
+        }
+        return {"revision": scope} if scope else {}
 
     def _system_metrics(self, span: Span) -> Metrics:
         return system_metrics(span) | self._platform.metrics(span.counts, span.peaks, span.seconds)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel
 
+from sim.schema.base import Settings
 from sim.schema.distribution import Distribution
 from sim.schema.experiment import Experiment
 
@@ -45,9 +46,7 @@ ROOT = Shape("section", Experiment)
 @cache
 def attributes(section: type[BaseModel]) -> dict[str, str]:
     """The name of the attribute that holds each key."""
-    if not section.__pydantic_complete__:
-        section.model_rebuild()  # a deferred class has no aliases yet
-    return {field.alias or name: name for name, field in section.model_fields.items()}
+    return cast(type[Settings], section).attributes()
 
 
 @cache

@@ -93,6 +93,13 @@ class Client(Caller):
         self._hang_up()
         self._end(cause)
 
+    def orphan(self) -> None:
+        """The operation goes on, but its time no longer counts towards any request's latency."""
+        self.is_orphan = True
+        self.stop_counting()
+        if self._request is not None:
+            self._request.orphan()
+
     def turned_away(self, cause: Cause, crossed_close: bool) -> None:
         """The replica no longer listens. A GET that crossed the close of an idle connection is sent again."""
         self._request = None
@@ -143,7 +150,11 @@ class Client(Caller):
             self._fail_soon(RATE_LIMITED, CLIENT_RATE_LIMIT)
 
     def _send(self) -> None:
-        entry = self.target.backend.entry
+        backend = self.target.backend
+        split = backend.split
+        if split is not None:
+            backend = split.pick()
+        entry = backend.entry
         replica = self._replica
         connecting = (
             replica is None or not self.generator.keep_alive or (entry.pins and replica.state != LISTENING)
@@ -161,14 +172,12 @@ class Client(Caller):
         else:
             if len(site.requests) + len(site.visits) >= 2 * REQUESTS_IN_FLIGHT:
                 raise CrowdedError
-            request = Request(site, replica, self.target.backend)
+            request = Request(site, replica, backend)
             site.requests.append(request)
         self._request = request
         generator = self.generator
         cost = 0.0 if generator.cpu is None else generator.cpu_cost.next()
-        request.send(
-            self, replica, self.target.backend, connecting, generator.replayable, generator.cpu, cost
-        )
+        request.send(self, replica, backend, connecting, generator.replayable, generator.cpu, cost)
 
     def _wait(self, delay: float, step: i64, stage: i64) -> None:
         self._step = step
@@ -208,4 +217,4 @@ class Client(Caller):
         recent = traffic.recent
         if recent is not None:
             recent.add(latency)
-        self.generator.operation_ended(self)
+        self.generator.operation_ended(self, failure)

@@ -16,7 +16,7 @@ from sim.engine.task import Task
 from sim.path.clients.client import Client
 from sim.path.clients.retry import RetryPolicy
 from sim.path.clients.tally import TallyHolder, Traffic
-from sim.path.core.causes import GRACEFUL_STOP
+from sim.path.core.causes import GRACEFUL_STOP, Cause
 from sim.path.cpu.fifo import Cpu
 from sim.path.proxy.backend import Backend
 from sim.path.site import Site
@@ -99,7 +99,7 @@ class LoadGenerator(Task):
             self.clock.hand_over(self.on_spent, self)
         client.begin(target)
 
-    def operation_ended(self, client: Client) -> None:
+    def operation_ended(self, client: Client, failure: Cause | None) -> None:
         self.in_flight -= 1
         self.traffic.in_flight.down()
         if self.unsent > 0:

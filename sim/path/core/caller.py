@@ -1,11 +1,17 @@
 """The base class of whatever waits for an answer from the next hop."""
 
+from sim.engine.clock import Clock
 from sim.path.core.causes import Cause
-from sim.path.core.job import Job
+from sim.path.core.job import Job, StageTimes
 
 
 class Caller(Job):
     """A client that waits for the proxy, or a request in the proxy that waits for a pod."""
+
+    def __init__(self, clock: Clock, stage_times: StageTimes) -> None:
+        super().__init__(clock, stage_times)
+        self.is_orphan = False
+        """True for a function's call that goes on although nobody waits for that function any longer."""
 
     def answered(self, failure: Cause | None, cold: bool) -> None:
         """The next hop has responded. `cold` tells that the request waited for a pod to start."""

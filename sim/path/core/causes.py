@@ -17,6 +17,7 @@ class Cause:
 
 TIMEOUT: Final = Cause("timeout", "client")
 GRACEFUL_STOP: Final = Cause("client", "graceful-stop")
+CALLER_DIED: Final = Cause("client", "caller-died")
 RATE_LIMITED: Final = Cause("client", "rate-limit", "client-rate-limit")
 PROXY_REFUSED: Final = Cause("connection", "refused", "proxy-down")
 PROXY_RESET: Final = Cause("connection", "reset", "proxy-down")

@@ -20,6 +20,10 @@ class StageTimes:
         self.seconds = vec[float]([0.0] * len(NAMES))
         self._seen = vec[float]([0.0] * len(NAMES))
 
+    def set_to_sum(self, parts: list["StageTimes"]) -> None:
+        for stage in range(len(self.seconds)):
+            self.seconds[stage] = sum([part.seconds[stage] for part in parts], 0.0)
+
     def dominant_wait(self) -> i64:
         """The wait that took over half of the time entered since the last call, or ELSEWHERE."""
         total = 0.0

@@ -37,6 +37,11 @@ KUBE_CLIENT: Final = 28
 CLUSTER_PODS: Final = 29
 UNTAP_LEAK: Final = 30
 POD_BACKLOG: Final = 31
+BATCH_FILL: Final = 32
+BATCH_QUEUE: Final = 33
+ROLLOUT: Final = 34
+NODE_START: Final = 35
+CLUSTER_GPUS: Final = 36
 
 NAMES: Final = (
     "", "network", "client-work", "client-backoff", "proxy-work", "sidecar-work", "service",
@@ -44,4 +49,5 @@ NAMES: Final = (
     "max-conns", "dial", "pod-down", "pod-concurrency", "activator-slice", "sidecar-cpu",
     "sidecar-cpu-limit", "pod-workers", "pod-cpu", "pod-cpu-limit", "cold-start", "warm-pool",
     "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak", "pod-backlog",
+    "batch-fill", "batch-queue", "rollout", "node-start", "cluster-gpus",
 )  # fmt: skip

@@ -14,6 +14,9 @@ from sim.engine.streams import Streams
 from sim.engine.task import WaitQueue
 from sim.path.core.server import DEAD, VANISHED, Server
 from sim.path.cpu.fifo import Cpu
+from sim.path.pods.batcher import Batcher, BatchSpec
+from sim.path.pods.callee import Callee
+from sim.path.pods.memory import ContainerMemory
 from sim.path.pods.servers.listener import NO_LIMIT, Listener, ServerSpec
 from sim.path.pods.servers.socket import Socket
 from sim.path.site import Site
@@ -46,21 +49,27 @@ class Peer:
 
 @final
 class PodSpec:
-    """The settings that all pods of a function and its copies share, as plain numbers."""
+    """The settings that all pods of a revision and its copies share, as plain numbers."""
 
-    def __init__(self, function: Function, streams: Streams) -> None:
-        name = f"function.{function.name}"
+    def __init__(self, function: Function, streams: Streams, name: str) -> None:
+        """`name` is the start of its random streams' names."""
+        self.settings = function
+        batch = function.batch
+        self.batch = None if batch is None else BatchSpec(batch)
+        self.callees = vec[Callee]()
+        """One for each of the function's `calls`."""
         self.service_time: Draws = streams.durations(f"{name}.serviceTime", function.service_time)
         self.overhead: Draws = streams.durations(f"{name}.overhead", function.overhead)
         self.cpu_cost: Draws = streams.durations(f"{name}.cpu", function.cpu.per_request)
         self.sidecar_cost: Draws = streams.durations(f"{name}.sidecar", function.sidecar.cpu.per_request)
-        self.waits: bool = function.service_time.mean + function.overhead.mean > 0
+        waiting = function.service_time.mean + function.overhead.mean + (batch.per_item if batch else 0.0)
+        self.waits: bool = waiting > 0 or len(function.calls) > 0
         """Whether a request gives up its thread between reading and responding."""
         self.inbound_share: float = function.cpu.inbound_share
         self.server = ServerSpec(function, streams.uniform(f"{name}.server"))
         self.queue: i64 = NO_LIMIT if function.queue is None else function.queue
-        self.cancel_queued: bool = function.cancel_queued
-        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean > 0
+        self.cancel_queued: bool = function.cancel_queued and batch is None
+        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean > 0 or batch is not None
         """If so, callers are connected to the sidecar, which has connections of its own to the server."""
         self.closes_connections = self.server.kind == "gunicorn-sync" and not self.has_sidecar
         is_servers_own = "keep_alive_timeout" not in function.model_fields_set
@@ -69,6 +78,11 @@ class PodSpec:
         self.breaker_slots: i64 = 0
         """Requests that the sidecar lets through at once; 0 for no breaker. A platform sets it."""
         self.breaker_queue: i64 = 0
+        self.served: i64 = 0
+        """The requests that its pods have served so far."""
+
+    def set_callees(self, callees: list[Callee]) -> None:
+        self.callees = vec[Callee](callees)
 
 
 @final
@@ -88,6 +102,10 @@ class Pod(Server):
         self.spec = spec
         self.cpu = cpu
         self.sidecar_cpu = sidecar_cpu
+        self.memory: ContainerMemory | None = None
+        self.sidecar_memory: ContainerMemory | None = None
+        batch = spec.batch
+        self.batcher = None if batch is None else Batcher(site.clock, batch)
         self.breaker_taken: i64 = 0
         self.breaker_queue = WaitQueue()
         self.listener = Listener(spec.server, cpu)

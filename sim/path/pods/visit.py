@@ -19,6 +19,8 @@ from sim.path.core.stages import (
     POD_WORKERS,
     SERVICE,
 )
+from sim.path.pods.callee import Call
+from sim.path.pods.memory import ContainerMemory
 from sim.path.pods.servers.process import Process
 from sim.path.pods.servers.socket import Socket
 from sim.path.site import Site
@@ -36,6 +38,8 @@ _COMPUTING: Final = 4
 _IN_SERVICE: Final = 5
 _WRITING: Final = 6
 _OVER: Final = 7
+_BATCHED: Final = 8
+_CALLING: Final = 9
 
 
 @final
@@ -57,6 +61,13 @@ class Visit(Job):
         self._reused = False
         self._last_used = 0.0
         self._stalls_seen = 0.0
+        self._sidecar_memory: ContainerMemory | None = None
+        self._memory: ContainerMemory | None = None
+        """Each is set while the request takes up some of that container's memory."""
+        self._leads_batch = False
+        self._call: Call | None = None
+        self._calls_made: i64 = 0
+        self._call_failure: Cause | None = None
 
     def start(
         self, request: Caller, pod: Pod, socket: Socket, bypassed: bool, reused: bool, last_used: float
@@ -86,6 +97,8 @@ class Visit(Job):
             self._finish_service()
         elif step in (_COMPUTING, _WRITING):
             self._leave_cpu()
+        elif step == _CALLING:
+            self._go_on_after_call()
         elif self.request is None and self.pod.spec.cancel_queued:
             self._leave()
         else:
@@ -95,6 +108,7 @@ class Visit(Job):
         """The proxy has closed the connection. Work that has begun goes on."""
         self.stop_counting()
         self.request = None
+        self._free_sidecar_memory()
         if self._bypassed and self.arrived:
             self._bypassed = False
             self.pod.bypassed.down()  # queue-proxy stops counting it, though the application works on
@@ -108,6 +122,37 @@ class Visit(Job):
         else:
             self._free_breaker_slot()
 
+    def stop_counting(self) -> None:
+        super().stop_counting()
+        if self._call is not None:
+            self._call.orphan()
+
+    def is_awaited(self) -> bool:
+        request = self.request
+        return request is not None and request.is_awaited()
+
+    def lead_batch(self) -> None:
+        """Goes to the application on behalf of its whole batch."""
+        self._leads_batch = True
+        self._reach_server()
+
+    def follow_batch(self) -> None:
+        """Waits while another visit takes its batch through the application."""
+        self.enter(SERVICE)
+        self._take_memory()
+
+    def end_with_batch(self, failure: Cause | None) -> None:
+        if failure is None:
+            self._respond()
+        else:
+            self._answer(failure)
+
+    def call_ended(self, failure: Cause | None) -> None:
+        """It goes on through the clock, as the call may have ended in the midst of a server's death."""
+        self._call = None
+        self._call_failure = failure
+        self.clock.after(0.0, self)
+
     def leave_queue(self) -> None:
         """Leaves whatever it waits for, unless the CPU has it."""
         socket = self._socket
@@ -115,13 +160,15 @@ class Visit(Job):
             socket.unread = None
         elif self._step in (_COMPUTING, _WRITING) and self.queue is not None:
             self._step = _QUEUED
-        if self._step == _QUEUED:
+        if self._step in (_QUEUED, _BATCHED):
             self.dequeue()
 
     def lose(self) -> None:
         """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
         self._tell_of_loss()
-        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE):
+        if self._call is not None:
+            self._call.cancel()
+        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE, _BATCHED, _CALLING):
             self.clock.cancel(self)
             self._leave()
 
@@ -136,6 +183,10 @@ class Visit(Job):
         pod.backend.arrivals += 1
         if self._bypassed:
             pod.bypassed.up()
+        memory = pod.sidecar_memory
+        if memory is not None:
+            self._sidecar_memory = memory
+            memory.hold()
         spec = pod.spec
         if spec.breaker_slots == 0:
             self._pass_sidecar()
@@ -176,6 +227,11 @@ class Visit(Job):
 
     def _reach_server(self) -> None:
         pod = self.pod
+        batcher = pod.batcher
+        if batcher is not None and not self._leads_batch:
+            self._step = _BATCHED
+            batcher.take(self)
+            return
         socket = self._socket
         if socket is None:
             if len(pod.sidecar_pool) > 0:
@@ -201,12 +257,14 @@ class Visit(Job):
         spec = self.pod.spec
         self._process = process
         process.working += 1
+        self._take_memory()
         cpu = self.pod.cpu
         if cpu is None:
             self._serve()
             return
         cost = spec.cpu_cost.next()
-        self._outbound_cost = cost * (1.0 - spec.inbound_share) if spec.waits else 0.0
+        waits = spec.waits or self.site.service_time is not None
+        self._outbound_cost = cost * (1.0 - spec.inbound_share) if waits else 0.0
         self._step = _COMPUTING
         process.compute(cpu, self, cost - self._outbound_cost, True)
 
@@ -224,12 +282,29 @@ class Visit(Job):
 
     def _serve(self) -> None:
         pod = self.pod
+        spec = pod.spec
+        if self._calls_made < len(spec.callees):
+            self._step = _CALLING
+            self.enter(ELSEWHERE)
+            self._call = spec.callees[self._calls_made].call(self)
+            self._calls_made += 1
+            return
         self._step = _IN_SERVICE
         self.enter(SERVICE)
         self._stalls_seen = pod.stalled_seconds
         if pod.stalled_until > self.since:
             self._stalls_seen -= pod.stalled_until - self.since
-        self.clock.after((pod.spec.service_time.next() + pod.spec.overhead.next()) * pod.slowness, self)
+        own = self.site.service_time
+        seconds = (spec.service_time.next() if own is None else own.next()) + spec.overhead.next()
+        if self._leads_batch and pod.batcher is not None:
+            seconds += pod.batcher.seconds_for_items()
+        self.clock.after(seconds * pod.slowness, self)
+
+    def _go_on_after_call(self) -> None:
+        if self._call_failure is None:
+            self._serve()
+        else:
+            self._answer(self._call_failure)
 
     def _finish_service(self) -> None:
         stalled = self.pod.stalled_seconds - self._stalls_seen
@@ -247,17 +322,20 @@ class Visit(Job):
             self._respond()
 
     def _respond(self) -> None:
-        self.site.served += 1
-        if self.request is None or not self.request.is_awaited():
+        self.pod.spec.served += 1
+        if not self.is_awaited():
             self.site.wasted += 1
         self._answer(None)
 
     def _answer(self, failure: Cause | None) -> None:
         request = self.request
         self.request = None
+        batcher = self.pod.batcher if self._leads_batch else None
         self._leave()
         if request is not None:
             request.answered(failure, False)
+        if batcher is not None:
+            batcher.finish(failure)
 
     def _tell_of_loss(self) -> None:
         request = self.request
@@ -270,6 +348,12 @@ class Visit(Job):
         pod = self.pod
         self.enter(ELSEWHERE)
         self._step = _OVER
+        self._leads_batch = False
+        self._calls_made = 0
+        self._free_sidecar_memory()
+        if self._memory is not None:
+            self._memory.release()
+            self._memory = None
         socket = self._socket
         self._socket = None
         if socket is not None and pod.spec.has_sidecar:
@@ -287,6 +371,17 @@ class Visit(Job):
                 pod.bypassed.down()
             pod.request_finished()
         self.site.spare_visits.append(self)
+
+    def _take_memory(self) -> None:
+        memory = self.pod.memory
+        if memory is not None:
+            self._memory = memory
+            memory.hold()
+
+    def _free_sidecar_memory(self) -> None:
+        if self._sidecar_memory is not None:
+            self._sidecar_memory.release()
+            self._sidecar_memory = None
 
     def _free_breaker_slot(self) -> None:
         if self._has_breaker_slot:

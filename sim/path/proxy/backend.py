@@ -11,6 +11,7 @@ from sim.path.pods.pod import Endpoints, Pod
 if TYPE_CHECKING:
     from sim.path.proxy.entry import Entry
     from sim.path.proxy.route import Route
+    from sim.path.proxy.split import Split
 
 
 @final
@@ -21,6 +22,8 @@ class Backend(Endpoints):
         """Where clients send its requests. A platform may swap it at any time."""
         self.routes: list[Route] = []
         """One for each live replica that has had a request for it."""
+        self.split: Split | None = None
+        """Set on a function's first revision once it has others, among which its requests are divided."""
 
     def publish(self, endpoints: list[Pod]) -> None:
         self.endpoints = endpoints

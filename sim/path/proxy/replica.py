@@ -66,6 +66,8 @@ class Replica(Server):
         self._on_out_of_memory = on_out_of_memory
 
     def route(self, backend: Backend) -> Route:
+        while backend.index >= len(self.routes):  # a revision that is newer than the replica's spec
+            self.routes.append(None)
         route = self.routes[backend.index]
         if route is None:
             route = self._make_route(self, backend)

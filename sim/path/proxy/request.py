@@ -105,6 +105,12 @@ class Request(Sender):
         elif self._visit is not None:
             self._visit.stop_counting()
 
+    def orphan(self) -> None:
+        """The client waits on, but nobody waits for the client."""
+        self.stop_counting()
+        if self._visit is not None:
+            self._visit.stop_counting()
+
     # What a route does
 
     def forward(self, upstream: Upstream, dial_timeout: float) -> None:
@@ -168,7 +174,8 @@ class Request(Sender):
         self.replica.check_memory()
 
     def is_awaited(self) -> bool:
-        return self.client is not None
+        client = self.client
+        return client is not None and not client.is_orphan
 
     def dial_failed(self, cause: Cause) -> None:
         self.leave_queue()

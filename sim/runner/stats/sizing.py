@@ -53,7 +53,7 @@ def recipe(point: Point) -> list[Sizing]:
         )
     if peak := max(peak, memory):
         rule = f"peak memory of a replica in {when}, {peak:,.1f} MiB, + {_LIMIT_HEADROOM:.0%}"
-        if _value(point.metrics, "oom_kills"):
+        if _value(point.metrics, "oom_kills") > _value(point.metrics, "pod_oom_kills"):
             rule += "; it was killed at its limit, so it needs more than this"
         lines.append(Sizing(key="limits.memory", value=_mebibytes(peak * (1 + _LIMIT_HEADROOM)), rule=rule))
     return lines

@@ -35,6 +35,7 @@ def summarize(
         functions=_scope(outcomes, "function"),
         loads=_scope(outcomes, "load"),
         phases=_scope(outcomes, "phase"),
+        revisions=_scope(outcomes, "revision"),
         errors=_largest_first({cause: found.count for cause, found in errors.items()}),
         error_times_s={cause: (found.first_s, found.last_s) for cause, found in errors.items()},
         pod_shares=_mean_shares([outcome.pod_shares for outcome in outcomes]),

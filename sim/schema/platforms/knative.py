@@ -36,6 +36,19 @@ _SCALING_ONLY = (
     "scale-to-zero-grace-period",
     "scale-to-zero-pod-retention-period",
 )
+_KPA_ONLY = (
+    *(key for key in _SCALING_ONLY if key not in ("min-scale", "max-scale")),
+    "target-utilization-percentage",
+    "panic-window-percentage",
+    "metric-aggregation-algorithm",
+    "target-burst-capacity",
+)
+METRICS_OF_CLASS = {
+    "kpa": ("concurrency", "rps"),
+    "custom": ("concurrency", "rps"),
+    "hpa": ("cpu", "memory"),
+}
+"""The metrics that each class of autoscaler can scale on, its default first."""
 
 
 def _spelling(name: str) -> str:
@@ -48,10 +61,18 @@ def _algorithm(value: object) -> object:
 
 
 def _autoscaler_class(value: object) -> object:
-    name = value.removesuffix(".autoscaling.knative.dev") if isinstance(value, str) else value
-    if name == "hpa":
-        raise ValueError("the HPA class is not modelled; write kpa, or custom to scale it from Python")
-    return name
+    return value.removesuffix(".autoscaling.knative.dev") if isinstance(value, str) else value
+
+
+def _whole_seconds(value: object) -> object:
+    """`config-network` holds a bare number of seconds, and the annotation a duration."""
+    return f"{value}s" if isinstance(value, int | str) and str(value).isdecimal() else value
+
+
+def _whole_traffic(percentages: tuple[int, ...]) -> tuple[int, ...]:
+    if sum(percentages) != 100:
+        raise ValueError(f"these add up to {sum(percentages)}; write percentages that add up to 100")
+    return percentages
 
 
 def _window(seconds: float) -> float:
@@ -96,12 +117,13 @@ class KnativeRevision(Settings):
     `timeoutSeconds`, or 300, so a function with a longer timeout must set this too."""
     idle_timeout_seconds: Count | None = None
     """Acts as `timeoutSeconds`, since a simulated response comes in one piece. Absent or 0: off."""
-    class_: Annotated[Literal["kpa", "custom"], BeforeValidator(_autoscaler_class)] | None = None
-    """`custom` leaves the number of pods to a process of your own. Absent: `kpa`."""
-    metric: Literal["concurrency", "rps"] | None = None
-    """What the autoscaler scales on. Absent: `concurrency`."""
+    class_: Annotated[Literal["kpa", "hpa", "custom"], BeforeValidator(_autoscaler_class)] | None = None
+    """`hpa` leaves the number of pods to Kubernetes, and `custom` to a process of your own. Absent: `kpa`."""
+    metric: Literal["concurrency", "rps", "cpu", "memory"] | None = None
+    """What the autoscaler scales on; the last two need the class `hpa`. Absent: `concurrency`, or `cpu`."""
     target: _Target | None = None
-    """The metric's value for one full pod. Absent: `containerConcurrency`, or the metric's default."""
+    """The metric's value for one full pod; for `cpu` a percentage of the request, and for `memory` MiB.
+    Absent: `containerConcurrency` or the metric's default, and 80 for `cpu`."""
     container_concurrency_target_default: _Target | None = None
     """`target` for concurrency where `containerConcurrency` is 0. Absent: 100."""
     requests_per_second_target_default: _Target | None = None
@@ -144,7 +166,13 @@ class KnativeRevision(Settings):
     scale_to_zero_pod_retention_period: _Wait | None = None
     """How long the last pod stays after the decision to remove it. Absent: 0s."""
     progress_deadline: PositiveDuration | None = None
-    """An idle revision whose pod has not come up by 30 s after this may go back to zero. Absent: 600s."""
+    """A new revision that is not ready by then fails, and 30 s later an idle one whose pod has not come up
+    may go back to zero. Absent: 600s."""
+    rollout_duration: Annotated[Duration, BeforeValidator(_whole_seconds)] | None = None
+    """The time over which traffic moves to a new revision, in whole seconds. Absent: 0s, all at once."""
+    traffic: Annotated[tuple[Count, ...], Field(max_length=100), AfterValidator(_whole_traffic)] | None = None
+    """A split at the start: the percentages of revisions with these same settings, the latest last, as in
+    `[90, 10]`. Absent: one revision."""
     activator_capacity: Annotated[Number, Field(ge=1, le=1e12)] | None = None
     """Capacity that one activator is taken to serve. It only sizes the subset in the path. Absent: 100."""
     allow_zero_initial_scale: bool | None = None
@@ -194,6 +222,10 @@ class KnativeRevision(Settings):
         if self.enable_scale_to_zero is False or self.min_scale:
             for key in ("scale-to-zero-grace-period", "scale-to-zero-pod-retention-period"):
                 reasons[key] = "the revision never scales to zero"
+        if self.class_ == "hpa":
+            reasons |= dict.fromkeys(
+                _KPA_ONLY, "the class is hpa, and only Knative's own autoscaler reads it"
+            )
         if self.class_ == "custom":
             reasons |= dict.fromkeys(_SCALING_ONLY, "the class is custom, so only your process scales it")
         return reasons

@@ -2,10 +2,10 @@
 
 from sim.control.cluster.fleet import Member, State
 from sim.control.cluster.functions import Deployed
-from sim.control.cluster.hpa import run_hpa
+from sim.control.cluster.hpa import CONTAINER_CPU, POD_CPU, HorizontalPodAutoscaler
 from sim.control.core.environment import Steps
 from sim.path.core.causes import Cause
-from sim.path.core.stages import CLUSTER_PODS, COLD_START, EXECUTOR
+from sim.path.core.stages import COLD_START, EXECUTOR
 from sim.path.pods.pod import Pod
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
@@ -23,10 +23,8 @@ from sim.schema.platforms.fission import FissionFunction
 
 _POLL_FACTOR = 1.5
 _LONGEST_POLL = 1.0
-
-
-def _container_cpu_seconds(pod: Pod) -> float:
-    return pod.cpu.used_seconds() if pod.cpu else 0.0
+_ROLLOUT_PERCENT = 20
+"""`maxSurge` and `maxUnavailable` of a function's Deployment (newdeploy/newdeploy.go)."""
 
 
 class _Addressed:
@@ -59,6 +57,9 @@ class _Addressed:
         """A Deployment is made anew, at its minimum."""
         self._fleet.scale(0)
         self._scale_down()
+
+    def forget_pods(self) -> None:
+        """Routers hold the Service's address, which stays."""
 
     def scale(self, pods: int) -> None:
         raise NotImplementedError
@@ -108,6 +109,7 @@ class Newdeploy(_Addressed):
         else:
             self._fewest = function.pods if self._is_fixed and function.pods is not None else 1
         pods = self._fewest if function.pods is None else function.pods
+        self._fleet.rollout_percent = _ROLLOUT_PERCENT
         self._fleet.populate(pods)
         hpa = function.hpa or self._hpa()
         if pods and not self._is_fixed:
@@ -133,12 +135,9 @@ class Newdeploy(_Addressed):
 
     def _autoscale(self, hpa: Hpa) -> None:
         function, env = self._function.settings, self._host.env
-        if function.cpu.request and (function.hpa or self._host.settings.hpa_counts_sidecar):
-            request = function.cpu.request + (function.sidecar.cpu.request or 0.0)
-            env.process(run_hpa(env, self._fleet, hpa, request))
-        elif function.cpu.request:
-            env.process(run_hpa(env, self._fleet, hpa, function.cpu.request, _container_cpu_seconds))
-        else:
+        metric = POD_CPU if function.hpa or self._host.settings.hpa_counts_sidecar else CONTAINER_CPU
+        env.process(HorizontalPodAutoscaler(env, self._fleet, hpa, metric).run())
+        if not function.cpu.request:
             self._host.world.note(
                 "hpa-without-request",
                 f"{function.name} never grows towards maxScale, because an HPA measures against the CPU "
@@ -162,8 +161,8 @@ class Newdeploy(_Addressed):
                 self._address.fail(host.router.errors.timeout_in(stage), stage)
                 return
             is_pending = any(member.state is State.PENDING for member in fleet.members)
-            if is_pending != (stage == CLUSTER_PODS):
-                stage = CLUSTER_PODS if is_pending else COLD_START
+            if (shortage := fleet.template.nodes.shortage if is_pending else COLD_START) != stage:
+                stage = shortage
                 self._address.wait_for(stage)
             yield env.timeout(poll)
             yield from host.thawed()

@@ -29,6 +29,9 @@ class Manager(Protocol):
     def scale(self, pods: int) -> None:
         """A `scale: pods` event."""
 
+    def forget_pods(self) -> None:
+        """The function has been updated, and its present pods are about to be replaced."""
+
     def drop_calls(self) -> None:
         """The executor has died."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from sim.control.cluster.functions import Deployed
+from sim.control.cluster.revisions import RevisionPods
 from sim.control.core.world import World
 from sim.control.metering.measures import ratio
 from sim.control.platform import Platform
@@ -65,6 +66,11 @@ class FissionPlatform(Platform):
 
     def scale(self, function: Deployed, pods: int) -> None:
         self.host.managers[function.backend.index].scale(pods)
+
+    def deploy(self, function: Deployed, revision: RevisionPods, percent: int | None) -> None:
+        """A Deployment rolls, and poolmgr deletes every specialized pod at once (poolmgr/reconciler.go)."""
+        self.host.managers[function.backend.index].forget_pods()
+        super().deploy(function, revision, percent)
 
     def disturb_executor(self, event: Event) -> None:
         self.host.disturb(event)

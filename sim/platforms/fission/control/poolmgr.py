@@ -93,6 +93,12 @@ class Poolmgr:
         for cached in list(self._members)[pods:]:
             self._drain(cached)
 
+    def forget_pods(self) -> None:
+        """The cache's key holds the function's generation, so look-ups no longer find the old pods."""
+        self._spared.clear()
+        for cached in list(self.cache.pods.values()):
+            self._forget(cached)
+
     def drop_calls(self) -> None:
         for order in list(self._orders):
             order.abort(self._host.router.errors.executor_down)
@@ -101,9 +107,7 @@ class Poolmgr:
     def adopt(self) -> None:
         """Adopted pods stay in the routers' indexes, but not in the cache that look-ups and the reaper
         read."""
-        self._spared.clear()
-        for cached in list(self.cache.pods.values()):
-            self._forget(cached)
+        self.forget_pods()
 
     def clean_up(self) -> None:
         self.adopt()

@@ -8,7 +8,7 @@ import simpy
 from sim.control.core.world import World
 from sim.engine.draws import Draws
 from sim.engine.gauge import Gauge
-from sim.path.core.stages import CLUSTER_PODS, WARM_POOL
+from sim.path.core.stages import WARM_POOL
 from sim.schema.platforms.fission import Executor
 
 _NOTICEABLE_DELAY = 1.0
@@ -125,7 +125,7 @@ class WarmPool:
         self._env.later(self._settings.enqueue_delay, self.offer, pod)
 
     def _update_shortage(self) -> None:
-        shortage = CLUSTER_PODS if self.pending else WARM_POOL
+        shortage = self._world.nodes.shortage if self.pending else WARM_POOL
         if shortage != self.shortage:
             self.shortage = shortage
             for tell in self.waiters:

@@ -20,6 +20,8 @@ _EXECUTOR_WAITS: Final = (
     stages.EXECUTOR,
     stages.KUBE_CLIENT,
     stages.CLUSTER_PODS,
+    stages.CLUSTER_GPUS,
+    stages.NODE_START,
     stages.UNTAP_LEAK,
 )
 

@@ -24,11 +24,14 @@ class _Scaled:
     def __init__(self, world: World, deployment: Deployment, demand: Demand) -> None:
         self.ready = ready = len(deployment.fleet.ready)
         self.deployment = deployment
-        self.decision = at_creation(deployment.rules, 0.0, ready)
+        now = world.clock.now
+        self.decision = at_creation(deployment.rules, now, ready)
+        if deployment.is_new:  # nothing is decided until there is data
+            self.decision = self.decision._replace(desired=deployment.fleet.desired)
         if ready <= max(deployment.rules.min_scale, deployment.rules.initial_scale or 0):
             # A new revision comes up with these pods, after its autoscaler was created with none.
             self.decision = self.decision._replace(panic_time=None, panic_peak=0)
-        self.scaler = Scaler(deployment.rules, ready)
+        self.scaler = Scaler(deployment.rules, ready, now)
         self.overshoot = OvershootWatch(world, deployment)
         self.panicking = False
         self.reminder = 0
@@ -63,17 +66,23 @@ class Autoscaler:
 
     def manage(self, deployment: Deployment, demand: Demand) -> None:
         if not self._scaled:
+            self._collector.second = int(self._clock.now)
             self._env.process(self._run())
         scaled = self._scaled[demand.index] = _Scaled(self._world, deployment, demand)
         deployment.fleet.watchers.append(scaled.see_ready)
         self._apply(scaled, demand)
+
+    def see_rules(self, deployment: Deployment, demand: Demand) -> None:
+        scaled = self._scaled[demand.index]
+        scaled.scaler.see_rules(deployment.rules, self._clock.now, scaled.ready)
+        demand.call_for_decision()
 
     def conclude(self) -> None:
         for scaled in self._scaled.values():
             scaled.overshoot.conclude()
 
     def _run(self) -> Steps:
-        for second in count(1):
+        for second in count(int(self._clock.now) + 1):
             yield self._env.at(float(second))
             for demand in self._reminders.pop(second, ()):
                 if self._scaled[demand.index].reminder == second:
@@ -127,7 +136,7 @@ class Autoscaler:
         )
         if pods != current:
             deployment.scale(pods)
-        if scaled.panicking != (scaled.decision.panic_time is not None):
+        if scaled.panicking != (scaled.decision.panic_time is not None and deployment.is_reachable):
             scaled.panicking = not scaled.panicking
             (self.panicking.up if scaled.panicking else self.panicking.down)()
 

@@ -1,5 +1,7 @@
 """One revision's pods, and what follows when they change."""
 
+import math
+
 from sim.control.cluster.fleet import State
 from sim.control.cluster.functions import Deployed
 from sim.path.core import stages
@@ -52,9 +54,13 @@ class Deployment:
         revision: Revision,
         prober: Prober,
         desired: Total,
+        ready_pods: int | None,
     ) -> None:
+        """`ready_pods` are those that the run starts with. A revision that is deployed later has None."""
         self.function = function
-        self.rules = rules
+        self.rules = self._rules_when_reachable = rules
+        self.is_new = ready_pods is None
+        self.is_reachable = True
         self.revision = revision
         self.fleet = fleet = function.fleet
         self._gateway = gateway
@@ -62,9 +68,10 @@ class Deployment:
         self._all_desired = desired
         self._desired = 0
         self._unseen_change = False
+        self._takes_over_until = -math.inf
         function.spec.breaker_slots = rules.concurrency
         function.spec.breaker_queue = _QUEUE_PER_SLOT * rules.concurrency
-        fleet.populate(pods_at_start(rules, function.settings.pods))
+        fleet.populate(ready_pods or 0)
         fleet.watchers.append(self._notice_change)
         self.may_serve = rules.headroom(len(fleet.ready)) >= 0
         """Whether the autoscaler would take the activator out of the path."""
@@ -72,7 +79,17 @@ class Deployment:
         name = f"{function.settings.name}/{function.backend.index}"
         self.routing = Routing(gateway, revision, name, *self._wanted_routing())
         self._tell_autoscaler()
-        self.see_desired()
+        self.scale(rules.pods_when_new if ready_pods is None else ready_pods)
+
+    def set_reachable(self, is_reachable: bool) -> None:
+        self.is_reachable = is_reachable
+        self.rules = self._rules_when_reachable if is_reachable else self._rules_when_reachable.unreachable()
+        self.routing.set_counted(is_reachable)
+
+    def take_over(self) -> None:
+        """Its share of the traffic has risen. A shortage of pods within a stable window is the rollout's."""
+        self._takes_over_until = self._env.now + self.rules.stable_window
+        self._name_shortage()
 
     def scale(self, pods: int) -> None:
         self.fleet.scale(pods)
@@ -117,13 +134,14 @@ class Deployment:
     def _shortage(self) -> int:
         fleet, now = self.fleet, self._env.now
         unready = fleet.members.keys() - fleet.ready.keys() if len(fleet.members) > len(fleet.ready) else ()
+        is_rollout = now < self._takes_over_until or self.revision.shortage == stages.ROLLOUT
         if self._discovery.unconfirmed or any(
             member.state is State.STARTING and member.ready_at > now for member in unready
         ):
-            return stages.COLD_START
+            return stages.ROLLOUT if is_rollout else stages.COLD_START
         if unready:
             pending = any(member.state is State.PENDING for member in unready)
-            return stages.CLUSTER_PODS if pending else stages.POD_DOWN
+            return fleet.template.nodes.shortage if pending else stages.POD_DOWN
         if self.revision.pods:
             return stages.ELSEWHERE
         return stages.POD_DOWN if self.rules.is_fixed else stages.COLD_START

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 
 from sim.control.core.world import World
-from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START, ELSEWHERE
+from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START, ELSEWHERE, ROLLOUT
 from sim.path.proxy.replica import Replica
 from sim.platforms.knative.control.decision import TICK
 from sim.platforms.knative.control.deployment import Deployment
@@ -34,7 +34,7 @@ class OvershootWatch:
         deployment, now = self._deployment, self._world.env.now
         revision = deployment.revision
         self._latest_need = max(1, math.ceil(panic_average / deployment.rules.target))
-        if panicking and revision.waiting and revision.shortage == COLD_START:
+        if panicking and revision.waiting and revision.shortage in (COLD_START, ROLLOUT):
             self._since = self._since if self._ordered else now
             self._ordered = max(self._ordered, deployment.fleet.desired)
             self._queued = max(self._queued, revision.waiting)
@@ -58,7 +58,7 @@ class OvershootWatch:
 
 
 def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
-    seconds = list(world.site.stage_times.seconds)
+    seconds = list(world.stage_times().seconds)
     revision = max((each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots)
     waits, admitted = int(revision.waits_beside_free_slots), int(revision.admitted)
     if not waits or seconds[ACTIVATOR_SLICE] <= _NOTABLE_PART_OF_TIME * sum(seconds[ELSEWHERE + 1 :]):

@@ -1,27 +1,36 @@
 """Knative Serving: activators, queue-proxy and the autoscaler."""
 
+import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sim.control.cluster.functions import Deployed
+from sim.control.cluster.hpa import HorizontalPodAutoscaler
+from sim.control.cluster.revisions import RevisionPods
 from sim.control.core.world import World
 from sim.control.metering.measures import ratio
 from sim.control.platform import Platform
 from sim.engine.gauge import Gauge
+from sim.path.pods.pod import Pod
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
+from sim.path.proxy.split import Split
 from sim.platforms.knative.control.autoscaler import Autoscaler
 from sim.platforms.knative.control.deployment import Deployment, Total, pods_at_start, termination_within
 from sim.platforms.knative.control.discovery import Prober
 from sim.platforms.knative.control.findings import note_moved_start, note_spare_activators, note_stranded_pods
+from sim.platforms.knative.control.hpa_class import hpa_of, metric_of
 from sim.platforms.knative.control.routing import Gateway
 from sim.platforms.knative.control.rules import Rules
+from sim.platforms.knative.control.service import Service
 from sim.platforms.knative.path.revision import Activators, Revision
 from sim.platforms.knative.path.routes import Routes
 from sim.schema.errors import InputError
 from sim.schema.function import Function
 from sim.schema.outcome import Metrics
 from sim.schema.platforms.knative import Knative
+from sim.schema.revisions import traffic_at_start
 
 
 class KnativePlatform(Platform):
@@ -36,6 +45,12 @@ class KnativePlatform(Platform):
         self._prober = Prober(world, settings)
         self._desired = Total()
         self._deployments: list[Deployment] = []
+        """Indexed by `backend.index`."""
+        self._services: dict[Deployed, Service] = {}
+        """By their first revision, for the functions that have several."""
+        self._hpas: dict[Deployment, HorizontalPodAutoscaler[Pod]] = {}
+        self._reachable = Gauge(world.clock)
+        self._split_choices = world.streams.uniform("knative.split")
         delay = settings.mode_switch_delay
         self._gateway = Gateway(
             world,
@@ -50,14 +65,28 @@ class KnativePlatform(Platform):
         return self._routes.at_activator(replica, backend)
 
     def start(self) -> None:
-        for settings in self.world.experiment.functions:
+        experiment, functions = self.world.experiment, self.functions
+        traffic = {each.name: traffic_at_start(experiment, each) for each in experiment.functions}
+        for settings in experiment.functions:
             rules = self._rules(settings)
             note_moved_start(self.world, settings, pods_at_start(rules, settings.pods))
-            termination = termination_within(settings.termination, rules.timeout_seconds)
-            for function in self.functions.named(settings.name):
-                function.fleet.termination = termination
-                self._deploy(function, rules)
+            for function in functions.named(settings.name):
+                self._deploy(function, rules, _share_of_pods(rules, settings, traffic[settings.name][0]))
+        for function in functions.named(None):
+            if len(functions.revisions[function.settings.name]) > 1:
+                self._start_service(function, traffic[function.settings.name])
         self.proxies.on_listing.append(self._see_activators)
+
+    def deploy(self, function: Deployed, revision: RevisionPods, percent: int | None) -> None:
+        rules = self._rules(revision.settings)
+        rules = replace(rules, initial_scale=rules.pods_when_new)
+        self._services[function].deploy(self._deploy(self.functions.add(revision), rules, None), percent)
+
+    def shift_traffic(self, function: Deployed, percent: int) -> None:
+        self._services[function].set_percent(percent)
+
+    def latest(self, function: Deployed) -> Deployed:
+        return self._services[function].revisions[-1].function if function in self._services else function
 
     def scale(self, function: Deployed, pods: int) -> None:
         deployment = self._deployments[function.backend.index]
@@ -66,13 +95,15 @@ class KnativePlatform(Platform):
             deployment.revision.demand.call_for_decision()
 
     def longest_timeout(self) -> float:
-        return max(deployment.rules.timeout for deployment in self._deployments)
+        revisions = (pods for known in self.functions.revisions.values() for pods in known)
+        return max(self._rules(pods.settings).timeout for pods in revisions)
 
     def counters(self) -> dict[str, float]:
         return {
             "mode_switches": self._gateway.switches,
-            "proxy_mode_seconds": self._gateway.proxied.area() / len(self._deployments),
-            "panic_seconds": self._autoscaler.panicking.area() / len(self._deployments),
+            "proxy_mode_seconds": self._gateway.proxied.area(),
+            "panic_seconds": self._autoscaler.panicking.area(),
+            "revision_seconds": self._reachable.area(),
         }
 
     def take_peaks(self) -> dict[str, float]:
@@ -81,8 +112,8 @@ class KnativePlatform(Platform):
     def metrics(self, counts: Mapping[str, float], peaks: Mapping[str, float], seconds: float) -> Metrics:
         return {
             "mode_switches": counts["mode_switches"],
-            "proxy_mode_ratio": ratio(counts["proxy_mode_seconds"], seconds),
-            "panic_ratio": ratio(counts["panic_seconds"], seconds),
+            "proxy_mode_ratio": ratio(counts["proxy_mode_seconds"], counts["revision_seconds"]),
+            "panic_ratio": ratio(counts["panic_seconds"], counts["revision_seconds"]),
             "desired_pods_peak": peaks["desired_pods_peak"],
         }
 
@@ -92,8 +123,8 @@ class KnativePlatform(Platform):
     def timeline_row(self) -> dict[str, float]:
         return {
             "desired_pods": self._desired.level,
-            "panic": int(self._autoscaler.panicking.level) / len(self._deployments),
-            "proxy_mode": int(self._gateway.proxied.level) / len(self._deployments),
+            "panic": int(self._autoscaler.panicking.level) / int(self._reachable.level),
+            "proxy_mode": int(self._gateway.proxied.level) / int(self._reachable.level),
             "activator_queue": self.queued(),
         }
 
@@ -112,19 +143,58 @@ class KnativePlatform(Platform):
             )
         return rules
 
-    def _deploy(self, function: Deployed, rules: Rules) -> None:
-        backend = function.backend
-        demand = self._autoscaler.measure(backend.index, rules) if rules.needs_autoscaler else None
+    def _start_service(self, first: Deployed, traffic: tuple[int, ...]) -> None:
+        revisions = [self._deployments[first.backend.index]]
+        rules, known = revisions[0].rules, self.functions.revisions[first.settings.name]
+        for revision, percent in zip(known[1:], traffic[1:], strict=False):
+            pods = _share_of_pods(rules, first.settings, percent)
+            revisions.append(self._deploy(self.functions.add(revision), rules, pods))
+        split, delay = Split(self._split_choices), self._gateway.delay
+        self._services[first] = Service(
+            self.world, revisions, traffic, delay, split, self.rollouts, self._set_reachable
+        )
+
+    def _set_reachable(self, deployment: Deployment, is_reachable: bool) -> None:
+        if is_reachable == deployment.is_reachable:
+            return
+        (self._reachable.up if is_reachable else self._reachable.down)()
+        deployment.set_reachable(is_reachable)
+        if hpa := self._hpas.get(deployment):
+            hpa.update(hpa_of(deployment.function.settings, deployment.rules))
+        elif demand := deployment.revision.demand:
+            self._autoscaler.see_rules(deployment, demand)
+
+    def _deploy(self, function: Deployed, rules: Rules, ready_pods: int | None) -> Deployment:
+        backend, settings = function.backend, function.settings
+        function.fleet.template.termination = termination_within(settings.termination, rules.timeout_seconds)
+        may_be_replaced = len(self.functions.revisions[settings.name]) > 1
+        is_measured = (rules.unreachable() if may_be_replaced else rules).needs_autoscaler
+        demand = self._autoscaler.measure(backend.index, rules) if is_measured else None
         revision = Revision(
             self._activators, backend, rules.concurrency, self._routes.deadlines(rules.timeout), demand
         )
         self._routes.revisions.append(revision)
-        deployment = Deployment(self._gateway, function, rules, revision, self._prober, self._desired)
+        deployment = Deployment(
+            self._gateway, function, rules, revision, self._prober, self._desired, ready_pods
+        )
+        self._reachable.up()
         self._deployments.append(deployment)
         if demand is not None:
             self._autoscaler.manage(deployment, demand)
+        if rules.uses_hpa:
+            env, hpa = self.world.env, hpa_of(settings, rules)
+            self._hpas[deployment] = HorizontalPodAutoscaler(
+                env, function.fleet, hpa, metric_of(rules), deployment.scale
+            )
+            env.process(self._hpas[deployment].run())
+        return deployment
 
     def _see_activators(self) -> None:
         for deployment in self._deployments:
             deployment.routing.choose_activators()
             deployment.reroute()
+
+
+def _share_of_pods(rules: Rules, function: Function, percent: int) -> int:
+    """The pods that a revision with this share of the traffic starts the run with."""
+    return pods_at_start(rules, None if function.pods is None else math.ceil(function.pods * percent / 100))

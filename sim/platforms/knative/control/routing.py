@@ -44,9 +44,10 @@ class Routing:
         self._activators = self._activators_in_path = activators
         self._subset = gateway.proxies.entry
         self._follows_at = 0.0
+        self._is_counted = True
         self._switched_at: list[float] = []
         if not serve:
-            self.proxy_since = 0.0
+            self.proxy_since = gateway.world.env.now
             gateway.proxied.up()
         self.choose_activators()
 
@@ -63,6 +64,12 @@ class Routing:
             delay = max(delay, world.experiment.cluster.endpoint_lag)
         self._follows_at = max(self._follows_at, env.now + delay)
         env.at(self._follows_at).callbacks.append(lambda _: self._follow(serve, activators))
+
+    def set_counted(self, is_counted: bool) -> None:
+        """A revision that no route reaches is left out of the share of revisions in proxy mode."""
+        if is_counted != self._is_counted and not self._serving:
+            (self._gateway.proxied.up if is_counted else self._gateway.proxied.down)()
+        self._is_counted = is_counted
 
     def choose_activators(self) -> None:
         """By consistent hashing, so that one more or one fewer moves as few revisions as it can."""
@@ -98,6 +105,8 @@ class Routing:
 
     def _count_switch(self, serve: bool) -> None:
         gateway, now = self._gateway, self._gateway.world.env.now
+        if not self._is_counted:
+            return
         gateway.switches += 1
         if serve:
             gateway.proxied.down()

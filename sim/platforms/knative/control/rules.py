@@ -7,14 +7,14 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sim.schema.platforms.knative import KnativeRevision
+from sim.schema import limits
+from sim.schema.platforms.knative import METRICS_OF_CLASS, KnativeRevision
 
 _DEFAULTS: dict[str, Any] = {
     "container_concurrency": 0,
     "timeout_seconds": 300,
     "idle_timeout_seconds": 0,
     "class_": "kpa",
-    "metric": "concurrency",
     "container_concurrency_target_default": 100.0,
     "requests_per_second_target_default": 200.0,
     "container_concurrency_target_percentage": 70.0,
@@ -34,7 +34,11 @@ _DEFAULTS: dict[str, Any] = {
     "scale_to_zero_pod_retention_period": 0.0,
     "progress_deadline": 600.0,
     "activator_capacity": 100.0,
+    "rollout_duration": 0.0,
 }
+_OF_THE_HPA_CLASS = {"target_burst_capacity": 0.0, "enable_scale_to_zero": False}
+"""Its activators are in the path only while no pod is ready (pkg/reconciler/autoscaling/hpa/hpa.go)."""
+_HPA_CPU_TARGET = 80.0
 _RPS_UTILIZATION = 0.7
 _SMALLEST_TARGET = 0.01
 _FEWEST_ACTIVATORS = 2
@@ -50,6 +54,7 @@ class Rules:
     response_start_timeout: int
     idle_timeout: int
     custom: bool
+    uses_hpa: bool
     metric: str
     total: float
     """The metric's value for one full pod."""
@@ -72,6 +77,7 @@ class Rules:
     retention: float
     progress_deadline: float
     activator_capacity: float
+    rollout_duration: float
 
     @classmethod
     def of(cls, cluster: KnativeRevision | None, revision: KnativeRevision | None = None) -> Self:
@@ -80,6 +86,8 @@ class Rules:
         # pkg/apis/config/defaults.go: the start timeout follows the cluster's timeout, not the revision's.
         keys.setdefault("response_start_timeout_seconds", keys["timeout_seconds"])
         keys |= _stated(revision)
+        keys.setdefault("metric", METRICS_OF_CLASS[keys["class_"]][0])
+        keys |= _OF_THE_HPA_CLASS if keys["class_"] == "hpa" else {}
         total, utilization = _total_and_utilization(keys)
         window = int(keys["stable_window"])
         timeouts = ("timeout_seconds", "response_start_timeout_seconds", "idle_timeout_seconds")
@@ -90,6 +98,7 @@ class Rules:
             response_start_timeout=keys["response_start_timeout_seconds"],
             idle_timeout=keys["idle_timeout_seconds"],
             custom=keys["class_"] == "custom",
+            uses_hpa=keys["class_"] == "hpa",
             metric=keys["metric"],
             total=total,
             target=max(_SMALLEST_TARGET, total * utilization),
@@ -110,6 +119,7 @@ class Rules:
             retention=keys["scale_to_zero_pod_retention_period"],
             progress_deadline=keys["progress_deadline"],
             activator_capacity=keys["activator_capacity"],
+            rollout_duration=keys["rollout_duration"],
         )
 
     @property
@@ -119,7 +129,20 @@ class Rules:
     @property
     def needs_autoscaler(self) -> bool:
         """False if neither the number of pods nor the mode can depend on the load."""
-        return self.custom or not self.is_fixed or self.burst_capacity > 0
+        return self.custom or not (self.is_fixed or self.uses_hpa) or self.burst_capacity > 0
+
+    @property
+    def pods_when_new(self) -> int:
+        return self.bounded(1 if self.initial_scale is None else self.initial_scale)
+
+    @property
+    def ready_at_pods(self) -> int:
+        """The ready pods at which a new revision is Ready. Under the HPA the others need only exist."""
+        return min(1, self.pods_when_new) if self.uses_hpa else self.pods_when_new
+
+    def unreachable(self) -> Self:
+        """The rules once no route names the revision (kpa/scaler.go and scaling/autoscaler.go)."""
+        return replace(self, min_scale=0, initial_scale=0, scale_down_delay=0.0, down_rate=math.inf)
 
     def bounded(self, pods: int) -> int:
         return min(max(pods, self.min_scale), self.max_scale or pods + self.min_scale)
@@ -132,6 +155,8 @@ class Rules:
 
     def activators(self, ready: int) -> int:
         """The number of activators that are put in the path, if that many run."""
+        if self.uses_hpa:
+            return limits.REPLICAS
         capacity = ready * self.total + max(self.burst_capacity, 0) if self.burst_capacity else 0
         return max(_FEWEST_ACTIVATORS, math.ceil(capacity / self.activator_capacity))
 
@@ -147,6 +172,8 @@ def _stated(section: KnativeRevision | None) -> dict[str, Any]:
 
 
 def _total_and_utilization(keys: dict[str, Any]) -> tuple[float, float]:
+    if keys["class_"] == "hpa":
+        return float(keys.get("target", _HPA_CPU_TARGET)), 1.0
     if keys["metric"] == "rps":
         total, utilization = keys.get("target", keys["requests_per_second_target_default"]), _RPS_UTILIZATION
     else:

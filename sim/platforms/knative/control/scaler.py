@@ -14,15 +14,20 @@ _ACTIVATION_BUFFER = 30.0
 class Scaler:
     """A revision is active once its least number of pods is ready, and inactive once it is bound for zero."""
 
-    def __init__(self, rules: Rules, ready: int) -> None:
+    def __init__(self, rules: Rules, ready: int, now: float = 0.0) -> None:
         self.inactive = ready == 0 and not rules.initial_scale
         self.waits_until = math.inf
         """When the last answer of `pods_for` may change although nothing else does."""
         self._rules = rules
         self._initial = min(rules.initial_scale or 0, rules.max_scale or limits.PODS)
         self._activating = False
-        self._since = 0.0
-        self.see_ready(0.0, ready)
+        self._since = now
+        self.see_ready(now, ready)
+
+    def see_rules(self, rules: Rules, now: float, ready: int) -> None:
+        """The revision has become unreachable, or reachable again."""
+        self._rules, self._initial = rules, 0
+        self.see_ready(now, ready)
 
     def see_ready(self, now: float, ready: int) -> None:
         if ready >= self._initial:

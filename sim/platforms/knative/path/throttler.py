@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from sim.engine.task import WaitQueue
 from sim.path.core.causes import Cause, is_dial_timeout
-from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START
+from sim.path.core.stages import ACTIVATOR_SLICE, COLD_START, ROLLOUT
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.request import Request
 from sim.path.proxy.route import Route, RouteState
@@ -171,7 +171,7 @@ class Throttler(Route):
     def _let_through(self, to_new_pods: bool) -> None:
         while self.running < self.capacity and self.queue.length > 0:
             request = cast(Request, self.queue.pop())
-            if to_new_pods and request.stage == COLD_START:
+            if to_new_pods and request.stage in (COLD_START, ROLLOUT):
                 request.cold = True
             self._count_out_waiter()
             self._take_slot(request)
