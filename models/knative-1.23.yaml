@@ -11,8 +11,9 @@ proxy:
 function:
   sidecar:
     cpu: {request: 25m, perRequest: 100us}
+    memory: {base: 13Mi, perRequest: 60Ki}    # assumed: the same Go reverse proxy as the activator
   # A pod's grace period is the revision's timeoutSeconds, which cuts these two short.
-  termination: {quietPeriod: 30s, drain: 570s}
+  termination: {quietPeriod: 30s, drain: 744h}
 calibration:
   values:                        # `make models` keeps these up to date
     proxy.cpu.perRequest: {origin: default, source: taken from the model knative-gke-2019}

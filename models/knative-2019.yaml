@@ -14,7 +14,7 @@ proxy:
 function:
   sidecar:
     cpu: {cores: 4, request: 25m, perRequest: 100us}
-  termination: {quietPeriod: 30s, drain: 570s}
+  termination: {quietPeriod: 30s, drain: 744h}
 calibration:
   values:                        # `make models` keeps these up to date
     proxy.cpu.perRequest: {origin: default, source: taken from the model knative-gke-2019}

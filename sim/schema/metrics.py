@@ -133,7 +133,7 @@ BOTTLENECKS = {
     "sidecar-memory": "the sidecar's memory limit; raise it, or add pods",
     "batch-fill": "waiting for a batch to fill; lower maxLatency or maxSize, or let more requests into a pod",
     "batch-queue": "a pod runs one batch at a time; raise maxSize or add pods",
-    "rollout": "a new revision got traffic before it had the pods; raise initial-scale or rollout-duration",
+    "rollout": "a new revision got traffic before it had the pods; raise min-scale or rollout-duration",
     "cold-start": "waiting for a pod to start or be specialized; keep some warm",
     "warm-pool": "Fission's warm pool ran empty; raise poolsize",
     "concurrency-cap": "Fission's concurrency or pending cap; raise it or requestsPerPod",

@@ -32,6 +32,7 @@ class Member(Generic[ServerT]):
     """One pod. Its `server` is the process now running in it, if any."""
 
     index: int
+    uid: float
     template: Template[ServerT]
     state: State = State.PENDING
     server: ServerT | None = None
@@ -175,11 +176,20 @@ class Fleet(Generic[ServerT]):
             self.template.nodes.claim(member, partial(self._start, member), self.template.size)
             member.was_pending = member.state is State.PENDING
         if current > self.desired:
-            # Kubernetes removes the pending first, then the unready, then the most recently ready.
             candidates = [member for member in self.members if not member.outdated]
-            candidates.sort(key=lambda member: (member.state.value, -member.ready_at, -member.index))
+            candidates.sort(key=self._deletion_rank)
             for member in candidates[: current - self.desired]:
                 self.delete(member)
+
+    def _deletion_rank(self, member: Member[ServerT]) -> tuple[float, ...]:
+        """The pending go first, then the unready, then those ready for the shortest time.
+
+        Ages within one power of two are equal, and the UID decides (pkg/controller/controller_utils.go).
+        """
+        if member.state is not State.READY:
+            return member.state.value, -member.ready_at, -member.index
+        nanoseconds = int((self._env.now - member.ready_at) * 1e9)
+        return member.state.value, nanoseconds.bit_length(), member.uid
 
     def _roll(self, outdated: list[Member[ServerT]]) -> int:
         """Deletes as many outdated pods as availability allows, and returns the allowed surge."""
@@ -193,7 +203,7 @@ class Fleet(Generic[ServerT]):
         return surge
 
     def _new_member(self) -> Member[ServerT]:
-        member: Member[ServerT] = Member(next(self._census.indexes), self.template)
+        member: Member[ServerT] = Member(next(self._census.indexes), self._world.uids.next(), self.template)
         self.members[member] = None
         return member
 

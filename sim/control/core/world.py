@@ -48,6 +48,7 @@ class World:
         self._creations = TokenBucket(cluster.create_qps, cluster.create_burst)
         self._hosts = {name: Host(host.cores) for name, host in experiment.hosts.items()}
         self._period_phases = self.streams.uniform("cfs-period")
+        self.uids = self.streams.uniform("pod-uid")
         self._collections = self.streams.uniform("gc")
         stalled = {event.target for event in experiment.events if event.stall}
         self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
