@@ -1,9 +1,9 @@
 description: Knative Serving 1.23 as installed. The cost of a request is that of knative-gke-2019
 platform: knative
+ingress: {kind: kourier}
 proxy:
   # config/core/deployments/activator.yaml and activator-hpa.yaml
   hpa: {minReplicas: 1, maxReplicas: 20, cpuUtilization: 100}
-  spread: round-robin            # Kourier leaves Envoy's default
   cpu: {request: 300m, limit: 1000m, perRequest: 380.8us, perDial: 100us}
   memory: {request: 60Mi, limit: 600Mi, base: 13Mi, perRequest: 60Ki}
   transport: {maxIdleConns: 1000, maxIdleConnsPerHost: 100, idleConnTimeout: 90s}

@@ -56,6 +56,7 @@ class Simulation:
             world.allow_stalls()
         self._platform = plugin_for(experiment.platform).build(world)
         self._start_proxy()
+        self._platform.ingress.start()
         self._platform.start()
         buckets: Buckets = {}
         self._loads = [RunningLoad(self._platform, load, buckets) for load in experiment.loads]

@@ -45,11 +45,17 @@ def assert_conserved(subject, settle=400.0):
     for pod in platform.functions.census.live:
         assert (pod.present, pod.breaker_taken, pod.bypassed.level) == (0, 0, 0)
         assert all(process.working == 0 for process in pod.listener.processes)
-    for replica in platform.proxies.census.live:
+        assert pod.streams is None or pod.streams.open_streams == 0
+    for load in simulation._loads:
+        assert load.generator.channels is None or load.generator.channels.streams_held() == 0
+    gateways = platform.ingress.gateways
+    for replica in [*platform.proxies.census.live, *(gateways.census.live if gateways else ())]:
         assert replica.present == 0
         assert all(route is None or route.slots_held() == 0 for route in replica.routes)
-        assert replica.transport.connections == replica.transport.idle.waiting.length
-        assert all(host.permits == host.idle_count() for host in replica.transport.upstreams.values())
+        hosts = replica.transport.upstreams.values()
+        shared = sum(host.idle_count() for host in hosts if host.backend.multiplexed)
+        assert replica.transport.connections == replica.transport.idle.waiting.length + shared
+        assert all(host.permits == host.idle_count() for host in hosts)
     return outcome
 
 

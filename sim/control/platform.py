@@ -4,31 +4,32 @@ from collections.abc import Mapping
 
 from sim.control.cluster.functions import Deployed, Functions
 from sim.control.cluster.hpa import run_hpa
+from sim.control.cluster.ingress import Ingress
 from sim.control.cluster.proxies import Proxies
 from sim.control.core.world import World
-from sim.engine.draws import Draws
 from sim.path.proxy.backend import Backend
-from sim.path.proxy.balancer import Balancer
+from sim.path.proxy.gateway import Cluster, ClusterSpec
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
 from sim.schema.events import Event
 from sim.schema.outcome import Metrics
-from sim.schema.proxy import Transport
 
 
 class Platform:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, pod_policy: str = "round-robin") -> None:
+        """`pod_policy` is how the ingress chooses a pod when the platform takes its proxy out of the path."""
         self.world = world
-        self.proxies = Proxies(world, self.route)
-        self.functions = Functions(world, self.proxies.entry)
+        self.proxies = Proxies(world, self.route, world.experiment.proxy, "proxy")
+        self.ingress = Ingress(world, self.proxies, self.gateway_route, pod_policy)
+        self.functions = Functions(world, self.ingress.entry)
 
     def route(self, replica: Replica, backend: Backend) -> Route:
         """Called when a replica gets its first request for a function."""
         raise NotImplementedError
 
-    def direct_route(self, replica: Replica, backend: Backend) -> Route:
-        """The route of a `direct` load, which takes the pods in turn."""
-        return Balancer(replica, backend, "round-robin", Draws(0.0), Transport().dial_timeout)
+    def gateway_route(self, gateway: Replica, backend: Backend, spec: ClusterSpec) -> Route:
+        """Called when a replica of the ingress gateway gets its first request for a function."""
+        return Cluster(gateway, backend, spec)
 
     def start(self) -> None:
         """Creates the first pods and the control processes. The proxy's replicas are ready by now."""

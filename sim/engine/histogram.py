@@ -36,6 +36,21 @@ class Histogram:
             if other._counts[index] > 0:
                 self._add(other._first + index, other._counts[index], other._sums[index])
 
+    def without(self, part: Histogram) -> Histogram:
+        """A copy less the durations of `part`, all of which it holds. `longest` stays as an upper bound."""
+        rest = Histogram()
+        rest.longest = self.longest
+        for index in range(len(self._counts)):
+            count = self._counts[index]
+            total = self._sums[index]
+            own = self._first + index - part._first
+            if 0 <= own < len(part._counts):
+                count -= part._counts[own]
+                total -= part._sums[own]
+            if count > 0:
+                rest._add(self._first + index, count, total)
+        return rest
+
     def total(self) -> float:
         total = 0.0
         for part in self._sums:

@@ -1,6 +1,7 @@
 """One random stream for each source of randomness, derived from the seed, the replication and its name."""
 
 import hashlib
+import math
 from collections.abc import Callable
 from typing import Any, final
 
@@ -47,6 +48,15 @@ class Streams:
         edges = sums[:-1] / sums[-1]
         return self._draws(
             name, 0.0, lambda generator, count: edges.searchsorted(generator.random(count), "right") * 1.0
+        )
+
+    def counts(self, name: str, mean: int, sigma: float) -> Draws:
+        """Whole numbers from 1 up, as floats: a rounded lognormal with this mean."""
+        if sigma == 0.0:
+            return Draws(float(mean))
+        mu = math.log(mean) - sigma * sigma / 2
+        return self._draws(
+            name, float(mean), lambda generator, count: generator.lognormal(mu, sigma, count).round().clip(1)
         )
 
     def durations(self, name: str, shape: Distribution) -> Draws:

@@ -1,6 +1,6 @@
 """What every section of a file has in common."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -53,6 +53,11 @@ def _above_zero(seconds: float) -> float:
     return seconds
 
 
+def _protocol(value: object) -> object:
+    name = value.lower() if isinstance(value, str) else value
+    return "h2c" if name in ("h2", "http2", "grpc") else name
+
+
 _INT32 = 2**31  # bounded with `lt`, which leaves `le` to each field
 
 Integer = Annotated[int, Field(ge=-_INT32, lt=_INT32), BeforeValidator(_not_boolean)]
@@ -60,4 +65,5 @@ Count = Annotated[int, Field(ge=0, lt=_INT32), BeforeValidator(_not_boolean)]
 PositiveCount = Annotated[int, Field(ge=1, lt=_INT32), BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_boolean)]
+Protocol = Annotated[Literal["http1", "h2c"], BeforeValidator(_protocol)]
 PositiveDuration = Annotated[Duration, AfterValidator(_above_zero)]

@@ -11,7 +11,7 @@ from sim.schema import limits
 from sim.schema.errors import SettingError
 from sim.schema.function import Function, PodMemory
 from sim.schema.kubernetes import NO_ROOM_BESIDE_IDLE, Cpu
-from sim.schema.proxy import Proxy, ProxyMemory
+from sim.schema.proxy import GATEWAYS, GatewayHpa, Ingress, Proxy, ProxyMemory
 from sim.schema.server import DEFAULTS
 
 _AnyCpu = TypeVar("_AnyCpu", bound=Cpu)
@@ -57,6 +57,31 @@ def _completed_memory(memory: _AnyMemory) -> _AnyMemory:
 def completed_proxy(proxy: Proxy, node_cores: int) -> Proxy:
     return proxy.with_parts(
         cpu=completed_cpu(proxy.cpu, "proxy.cpu", node_cores, _go), memory=_completed_memory(proxy.memory)
+    )
+
+
+def completed_ingress(ingress: Ingress, node_cores: int) -> Ingress:
+    """With whatever its kind of gateway is installed with."""
+    if ingress.kind is None:
+        return ingress
+    kind, stated = GATEWAYS[ingress.kind], ingress.model_fields_set
+    stated_request = ingress.cpu.request if "request" in ingress.cpu.model_fields_set else None
+    cpu = ingress.cpu.with_defaults(limit=max(kind.cpu_limit, stated_request or 0.0))
+    cpu = completed_cpu(cpu, "ingress.cpu", node_cores)
+    hpa = ingress.hpa if "hpa" in stated else None if "replicas" in stated else GatewayHpa()
+    if hpa:
+        most = max(kind.max_replicas, hpa.min_replicas)
+        hpa = hpa.with_defaults(max_replicas=most, cpu_utilization=kind.cpu_utilization)
+    return ingress.with_defaults(
+        replicas=hpa.min_replicas if hpa else 1,
+        max_connections=kind.limit,
+        max_pending_requests=kind.limit,
+        max_requests=kind.limit,
+    ).with_parts(
+        hpa=hpa,
+        cpu=cpu.with_defaults(request=min(kind.cpu_request, cpu.limit or kind.cpu_request)),
+        memory=ingress.memory.with_defaults(request=kind.memory_request),
+        termination=ingress.termination.with_defaults(pre_stop=kind.pre_stop, drain=0.0),
     )
 
 

@@ -9,7 +9,7 @@ from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Sett
 from sim.schema.errors import SettingError
 from sim.schema.units import Duration
 
-Target = Literal["proxy", "pods", "executor"]
+Target = Literal["proxy", "pods", "executor", "ingress"]
 
 _OPTIONS = {
     "restart": (),
@@ -18,12 +18,13 @@ _OPTIONS = {
     "stall": ("count", "duration"),
     "slow": ("count", "duration", "factor"),
     "scale": ("to",),
+    "disconnect": ("count",),
 }
 _REQUIRED = {"stall": "duration", "slow": "factor", "scale": "to"}
 
 
 class Event(Settings):
-    """One action on `proxy`, `pods` or Fission's `executor`, such as `{at: 60s, kill: proxy}`."""
+    """One action on `proxy`, `pods`, `ingress` or Fission's `executor`, such as `{at: 60s, kill: proxy}`."""
 
     at: Duration
     """When it happens."""
@@ -35,14 +36,16 @@ class Event(Settings):
     """Kill processes, losing what they hold."""
     stall: Target | None = None
     """Freeze processes for `duration`."""
-    slow: Literal["proxy", "pods"] | None = None
+    slow: Literal["proxy", "pods", "ingress"] | None = None
     """Make work take `factor` times as long, for `duration` or for good."""
-    scale: Literal["proxy", "pods"] | None = None
+    scale: Literal["proxy", "pods", "ingress"] | None = None
     """Set the replica count `to` a number."""
+    disconnect: Literal["pods"] | None = None
+    """Reset connections to pods that are in use, failing every request on them."""
     function: str | None = None
     """Whose pods. Absent: every function's."""
     count: PositiveCount | None = None
-    """How many, oldest first. Absent: one for stop and kill, all for stall and slow."""
+    """How many, oldest first. Absent: one for stop, kill and disconnect, all for stall and slow."""
     duration: PositiveDuration | None = None
     """How long a stall or slowdown lasts."""
     factor: Number | None = Field(default=None, ge=0.001, le=1e6)
@@ -70,7 +73,7 @@ class Event(Settings):
             raise SettingError("function", "only an action on pods names a function; remove it")
         if self.silent and self.target != "pods":
             raise SettingError("silent", "only pods can vanish silently; remove it")
-        if self.target == "proxy" and (self.to or 0) > limits.REPLICAS:
+        if self.target in ("proxy", "ingress") and (self.to or 0) > limits.REPLICAS:
             raise SettingError("to", f"write at most {limits.REPLICAS:,} replicas")
         if self.every is not None and self.every < 0.01:
             raise SettingError("every", "write at least 10ms")

@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from sim.schema import limits, platforms
 from sim.schema.base import PositiveCount, Settings
 from sim.schema.calibration import Calibration, Measurement
-from sim.schema.derived_defaults import completed_cpu, completed_function, completed_proxy
+from sim.schema.derived_defaults import completed_cpu, completed_function, completed_ingress, completed_proxy
 from sim.schema.errors import SettingError
 from sim.schema.events import Event, Phase
 from sim.schema.function import Function
@@ -18,7 +18,7 @@ from sim.schema.plan import Plan
 from sim.schema.platforms.fission import Fission
 from sim.schema.platforms.fission_rules import check_environments, unused_across
 from sim.schema.platforms.knative import Knative
-from sim.schema.proxy import Ingress, Network, Proxy
+from sim.schema.proxy import GATEWAYS, Ingress, Network, Proxy
 from sim.schema.thresholds import Threshold, ThresholdText, split_metric
 
 
@@ -48,7 +48,7 @@ class Experiment(Settings):
     cluster: Cluster = Cluster()
     """Kubernetes itself."""
     ingress: Ingress | None = None
-    """A bottleneck in front of the proxy. Absent: none."""
+    """What lies in front of the proxy: a gateway, or a bottleneck such as a port-forward. Absent: nothing."""
     proxy: Proxy = Proxy()
     """The router or activator."""
     fission: Fission | None = None
@@ -151,6 +151,25 @@ class Experiment(Settings):
         return self
 
     @model_validator(mode="after")
+    def _derive_from_ingress_and_loads(self) -> Self:
+        def protocol(function: Function) -> str:
+            callers = [load for load in self.loads if load.function in (None, function.name)]
+            is_h2c = self.platform != "fission" and any(load.protocol == "h2c" for load in callers)
+            return "h2c" if is_h2c else "http1"
+
+        parts, ingress = self.__dict__, self.ingress
+        parts["functions"] = tuple(each.with_defaults(protocol=protocol(each)) for each in self.functions)
+        if ingress:
+            cores = self.cluster.node_cores if ingress.host is None else self.hosts[ingress.host].cores
+            parts["ingress"] = completed_ingress(ingress, cores)
+        balancing = GATEWAYS[ingress.kind].balancing if ingress and ingress.kind else None
+        parts["proxy"] = self.proxy.with_defaults(spread=balancing or "random")
+        if self.platform == "knative" and (self.knative or balancing == "two-choices"):
+            knative = self.knative or Knative()
+            parts["knative"] = knative.with_defaults(ingress_balancing=balancing or "round-robin")
+        return self
+
+    @model_validator(mode="after")
     def _keys_suit_the_platform(self) -> Self:
         for other, model in (("fission", "fission-1.27"), ("knative", "knative-1.23")):
             if other == self.platform:
@@ -170,6 +189,13 @@ class Experiment(Settings):
             if event.target == "executor" and self.platform != "fission":
                 raise SettingError(
                     f"events.{index}.{event.action}", "only Fission has one; write proxy or pods"
+                )
+            if event.target == "ingress" and not self.gateway:
+                raise SettingError(f"events.{index}.{event.action}", "there is no gateway; set ingress.kind")
+        for index, function in enumerate(self.functions):
+            if function.protocol == "h2c" and self.platform == "fission":
+                raise SettingError(
+                    f"function.{index}.protocol", "Fission's router speaks only HTTP/1.1; remove the key"
                 )
         return self
 
@@ -201,6 +227,12 @@ class Experiment(Settings):
         if self.platform == "fission":
             check_environments(self.functions)
         return self
+
+    @property
+    def gateway(self) -> Ingress | None:
+        """The ingress, if requests pass a gateway. None do where clients connect to the proxy's replicas."""
+        is_by_request = self.proxy.spread not in ("connection", "even", "first")
+        return self.ingress if self.ingress and self.ingress.kind and is_by_request else None
 
     def key_of(self, function: Function, key: str) -> str:
         """The dotted key of one function's setting. It names the function only if there are several."""

@@ -1,15 +1,19 @@
 """A function and its pods."""
 
+import math
+
 from pydantic import Field
 
 from sim.schema import limits
-from sim.schema.base import DERIVED, Count, PositiveCount, PositiveDuration, Settings, Share
+from sim.schema.base import DERIVED, Count, Number, PositiveCount, PositiveDuration, Protocol, Settings, Share
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.kubernetes import Cpu, Workload
 from sim.schema.platforms.fission import FissionFunction
 from sim.schema.platforms.knative import KnativeRevision
 from sim.schema.server import AppServer
-from sim.schema.units import Bytes
+from sim.schema.units import Bytes, Duration
+
+_Z_OF_A_MILLION = 4.75
 
 
 class PodMemory(Settings):
@@ -34,6 +38,27 @@ class Sidecar(Settings):
     """Its memory."""
 
 
+class StreamedResponse(Settings):
+    """A response that is written in chunks, such as a language model's tokens."""
+
+    chunks: PositiveCount
+    """The chunks that follow the first byte; with `sigma`, their mean number."""
+    sigma: Number = Field(default=0.0, ge=0, le=3)
+    """The standard deviation of the logarithm of that number."""
+    per_chunk: PositiveDuration
+    """The time that a chunk takes, apart from `perActive`."""
+    per_active: Duration = 0.0
+    """Added to each chunk's time for each stream that is open in the pod, its own included."""
+
+    def seconds(self, open_streams: float = 1) -> float:
+        """The mean time from the first byte to the last, with this many streams open in the pod."""
+        return self.chunks * (self.per_chunk + self.per_active * open_streams)
+
+    def longest(self, open_streams: float) -> float:
+        """The time that about one stream in a million exceeds."""
+        return self.seconds(open_streams) * math.exp(self.sigma * (_Z_OF_A_MILLION - self.sigma / 2))
+
+
 class Function(Workload):
     name: str = Field(default="function", min_length=1)
     """Needed when there are several."""
@@ -46,6 +71,11 @@ class Function(Workload):
     """Elapsed time that a request holds a worker, apart from `cpu.perRequest`."""
     overhead: Distribution = INSTANT
     """Added to each service time: the runtime's own delay, such as a sleep's overshoot."""
+    stream: StreamedResponse | None = None
+    """Streams the response. `serviceTime` is then the time to its first byte. Absent: one piece."""
+    protocol: Protocol = Field(default="http1", json_schema_extra=DERIVED)
+    """What the proxies speak to its pods; `h2c` is HTTP/2, and may be written `grpc`. Absent: `http1`, or
+    `h2c` if a load calls it with that, except on Fission."""
     server: AppServer | None = None
     """The application server. Absent: an ideal one, which accepts at once and serves in arrival order."""
     workers: PositiveCount | None = None

@@ -36,6 +36,8 @@ class Cpu(Settings):
     `limit`."""
     per_request: Distribution = INSTANT
     """CPU time that one request costs on a busy CPU."""
+    per_kib: Duration = Field(default=0.0, alias="perKiB")
+    """CPU time for each KiB of a request's `load.bodySize`, on top of `perRequest`."""
     per_wake: Duration = 0.0
     """Extra CPU time when work finds a core idle: the wake-up, a poll of its own, and cold caches. It makes a
     request dearer at light load."""

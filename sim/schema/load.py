@@ -5,11 +5,11 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from sim.schema import limits
-from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Settings, Share
+from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Protocol, Settings, Share
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.errors import SettingError
 from sim.schema.kubernetes import Cpu
-from sim.schema.units import Duration
+from sim.schema.units import Bytes, Duration
 
 KINDS = ("clients", "rate", "trace", "burst")
 """A load is of exactly one kind, so each of these displaces an inherited other."""
@@ -141,6 +141,13 @@ class Load(Settings):
     Absent: until none has ended for 30 s longer than the slowest legitimate request takes."""
     keep_alive: bool = True
     """Whether a client keeps its connection."""
+    protocol: Protocol = "http1"
+    """With `h2c`, which is HTTP/2 and may be written `grpc`, its clients share connections."""
+    connections: PositiveCount | None = Field(default=None, le=limits.CLIENTS)
+    """The HTTP/2 connections that the clients are dealt to in turn, as in ghz; a call waits while its own is
+    full. Absent: one, and another whenever all are full."""
+    body_size: Bytes = Field(default=0.0, le=2**40)
+    """The bytes of one request and its response together. Each hop pays its `cpu.perKiB` for them."""
     method: Literal["GET", "POST"] = "GET"
     """When a pooled upstream connection proves dead, Go replays a GET and fails a POST."""
     retries: Retries = Retries()

@@ -49,7 +49,7 @@ class Outcome:
     last_ending_s: float
     """When the last counted request ended; most load generators divide by this."""
     latencies: dict[str, Latencies]
-    """Of requests that were `ok`, `rejected` with an HTTP status, or `unanswered`."""
+    """Of requests that were `ok`, `truncated` under a 200, `rejected` with another status or `unanswered`."""
     connect_ms: float
     """Mean time a request spent connecting to the proxy, which some load generators leave out."""
     timeline: dict[str, list[float | None]]

@@ -1,32 +1,24 @@
-"""The router or activator, and the network around it."""
+"""The router or activator, and the network and ingress in front of it."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sim.schema import limits
-from sim.schema.base import Count, Integer, PositiveCount, PositiveDuration, Settings, Share
-from sim.schema.distribution import INSTANT, Distribution
-from sim.schema.kubernetes import Cpu, Workload
-from sim.schema.units import Bytes, Duration
+from sim.schema.base import DERIVED, Count, Integer, PositiveCount, PositiveDuration, Settings, Share
+from sim.schema.distribution import INSTANT, Distribution, fixed
+from sim.schema.errors import SettingError
+from sim.schema.kubernetes import Cpu, Hpa, Workload
+from sim.schema.units import MIB, Bytes, Duration
 
 
 class Network(Settings):
     client_rtt: Distribution = INSTANT
-    """Round trip between client and proxy. A new client connection costs one more."""
+    """Round trip from the client to the gateway, or else the proxy. A new connection costs one more."""
     pod_rtt: Distribution = INSTANT
-    """Round trip between proxy and pod. It passes while the proxy holds its slot and connection."""
-
-
-class Ingress(Settings):
-    """A bottleneck in front of the proxy, such as a port-forward or an ingress."""
-
-    service_time: Distribution
-    """How long one request occupies a worker."""
-    workers: PositiveCount = Field(default=1, le=limits.CORES)
-    """Requests handled at once."""
-    host: str | None = None
-    """An entry of `hosts` whose cores do this work. Absent: cores of its own."""
+    """Round trip between proxy and pod, which passes while the proxy holds its slot and connection; also
+    between the gateway and either."""
 
 
 class ProxyCpu(Cpu):
@@ -34,6 +26,8 @@ class ProxyCpu(Cpu):
     """CPU time to open, and later close, one upstream connection."""
     per_accept: Distribution = INSTANT
     """CPU time to accept one new client connection."""
+    per_chunk: Duration = 0.0
+    """CPU time to pass on one chunk of a streamed response."""
     inbound_share: Share = 0.5
     """The part of `perRequest` paid on the way in; the rest is paid on the way out."""
 
@@ -90,9 +84,12 @@ class Ports(Settings):
 class Proxy(Workload):
     replicas: PositiveCount = Field(default=1, le=limits.REPLICAS)
     """Replicas that are ready at the start."""
-    spread: Literal["random", "round-robin", "connection", "even", "first"] = "random"
-    """How clients reach replicas: at `random` or in `round-robin` for each request; at random for each client
-    `connection`; in `even`, fixed shares; or all the `first` one, as through a port-forward."""
+    spread: Literal["random", "round-robin", "two-choices", "connection", "even", "first"] = Field(
+        default="random", json_schema_extra=DERIVED
+    )
+    """How requests reach replicas: at `random`, in `round-robin`, or the less busy of `two-choices`. Or how
+    clients do, with no gateway: at random for each `connection`; in `even`, fixed shares; or all the `first`
+    one, as through a port-forward. Absent: the gateway's own rule, or with none `random`."""
     balancing: Literal["random", "round-robin", "least-in-flight", "service"] = "random"
     """How go-proxy picks a pod. `service` is one host, with a random pod for each connection."""
     cpu: ProxyCpu = ProxyCpu()
@@ -108,3 +105,126 @@ class Proxy(Workload):
     """Requests that one replica holds before it answers 503. Absent: no bound."""
     release_on_disconnect: bool = True
     """Whether a request is cancelled when its client leaves. If not, it carries on and keeps its memory."""
+
+
+@dataclass(frozen=True)
+class GatewayDefaults:
+    """What a kind of gateway is installed with."""
+
+    balancing: str
+    limit: int
+    """Of connections, of requests and of pending requests alike; 0 for none."""
+    connect_timeout: float
+    replaces_clusters: bool
+    """Whether a change of a function's endpoints replaces its cluster, and with it the counts."""
+    cpu_request: float
+    cpu_limit: float
+    memory_request: float
+    max_replicas: int
+    cpu_utilization: int
+    pre_stop: float
+    """How long a deleted gateway drains. Envoy then exits at once."""
+
+
+GatewayKind = Literal["kourier", "istio"]
+
+# net-kourier's config/300-gateway.yaml with Envoy's defaults; Istio's manifests/charts/gateway/values.yaml.
+GATEWAYS: dict[GatewayKind, GatewayDefaults] = {
+    "kourier": GatewayDefaults(
+        balancing="round-robin",
+        limit=1024,
+        connect_timeout=5.0,
+        replaces_clusters=True,
+        cpu_request=0.2,
+        cpu_limit=1.0,
+        memory_request=200 * MIB,
+        max_replicas=10,
+        cpu_utilization=100,
+        pre_stop=15.0,
+    ),
+    "istio": GatewayDefaults(
+        balancing="two-choices",
+        limit=0,
+        connect_timeout=10.0,
+        replaces_clusters=False,
+        cpu_request=0.1,
+        cpu_limit=2.0,
+        memory_request=128 * MIB,
+        max_replicas=5,
+        cpu_utilization=80,
+        pre_stop=5.0,
+    ),
+}
+
+
+class GatewayCpu(ProxyCpu):
+    per_request: Distribution = fixed("100us")
+    """CPU time that one request costs. The default is assumed, not measured."""
+    per_chunk: Duration = 10e-6
+    """CPU time to pass on one chunk of a streamed response. The default is assumed, not measured."""
+    inbound_share: Share = 1.0
+    """The part of `perRequest` paid on the way in; the rest is paid on the way out."""
+
+
+class GatewayMemory(Settings):
+    request: Bytes | None = None
+    """The container's memory request, which a plan pays for. Absent: the kind's own."""
+
+
+class GatewayHpa(Hpa):
+    """The gateway's HorizontalPodAutoscaler on CPU."""
+
+    max_replicas: PositiveCount = Field(
+        default=limits.REPLICAS, le=limits.REPLICAS, json_schema_extra=DERIVED
+    )
+    """The most replicas. Absent: the kind's own."""
+    cpu_utilization: PositiveCount = Field(default=80, json_schema_extra=DERIVED)
+    """The target, as a percentage of the CPU request. Absent: the kind's own."""
+
+
+class Ingress(Workload):
+    """The way in: first whatever takes `serviceTime`, such as a port-forward, and then a gateway of a `kind`.
+
+    Either may be left out. What the gateway's keys leave unsaid is as that kind is installed.
+    """
+
+    service_time: Distribution | None = None
+    """How long one request occupies a worker of whatever lies in front. Absent: nothing does."""
+    per_kib: Duration = Field(default=0.0, alias="perKiB")
+    """Added to `serviceTime` for each KiB of a request's `load.bodySize`."""
+    workers: PositiveCount = Field(default=1, le=limits.CORES)
+    """Requests that it handles at once."""
+    kind: GatewayKind | None = None
+    """The gateway. Absent: none."""
+    replicas: PositiveCount = Field(default=1, le=limits.REPLICAS, json_schema_extra=DERIVED)
+    """Gateways that are ready at the start; exactly that many unless `hpa` is stated too. Absent: the HPA's
+    minimum."""
+    hpa: GatewayHpa | None = None
+    """Scales the gateway on CPU. Absent: the kind's own, unless `replicas` is stated."""
+    spread: Literal["connection", "random", "round-robin", "even", "first"] = "connection"
+    """How clients reach the gateways, as in `proxy.spread`. A Service chooses for each `connection`."""
+    cpu: GatewayCpu = GatewayCpu()
+    """CPU of one gateway. Its `request` and `limit` are the kind's own unless stated."""
+    memory: GatewayMemory = GatewayMemory()
+    """Memory of one gateway."""
+    max_connections: Count = Field(default=0, json_schema_extra=DERIVED)
+    """Connections from one gateway for one function; requests wait past it. 0: no limit. Absent: 1024 for
+    Kourier, and no limit for Istio."""
+    max_pending_requests: Count = Field(default=0, json_schema_extra=DERIVED)
+    """Requests that may wait so before the gateway answers 503. 0 and absent: as for `maxConnections`."""
+    max_requests: Count = Field(default=0, json_schema_extra=DERIVED)
+    """Requests sent on at once before the gateway answers 503. 0 and absent: as for `maxConnections`."""
+
+    @model_validator(mode="after")
+    def _has_a_service_time(self) -> Self:
+        if self.service_time is None and self.model_fields_set & {"workers", "per_kib"}:
+            raise SettingError("serviceTime", "this key is missing, and workers and perKiB need it; add it")
+        return self
+
+    def unused(self) -> dict[str, str]:
+        return {} if self.kind else self.gateway_keys("there is no gateway; write kind: kourier or istio")
+
+    @staticmethod
+    def gateway_keys(reason: str) -> dict[str, str]:
+        keys = "replicas hpa spread cpu memory maxConnections maxPendingRequests maxRequests"
+        return dict.fromkeys([*keys.split(), "startTime", "termination", "rollout"], reason)

@@ -53,6 +53,7 @@ class Functions:
         copies = self.by_name[settings.name] = []
         for index in range(len(self.all), len(self.all) + settings.count):
             backend = Backend(index, entry)
+            backend.multiplexed = settings.protocol == "h2c"
             own_spawn = partial(spawn, backend)
             fleet = Fleet(
                 world,

@@ -1,4 +1,4 @@
-"""The replicas of the router or activator."""
+"""The replicas of the router or activator, or of the ingress gateway."""
 
 from collections.abc import Callable
 
@@ -12,25 +12,25 @@ from sim.path.proxy.backend import Backend
 from sim.path.proxy.entry import Entry
 from sim.path.proxy.replica import Replica, ReplicaSpec
 from sim.path.proxy.route import Route
-from sim.schema.proxy import Network, Proxy, ProxyCpu
-from sim.schema.proxy import Transport as TransportSettings
+from sim.schema.proxy import Proxy
 from sim.schema.units import MIB
 
 RouteMaker = Callable[[Replica, Backend], Route]
 
 
 class Proxies:
-    def __init__(self, world: World, make_route: RouteMaker) -> None:
+    def __init__(self, world: World, make_route: RouteMaker, settings: Proxy, role: str) -> None:
         experiment = world.experiment
         self._world = world
-        self._settings = settings = experiment.proxy
+        self._settings = settings
+        self._role = role
         self._make_route = make_route
-        self._functions = sum(function.count for function in experiment.functions)
-        self._spec = ReplicaSpec(settings, world.streams, self._functions)
+        self.functions = sum(function.count for function in experiment.functions)
+        self._spec = ReplicaSpec(settings, world.streams, self.functions, role)
         self._transport_spec = TransportSpec(settings, experiment.network, world.streams)
         self._since_last_peaks: list[Replica] = []
         self.oom_kills = 0
-        self.entry = Entry(settings.spread, world.streams.uniform("proxy.spread"))
+        self.entry = Entry(settings.spread, world.streams.uniform(f"{role}.spread"))
         """All listed replicas: where each function's clients go unless its platform says otherwise."""
         self.on_listing: list[Callable[[], None]] = []
         """Called when `entry.replicas` has changed."""
@@ -43,7 +43,7 @@ class Proxies:
                 "proxy_throttled": lambda replica: replica.cpu.throttled_seconds(),
             },
         )
-        start_time = world.streams.durations("proxy.startTime", settings.start_time)
+        start_time = world.streams.durations(f"{role}.startTime", settings.start_time)
         anywhere = Nodes(None, lambda: None)
         self.fleet = Fleet(
             world,
@@ -55,20 +55,6 @@ class Proxies:
             anywhere,
             (self.census.size,),
         )
-
-    def bypass(self, make_route: RouteMaker, keep_alive: bool = True) -> Entry:
-        """An entry through which clients reach pods with no proxy: it costs nothing and is not counted."""
-        world = self._world
-        pool = {"maxIdleConns": 0, "maxIdleConnsPerHost": 2**30, "disableKeepAlives": not keep_alive}
-        free = Proxy(transport=TransportSettings.model_validate(pool))
-        cpu = world.cpu("proxy", ProxyCpu(), None)
-        transport = Transport(world.site, TransportSpec(free, Network(), world.streams), cpu)
-        spec = ReplicaSpec(free, world.streams, self._functions)
-        stand_in = Replica(world.site, -1, spec, cpu, transport, make_route, self._kill_for_memory)
-        stand_in.is_bypass = True
-        entry = Entry("random", world.streams.uniform("bypass"))
-        entry.replicas = [stand_in]
-        return entry
 
     def take_peaks(self) -> dict[str, float]:
         """The highest of any replica since the last call."""
@@ -85,7 +71,7 @@ class Proxies:
 
     def _spawn(self, index: int) -> Replica:
         site = self._world.site
-        cpu = self._world.cpu("proxy", self._settings.cpu, self._settings.host)
+        cpu = self._world.cpu(self._role, self._settings.cpu, self._settings.host)
         transport = Transport(site, self._transport_spec, cpu)
         replica = Replica(site, index, self._spec, cpu, transport, self._make_route, self._kill_for_memory)
         self._since_last_peaks.append(replica)

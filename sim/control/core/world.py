@@ -6,7 +6,6 @@ from dataclasses import replace
 from sim.control.core.environment import Environment
 from sim.control.core.nodes import Nodes
 from sim.engine.bucket import TokenBucket
-from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path.clients.tally import Traffic
 from sim.path.core import stages
@@ -21,15 +20,19 @@ from sim.schema.outcome import Occurrence
 _CPU_STAGES = {
     "client": CpuStages(stages.CLIENT_WORK, stages.CLIENT_CPU, stages.CLIENT_CPU, stages.CLIENT_CPU),
     "ingress": CpuStages(stages.CLIENT_WORK, stages.INGRESS, stages.INGRESS, stages.INGRESS),
+    "gateway": CpuStages(stages.CLIENT_WORK, stages.INGRESS_CPU, stages.INGRESS_CPU, stages.PROXY_DOWN),
+    "free": CpuStages(stages.ELSEWHERE, stages.ELSEWHERE, stages.ELSEWHERE, stages.ELSEWHERE),
     "proxy": CpuStages(stages.PROXY_WORK, stages.PROXY_CPU, stages.PROXY_CPU_LIMIT, stages.PROXY_DOWN),
     "sidecar": CpuStages(stages.SIDECAR_WORK, stages.SIDECAR_CPU, stages.SIDECAR_CPU_LIMIT, stages.POD_DOWN),
     "pods": CpuStages(stages.SERVICE, stages.POD_CPU, stages.POD_CPU_LIMIT, stages.POD_DOWN),
     "executor": CpuStages(stages.EXECUTOR, stages.EXECUTOR, stages.EXECUTOR, stages.EXECUTOR),
 }
+_STALLED_WITH = {"pods": ("pods", "sidecar"), "ingress": ("gateway",)}
+"""The kinds of CPU that an event's target has, where their names differ."""
 
 
 def is_used(cpu: kubernetes.Cpu) -> bool:
-    return bool(cpu.idle or cpu.per_request.mean)
+    return bool(cpu.idle or cpu.per_request.mean or cpu.per_kib)
 
 
 class World:
@@ -47,7 +50,7 @@ class World:
         self._period_phases = self.streams.uniform("cfs-period")
         self._collections = self.streams.uniform("gc")
         stalled = {event.target for event in experiment.events if event.stall}
-        self._stalled = stalled | {"sidecar"} if "pods" in stalled else stalled
+        self._stalled = {kind for target in stalled for kind in _STALLED_WITH.get(target, (target,))}
         self.site = self._build_site()
 
     def note(self, name: str, message: str, since: float | None = None) -> None:
@@ -82,13 +85,11 @@ class World:
         return self.cpu(kind, settings, host) if is_used(settings) else None
 
     def _build_site(self) -> Site:
-        network, ingress = self.experiment.network, self.experiment.ingress
+        network = self.experiment.network
         return Site(
             self.clock,
             self.streams.durations("network.clientRtt", network.client_rtt),
             self.streams.durations("network.podRtt", network.pod_rtt),
-            self.cpu("ingress", kubernetes.Cpu(cores=ingress.workers), ingress.host) if ingress else None,
-            self.streams.durations("ingress", ingress.service_time) if ingress else Draws(0.0),
         )
 
     def _note_full_cluster(self) -> None:

@@ -1,11 +1,14 @@
 """The experiment's timed `events`."""
 
+from collections import defaultdict
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from sim.control.cluster.fleet import Fleet
 from sim.control.core.environment import Steps
 from sim.control.platform import Platform
+from sim.path.pool.upstream import Connection
+from sim.path.proxy.request import Request
 from sim.schema.events import Event
 from sim.schema.units import format_duration
 
@@ -19,6 +22,10 @@ def run_event(platform: Platform, event: Event) -> Steps:
             platform.disturb_executor(event)
         elif event.target == "proxy":
             _disturb(platform, event, [platform.proxies.fleet])
+        elif event.target == "ingress" and platform.ingress.gateways:
+            _disturb(platform, event, [platform.ingress.gateways.fleet])
+        elif event.disconnect:
+            _disconnect(platform, event)
         elif event.to is not None:
             for function in platform.functions.named(event.function):
                 platform.scale(function, event.to)
@@ -35,6 +42,18 @@ def _describe(event: Event) -> str:
         f" for {format_duration(event.duration)}" if event.duration else "",
     ]
     return f"the experiment's event: {event.action} {event.target}{''.join(details)}"
+
+
+def _disconnect(platform: Platform, event: Event) -> None:
+    """Resets the oldest of the connections to pods that carry a request."""
+    backends = {function.backend for function in platform.functions.named(event.function)}
+    carried: dict[Connection, list[Request]] = defaultdict(list)
+    for request in cast("list[Request]", platform.world.site.requests):
+        if request.connection is not None and request.backend in backends:
+            carried[request.connection].append(request)
+    for connection in sorted(carried, key=lambda each: each.opened_at)[: event.count or 1]:
+        for request in carried[connection]:
+            request.break_connection()
 
 
 def _disturb(platform: Platform, event: Event, fleets: list[Fleet[Any]]) -> None:

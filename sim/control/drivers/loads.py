@@ -9,13 +9,17 @@ from sim.control.drivers.shapes import client_changes, rate_changes
 from sim.control.drivers.tenants import spread_over
 from sim.control.platform import Platform
 from sim.engine.bucket import TokenBucket
+from sim.path.clients.channels import Channels
 from sim.path.clients.closed_loop import ClosedLoop
 from sim.path.clients.load_generator import Target
 from sim.path.clients.open_loop import OpenLoop
 from sim.path.clients.tally import TallyHolder
+from sim.path.pods.servers.socket import MAX_STREAMS
 from sim.schema.load import Load
 
 _SPARE_SECONDS = 30.0
+_ENVOY_STREAMS = 1024
+"""The requests that Envoy takes at once on one HTTP/2 connection."""
 
 Buckets = dict[tuple[str, int], TokenBucket]
 """By the name of the rate limit and the index of the tenant."""
@@ -42,8 +46,13 @@ class RunningLoad:
         loop = ClosedLoop if settings.kind == "clients" else OpenLoop
         self.generator = loop(world.site, world.traffic, settings, world.streams, tenants, cpu)
         if settings.direct:
-            entry = self.generator.entry = platform.proxies.bypass(platform.direct_route, settings.keep_alive)
-            entry.replicas[0].is_behind_ingress = False
+            self.generator.entry = platform.ingress.straight_to_pods("round-robin", self.generator.keep_alive)
+        else:
+            self.generator.forwarder = platform.ingress.forwarder
+        if settings.protocol == "h2c":
+            at_gateway = platform.ingress.gateways is not None and not settings.direct
+            streams = _ENVOY_STREAMS if at_gateway else MAX_STREAMS
+            self.generator.channels = Channels(settings.connections or 0, streams)
 
     def run(self, cut: Callable[[], None]) -> Steps:
         """Ends when the last request has. `cut` is called where the measured time begins and ends."""
@@ -76,9 +85,15 @@ class RunningLoad:
             return
         while True:
             in_flight = generator.in_flight
-            yield done | env.timeout(self._patience)
+            yield done | env.timeout(self._patience + self._longest_stream())
             if generator.in_flight in (0, in_flight):
                 return
+
+    def _longest_stream(self) -> float:
+        """How long a stream can take, if all requests in flight were on one pod."""
+        in_flight = int(self._world.traffic.in_flight.level)
+        streams = [each.stream for each in self._world.experiment.functions if each.stream]
+        return self.settings.calls * max((stream.longest(in_flight) for stream in streams), default=0.0)
 
     def _finish(self, cut: Callable[[], None]) -> None:
         self.end = self._world.env.now

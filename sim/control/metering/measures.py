@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sim.control.metering.meter import Span
 from sim.engine.histogram import Histogram
 from sim.path.clients.tally import Tally
-from sim.schema.metrics import PERCENTILES
+from sim.schema.metrics import PERCENTILES, REQUEST_METRICS
 from sim.schema.outcome import Metrics
 
 
@@ -35,6 +35,7 @@ def request_metrics(sent: Tally, ended: list[Tally], seconds: float) -> Metrics:
     for histogram in (sent.ok, sent.rejected, sent.unanswered):
         everything.merge(histogram)
     requests, failures = int(sent.sent), int(everything.count - sent.ok.count)
+    ttfb = _latency_metrics(sent.times_to_first_byte(), "ttfb_")
     cold = _latency_metrics(sent.cold, "cold_")
     return {
         "requests": requests,
@@ -44,6 +45,7 @@ def request_metrics(sent: Tally, ended: list[Tally], seconds: float) -> Metrics:
         "goodput": ratio(sum(int(tally.good_endings) for tally in ended), seconds),
         **_latency_metrics(everything, ""),
         **_latency_metrics(sent.ok, "ok_"),
+        **{name: value for name, value in ttfb.items() if name in REQUEST_METRICS},
         "cold_requests": int(sent.cold.count),
         **{name: cold[name] for name in ("cold_p50_ms", "cold_p95_ms", "cold_max_ms")},
         "retries": int(sent.retries),
@@ -57,6 +59,14 @@ def pod_metrics(span: Span, suffix: str = "") -> Metrics:
         "pods_final": span.levels[f"pods_final{suffix}"],
         "pod_seconds": span.counts[f"pod_seconds{suffix}"],
         "cold_starts": span.counts[f"cold_starts{suffix}"],
+    }
+
+
+def _gateway_metrics(span: Span) -> Metrics:
+    seconds = span.seconds if "ingress_cpu" in span.counts else 0.0
+    return {
+        "ingress_cpu_cores": ratio(span.counts["ingress_cpu"], seconds),
+        "ingress_replicas_mean": ratio(span.counts["ingress_replica_seconds"], seconds),
     }
 
 
@@ -74,6 +84,7 @@ def system_metrics(span: Span) -> Metrics:
         "proxy_replicas_mean": ratio(counts["replica_seconds"], seconds),
         "proxy_replicas_peak": peaks["proxy_replicas_peak"],
         "oom_kills": counts["oom_kills"],
+        **_gateway_metrics(span),
         **pod_metrics(span),
         "pod_cpu_cores": ratio(counts["pod_cpu"], seconds),
         "in_flight_mean": ratio(counts["request_seconds"], seconds),

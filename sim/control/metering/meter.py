@@ -81,6 +81,7 @@ class Meter:
             **proxies.census.totals(),
             **functions.census.totals(),
             **platform.counters(),
+            **platform.ingress.counters(),
             "replica_seconds": proxies.census.size.area(),
             "oom_kills": proxies.oom_kills,
             "memory_mib_seconds": self._usage.mib_seconds,

@@ -7,7 +7,7 @@ from sim.path.core.job import StageTimes
 from sim.path.core.stages import NAMES
 from sim.schema.metrics import BOTTLENECKS
 
-_IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down")
+_IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down", "pod-streams")
 _ON_A_CONNECTION = (
     *_IN_A_WORKER,
     "pod-backlog",
@@ -18,8 +18,15 @@ _ON_A_CONNECTION = (
     "dial",
 )
 _IN_A_BREAKER = (*_ON_A_CONNECTION, "max-conns", "proxy-work", "proxy-cpu", "proxy-cpu-limit")
+_IN_ADMISSION = (
+    "activator-slice", "pod-concurrency", "cold-start", "cluster-pods", "proxy-down", "warm-pool",
+    "concurrency-cap", "executor", "kube-client", "untap-leak",
+)  # fmt: skip
+_AT_THE_GATEWAY = (*_IN_A_BREAKER, *_IN_ADMISSION)
 # The stages that the holder of each kind of slot passes through, outermost slot first.
 _HELD_THROUGH = {
+    "client-streams": (*_AT_THE_GATEWAY, "network", "ingress", "ingress-cpu", "ingress-limit"),
+    "ingress-limit": _AT_THE_GATEWAY,
     "activator-slice": _IN_A_BREAKER,
     "pod-concurrency": _IN_A_BREAKER,
     "max-conns": _ON_A_CONNECTION,

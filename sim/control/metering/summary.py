@@ -70,7 +70,8 @@ class Summary:
                 kind: Latencies(*histogram.buckets(), histogram.total())
                 for kind, histogram in (
                     ("ok", sent.ok),
-                    ("rejected", sent.rejected),
+                    ("truncated", sent.truncated),
+                    ("rejected", sent.rejected.without(sent.truncated)),
                     ("unanswered", sent.unanswered),
                 )
             },

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.loader.merge.assignments import assignments
+from sim.loader.merge.assignments import Assignment, assignments
 from sim.loader.merge.draft import Draft
 from sim.loader.merge.provenance import Layer
 from sim.loader.yaml.sources import Place, SourceFile
@@ -39,4 +39,5 @@ def former_defaults(model: SourceFile, parents: Draft) -> Layer:
         return ()
     platform = data.get("platform") or parents.get(("platform",))
     sections = (_ON_ANY, _BY_PLATFORM.get(str(platform), {}))
-    return tuple(item for section in sections for item in assignments((), section, Place(model)))
+    no_gateway = Assignment(("ingress", "kind"), None, Place(model))  # a parent's `serviceTime` stays
+    return no_gateway, *(item for section in sections for item in assignments((), section, Place(model)))

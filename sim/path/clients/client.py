@@ -10,12 +10,14 @@ from sim.engine.task import Task
 from sim.path.core.caller import Caller
 from sim.path.core.causes import RATE_LIMITED, TIMEOUT, Cause
 from sim.path.core.server import LISTENING
-from sim.path.core.stages import CLIENT_BACKOFF, CLIENT_RATE_LIMIT, ELSEWHERE, PROXY_DOWN
+from sim.path.core.stages import CLIENT_BACKOFF, CLIENT_RATE_LIMIT, CLIENT_STREAMS, ELSEWHERE, PROXY_DOWN
 from sim.path.proxy.request import Request
 from sim.schema.limits import REQUESTS_IN_FLIGHT
 
 if TYPE_CHECKING:
+    from sim.path.clients.channels import Channels, StreamSlot
     from sim.path.clients.load_generator import LoadGenerator, Target
+    from sim.path.core.stream import Stream
     from sim.path.proxy.entry import Entry
     from sim.path.proxy.replica import Replica
 
@@ -46,6 +48,9 @@ class Client(Caller):
         self._request: Request | None = None
         self._replica: Replica | None = None
         self._entry: Entry | None = None
+        self._slot: StreamSlot | None = None
+        self._first_byte_at = -1.0
+        self.body_kib = generator.body_kib
         self._failure = TIMEOUT
         self._step: i64 = _RESTING
         self._began = 0.0
@@ -102,8 +107,15 @@ class Client(Caller):
         else:
             self._fail_soon(cause, PROXY_DOWN)
 
+    def stream_is_free(self) -> None:
+        self._wait(0.0, _AWAITING_TOKEN, CLIENT_STREAMS)
+
+    def first_byte(self, stream: Stream) -> None:
+        self._first_byte_at = self.clock.now
+
     def answered(self, failure: Cause | None, cold: bool) -> None:
         self._request = None
+        self._release_stream()
         self.dequeue()
         if cold:
             self._cold = True
@@ -128,6 +140,7 @@ class Client(Caller):
     def _attempt(self) -> None:
         generator = self.generator
         self._attempts += 1
+        self._first_byte_at = -1.0
         deadline = generator.deadline
         timeouts = generator.timeouts
         if timeouts is not None:
@@ -143,15 +156,42 @@ class Client(Caller):
             self._fail_soon(RATE_LIMITED, CLIENT_RATE_LIMIT)
 
     def _send(self) -> None:
+        channels = self.generator.channels
+        if channels is None:
+            self._send_as(self.number)
+        else:
+            self._send_on_channel(channels)
+
+    def _send_on_channel(self, channels: Channels) -> None:
+        slot = self._slot
+        if slot is None:
+            slot = self._slot = channels.open_stream(self)
+        if slot.queue is not None:
+            self.enter(CLIENT_STREAMS)
+            return
+        channel = slot.channel
+        self._replica, self._entry = channel.replica, channel.entry
+        self._send_as(channel.number)
+        channel.replica, channel.entry = self._replica, self._entry
+
+    def _release_stream(self) -> None:
+        slot = self._slot
+        if slot is not None:
+            self._slot = None
+            slot.release()
+
+    def _send_as(self, connection_number: i64) -> None:
         entry = self.generator.entry
         if entry is None:
             entry = self.target.backend.entry
         replica = self._replica
         connecting = (
-            replica is None or not self.generator.keep_alive or (entry.pins and replica.state != LISTENING)
+            replica is None
+            or not self.generator.keep_alive
+            or (entry.pins and (replica.state != LISTENING or replica.sheds_connections))
         )
         if connecting or not entry.pins or entry is not self._entry:
-            replica = entry.pick(self.number)
+            replica = entry.pick(connection_number)
             self._replica = replica
             self._entry = entry
         if replica is None:
@@ -167,9 +207,10 @@ class Client(Caller):
             site.requests.append(request)
         self._request = request
         generator = self.generator
-        cost = 0.0 if generator.cpu is None else generator.cpu_cost.next()
+        cost = 0.0 if generator.cpu is None else generator.cpu_cost.next() + generator.body_cost
+        backend = self.target.backend
         request.send(
-            self, replica, self.target.backend, connecting, generator.replayable, generator.cpu, cost
+            self, replica, backend, connecting, generator.replayable, generator.cpu, cost, generator.forwarder
         )
 
     def _wait(self, delay: float, step: i64, stage: i64) -> None:
@@ -185,6 +226,7 @@ class Client(Caller):
         self.clock.cancel(self)
         self.enter(ELSEWHERE)
         self._replica = None
+        self._release_stream()
         request = self._request
         if request is not None:
             self._request = None
@@ -204,6 +246,8 @@ class Client(Caller):
             tally.ok.add(latency)
             if self._cold:
                 tally.cold.add(latency)
+            if self._first_byte_at >= 0.0:
+                tally.add_stream(self._first_byte_at - self._began, latency)
         else:
             traffic.failures += 1
             tally.add_failure(failure, latency, now)

@@ -13,6 +13,7 @@ from sim.engine.deadlines import Deadlines
 from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.engine.task import Task
+from sim.path.clients.channels import Channels
 from sim.path.clients.client import Client
 from sim.path.clients.retry import RetryPolicy
 from sim.path.clients.tally import TallyHolder, Traffic
@@ -20,6 +21,7 @@ from sim.path.core.causes import GRACEFUL_STOP
 from sim.path.cpu.fifo import Cpu
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.entry import Entry
+from sim.path.proxy.forwarder import Forwarder
 from sim.path.site import Site
 from sim.schema.load import Load
 
@@ -71,8 +73,13 @@ class LoadGenerator(Task):
         self.retry_policy = RetryPolicy(load.retries, streams.uniform(f"{name}.retries"))
         self.entry: Entry | None = None
         """Where all its requests go, if that is not up to their function."""
+        self.forwarder: Forwarder | None = None
+        self.channels: Channels | None = None
+        """The connections that its clients share, if it speaks HTTP/2."""
+        self.body_kib: float = load.body_size / 1024
+        self.body_cost: float = load.cpu.per_kib * self.body_kib
         self.calls: i64 = load.calls
-        self.keep_alive: bool = load.keep_alive
+        self.keep_alive: bool = load.keep_alive or load.protocol == "h2c"
         self.replayable: bool = load.method == "GET"
         self.grace: float = _LONGEST_GRACE if load.graceful_stop is None else load.graceful_stop
         self.deadline: float = load.start + (load.length or float("inf")) + self.grace

@@ -33,6 +33,12 @@ class Tally:
         self.rejected = Histogram()
         self.unanswered = Histogram()
         self.cold = Histogram()
+        self.streamed = Histogram()
+        """The part of `ok` whose responses were streamed."""
+        self.first_bytes = Histogram()
+        """The times to the first byte of those responses."""
+        self.truncated = Histogram()
+        """The part of `rejected` that kept the status 200."""
         self.failures: dict[str, Failures] = {}
         self.sent: i64 = 0
         self.endings: i64 = 0
@@ -41,8 +47,22 @@ class Tally:
         self.dropped: i64 = 0
         self.last_ending = 0.0
 
+    def add_stream(self, first_byte: float, latency: float) -> None:
+        self.first_bytes.add(first_byte)
+        self.streamed.add(latency)
+
+    def times_to_first_byte(self) -> Histogram:
+        """Of all successes. A response that is not streamed comes in one piece."""
+        if self.streamed.count == 0:
+            return self.ok
+        times = self.ok.without(self.streamed)
+        times.merge(self.first_bytes)
+        return times
+
     def add_failure(self, cause: Cause, latency: float, now: float) -> None:
         (self.rejected if cause.answered else self.unanswered).add(latency)
+        if cause.truncates:
+            self.truncated.add(latency)
         self._count(cause, now, now, 1)
 
     def merge(self, other: Tally) -> None:
@@ -50,6 +70,9 @@ class Tally:
         self.rejected.merge(other.rejected)
         self.unanswered.merge(other.unanswered)
         self.cold.merge(other.cold)
+        self.streamed.merge(other.streamed)
+        self.first_bytes.merge(other.first_bytes)
+        self.truncated.merge(other.truncated)
         for failures in other.failures.values():
             self._count(failures.cause, failures.first, failures.last, failures.count)
         self.sent += other.sent

@@ -10,9 +10,12 @@ class Cause:
 
     def __init__(self, kind: str, reason: str, limit: str = "") -> None:
         self.kind = kind
+        self.reason = reason
         self.name = f"{kind} {reason}".strip()
         self.limit = limit
         self.answered = kind.isdecimal()
+        self.truncates = kind == "200"
+        """Whether a stream was ended early, but in good order, so that its client sees a success."""
 
 
 TIMEOUT: Final = Cause("timeout", "client")

@@ -37,6 +37,10 @@ KUBE_CLIENT: Final = 28
 CLUSTER_PODS: Final = 29
 UNTAP_LEAK: Final = 30
 POD_BACKLOG: Final = 31
+INGRESS_CPU: Final = 32
+INGRESS_LIMIT: Final = 33
+CLIENT_STREAMS: Final = 34
+POD_STREAMS: Final = 35
 
 NAMES: Final = (
     "", "network", "client-work", "client-backoff", "proxy-work", "sidecar-work", "service",
@@ -44,4 +48,5 @@ NAMES: Final = (
     "max-conns", "dial", "pod-down", "pod-concurrency", "activator-slice", "sidecar-cpu",
     "sidecar-cpu-limit", "pod-workers", "pod-cpu", "pod-cpu-limit", "cold-start", "warm-pool",
     "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak", "pod-backlog",
+    "ingress-cpu", "ingress-limit", "client-streams", "pod-streams",
 )  # fmt: skip

@@ -18,6 +18,9 @@ class JobHeap:
     def size(self) -> i64:
         return len(self._jobs)
 
+    def first(self) -> Job:
+        return self._jobs[0]
+
     def first_tag(self) -> float:
         return self._jobs[0].finish_tag
 

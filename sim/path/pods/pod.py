@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from sim.engine.draws import Draws
@@ -16,6 +15,8 @@ from sim.path.core.server import DEAD, VANISHED, Server
 from sim.path.cpu.fifo import Cpu
 from sim.path.pods.servers.listener import NO_LIMIT, Listener, ServerSpec
 from sim.path.pods.servers.socket import Socket
+from sim.path.pods.sidecar_pool import SidecarPool
+from sim.path.pods.streaming import StreamPace, StreamSpec
 from sim.path.site import Site
 from sim.schema.function import Function
 
@@ -32,6 +33,8 @@ class Endpoints:
         """The pods that callers believe to be ready, oldest first."""
         self.arrivals: i64 = 0
         self.dialled_as_service = False
+        self.multiplexed = False
+        """Whether the function speaks HTTP/2."""
 
 
 class Peer:
@@ -54,13 +57,16 @@ class PodSpec:
         self.overhead: Draws = streams.durations(f"{name}.overhead", function.overhead)
         self.cpu_cost: Draws = streams.durations(f"{name}.cpu", function.cpu.per_request)
         self.sidecar_cost: Draws = streams.durations(f"{name}.sidecar", function.sidecar.cpu.per_request)
+        self.cpu_per_kib: float = function.cpu.per_kib
+        self.sidecar_per_kib: float = function.sidecar.cpu.per_kib
+        self.stream = StreamSpec(function.stream, streams, f"{name}.stream") if function.stream else None
         self.waits: bool = function.service_time.mean + function.overhead.mean > 0
         """Whether a request gives up its thread between reading and responding."""
         self.inbound_share: float = function.cpu.inbound_share
         self.server = ServerSpec(function, streams.uniform(f"{name}.server"))
         self.queue: i64 = NO_LIMIT if function.queue is None else function.queue
         self.cancel_queued: bool = function.cancel_queued
-        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean > 0
+        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean + self.sidecar_per_kib > 0
         """If so, callers are connected to the sidecar, which has connections of its own to the server."""
         self.closes_connections = self.server.kind == "gunicorn-sync" and not self.has_sidecar
         is_servers_own = "keep_alive_timeout" not in function.model_fields_set
@@ -91,8 +97,8 @@ class Pod(Server):
         self.breaker_taken: i64 = 0
         self.breaker_queue = WaitQueue()
         self.listener = Listener(spec.server, cpu)
-        self.sidecar_pool = vec[Socket]()
-        """The sidecar's idle connections to the server."""
+        self.sidecar_pool = SidecarPool(self.listener, backend.multiplexed)
+        self.streams = None if spec.stream is None else StreamPace(site.clock, spec.stream)
         self.bypassed = Gauge(site.clock)
         """Requests present that did not come through the proxy."""
         self.callers: dict[Peer, None] = {}
@@ -141,11 +147,15 @@ class Pod(Server):
         self.stalled_until = max(until, self.stalled_until)
         for cpu in self._cpus():
             cpu.stall(until)
+        if self.streams is not None:
+            self.streams.stall(until)
 
     def slow(self, factor: float) -> None:
         self.slowness *= factor
         if self.cpu is not None:
             self.cpu.slow(factor)
+        if self.streams is not None:
+            self.streams.slow(factor)
 
     def cpu_seconds(self) -> float:
         return sum([cpu.used_seconds() for cpu in self._cpus()], 0.0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
-from librt.vecs import append, pop
 from mypy_extensions import i64
 
 from sim.path.core.causes import POD_QUEUE, SIDECAR_QUEUE
@@ -21,6 +20,7 @@ from sim.path.core.stages import (
 )
 from sim.path.pods.servers.process import Process
 from sim.path.pods.servers.socket import Socket
+from sim.path.pods.streaming import PodStream
 from sim.path.site import Site
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ _COMPUTING: Final = 4
 _IN_SERVICE: Final = 5
 _WRITING: Final = 6
 _OVER: Final = 7
+_STREAMING: Final = -1
 
 
 @final
@@ -53,6 +54,8 @@ class Visit(Job):
         """Its connection to the server: the caller's own, or one of the sidecar's."""
         self._process: Process | None = None
         """Set while it has one of that process's workers."""
+        self._stream: PodStream | None = None
+        self._body_kib = 0.0
         self._outbound_cost = 0.0
         self._reused = False
         self._last_used = 0.0
@@ -65,6 +68,7 @@ class Visit(Job):
         self.request = request
         self.pod = pod
         self.counted = request.counted
+        self._body_kib = request.body_kib
         self._bypassed = bypassed
         self._reused = reused
         self._last_used = last_used
@@ -86,13 +90,16 @@ class Visit(Job):
             self._finish_service()
         elif step in (_COMPUTING, _WRITING):
             self._leave_cpu()
+        elif step == _STREAMING:
+            self._respond()
         elif self.request is None and self.pod.spec.cancel_queued:
             self._leave()
         else:
             self._reach_server()
 
     def abandon(self) -> None:
-        """The proxy has closed the connection. Work that has begun goes on."""
+        """The proxy has closed the connection. Work that has begun goes on, but a stream cannot."""
+        self._close_stream()
         self.stop_counting()
         self.request = None
         if self._bypassed and self.arrived:
@@ -102,6 +109,8 @@ class Visit(Job):
         if step == _TRAVELLING:
             self.clock.cancel(self)
             self._leave()
+        elif step == _STREAMING:
+            self._respond()
         elif step == _QUEUED and (self.pod.spec.cancel_queued or self.queue is self.pod.breaker_queue):
             self.leave_queue()
             self._leave()
@@ -110,18 +119,16 @@ class Visit(Job):
 
     def leave_queue(self) -> None:
         """Leaves whatever it waits for, unless the CPU has it."""
-        socket = self._socket
-        if self._step == _UNACCEPTED and socket is not None:
-            socket.unread = None
-        elif self._step in (_COMPUTING, _WRITING) and self.queue is not None:
+        if self._step in (_COMPUTING, _WRITING) and self.queue is not None:
             self._step = _QUEUED
-        if self._step == _QUEUED:
+        if self._step in (_QUEUED, _UNACCEPTED):
             self.dequeue()
 
     def lose(self) -> None:
         """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
+        self._close_stream()
         self._tell_of_loss()
-        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE):
+        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE, _STREAMING):
             self.clock.cancel(self)
             self._leave()
 
@@ -166,7 +173,7 @@ class Visit(Job):
         cpu = self.pod.sidecar_cpu
         if cpu is not None:
             self._step = _ON_SIDECAR_CPU
-            cpu.run(self, self.pod.spec.sidecar_cost.next())
+            cpu.run(self, self.pod.spec.sidecar_cost.next() + self.pod.spec.sidecar_per_kib * self._body_kib)
         elif self._step == _QUEUED:
             # Through the clock, or a long queue of rejections would nest.
             self._step = _ON_SIDECAR_CPU
@@ -178,17 +185,12 @@ class Visit(Job):
         pod = self.pod
         socket = self._socket
         if socket is None:
-            if len(pod.sidecar_pool) > 0:
-                pod.sidecar_pool, socket = pop(pod.sidecar_pool)
-            else:
-                socket = Socket()
-                pod.listener.connect(socket)
-            self._socket = socket
+            socket = self._socket = pod.sidecar_pool.take()
         process = socket.process
         if process is None:
             self._step = _UNACCEPTED
             self.enter(POD_BACKLOG)
-            socket.unread = self
+            socket.hold(self)
         elif process.working < process.workers:
             self._take_worker(process)
         elif process.worker_queue.length < pod.spec.queue:
@@ -205,7 +207,7 @@ class Visit(Job):
         if cpu is None:
             self._serve()
             return
-        cost = spec.cpu_cost.next()
+        cost = spec.cpu_cost.next() + spec.cpu_per_kib * self._body_kib
         self._outbound_cost = cost * (1.0 - spec.inbound_share) if spec.waits else 0.0
         self._step = _COMPUTING
         process.compute(cpu, self, cost - self._outbound_cost, True)
@@ -246,7 +248,18 @@ class Visit(Job):
         else:
             self._respond()
 
+    def _close_stream(self) -> None:
+        if self._step == _STREAMING and self._stream is not None:
+            self._stream.close()
+
     def _respond(self) -> None:
+        streams = self.pod.streams
+        if streams is not None and self._step != _STREAMING and self.request is not None:
+            self._step = _STREAMING
+            self.enter(SERVICE)
+            self._stream = streams.open(self)
+            self.request.first_byte(self._stream)
+            return
         self.site.served += 1
         if self.request is None or not self.request.is_awaited():
             self.site.wasted += 1
@@ -273,7 +286,7 @@ class Visit(Job):
         socket = self._socket
         self._socket = None
         if socket is not None and pod.spec.has_sidecar:
-            pod.sidecar_pool = append(pod.sidecar_pool, socket)
+            pod.sidecar_pool.give_back(socket)
         process = self._process
         if process is not None:
             self._process = None

@@ -139,10 +139,7 @@ class Dial(Job):
         ports = upstream.ports
         if ports is not None and cause is not NO_PORTS:
             ports.give_back(self.clock.now, cause is DIAL_STARVED)
-        request = self._finish()
-        upstream.free_permit()
-        if request is not None:
-            request.dial_failed(cause)
+        upstream.dial_failed(self._finish(), cause)
 
     def _finish(self) -> Sender | None:
         request = self.request

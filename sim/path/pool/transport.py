@@ -1,4 +1,4 @@
-"""Go's `http.Transport` (net/http/transport.go): one replica's pool of HTTP/1.1 connections to all hosts."""
+"""Go's `http.Transport` (net/http/transport.go): one replica's pool of connections to all hosts."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from sim.engine.deadlines import Deadlines
 from sim.engine.draws import Draws
 from sim.engine.streams import Streams
 from sim.path.cpu.fifo import Cpu
+from sim.path.pool.multiplexed import MultiplexedUpstream
 from sim.path.pool.ports import PortRange
 from sim.path.pool.upstream import Connection, Upstream
 from sim.path.site import Site
@@ -81,8 +82,11 @@ class Transport:
     def _upstream(self, address: object, backend: Endpoints, pod: Pod | None) -> Upstream:
         upstream = self.upstreams.get(address)
         if upstream is None:
-            ports = self.spec.ports
-            upstream = Upstream(self, backend, pod, PortRange(ports, self.spec.close_race) if ports else None)
+            ports = PortRange(self.spec.ports, self.spec.close_race) if self.spec.ports else None
+            if backend.multiplexed:
+                upstream = MultiplexedUpstream(self, backend, pod, ports)
+            else:
+                upstream = Upstream(self, backend, pod, ports)
             self.upstreams[address] = upstream
             if pod is not None:
                 pod.callers[upstream] = None

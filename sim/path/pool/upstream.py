@@ -8,6 +8,7 @@ from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from sim.engine.task import WaitQueue
+from sim.path.core.causes import Cause
 from sim.path.core.server import LISTENING
 from sim.path.core.stages import DIAL, MAX_CONNS
 from sim.path.pods.pod import Endpoints, Peer, Pod
@@ -27,6 +28,7 @@ class Connection(Socket):
         self.upstream = upstream
         self.pod = pod
         self.reused = False
+        self.opened_at = pod.clock.now
         self.last_used = pod.clock.now
 
     def expire(self) -> None:
@@ -34,7 +36,6 @@ class Connection(Socket):
         self.upstream.drop_bottom(True)
 
 
-@final
 class Upstream(Peer):
     """One host as one replica sees it: a pod's address or, with no `pod`, the function's Service."""
 
@@ -44,7 +45,7 @@ class Upstream(Peer):
         self.in_flight: i64 = 0
         """For the route's own use."""
         self.pod = pod
-        self._waiting = WaitQueue()
+        self.waiting = WaitQueue()
         self.transport = transport
         self.spec = transport.spec
         self.clock = transport.site.clock
@@ -69,27 +70,18 @@ class Upstream(Peer):
                 request.send_on(connection)
                 return
             self.close(False)
-        self._waiting.push(request)
-        spare = self.transport.spare_dials
-        dial = spare.pop() if len(spare) > 0 else Dial(self)
-        dial.prepare(self, request)
+        self.waiting.push(request)
+        dial = self.prepare_dial(request)
         if self.permits < self.spec.max_per_host:
             request.enter(DIAL)
-            self._start(dial)
+            self.start_dial(dial)
         else:
             request.enter(MAX_CONNS)
             self._unstarted_dials.push(dial)
 
     def connected(self, pod: Pod, request: Sender | None) -> None:
         """A dial has succeeded. `request` is the one that asked for it, if that still waits."""
-        transport = self.transport
-        transport.connections += 1
-        if transport.connections > transport.connections_peak:
-            transport.connections_peak = transport.connections
-        if self.pod is None:
-            pod.callers[self] = None
-        connection = Connection(self, pod)
-        pod.connect(connection)
+        connection = self.open_connection(pod)
         if request is None:
             self.release(connection, False)
         else:
@@ -97,12 +89,17 @@ class Upstream(Peer):
             request.leave_queue()
             request.send_on(connection)
 
+    def dial_failed(self, request: Sender | None, cause: Cause) -> None:
+        self.free_permit()
+        if request is not None:
+            request.dial_failed(cause)
+
     def release(self, connection: Connection, was_used: bool = True) -> None:
         """The response has been read: the oldest waiter gets the connection, or it is parked or closed."""
         spec = self.spec
         connection.reused = True
         connection.last_used = self.clock.now
-        waiting = self._waiting
+        waiting = self.waiting
         if not spec.keep_alive:
             ports = self.ports
             self.close(ports is not None and ports.wins_close_race())
@@ -119,6 +116,15 @@ class Upstream(Peer):
         else:
             self._idle = append(self._idle, connection)
             self.transport.park(connection)
+
+    def cancel(self, connection: Connection) -> None:
+        """The request on the connection has been cancelled, which closes it."""
+        self.close(True)
+
+    def lose(self, connection: Connection, reached_pod: bool) -> bool:
+        """The pod has closed the connection under a request. Returns whether Go would send a GET again."""
+        self.close(False)
+        return connection.reused
 
     def close(self, closed_first: bool) -> None:
         """Closes a connection that is not idle. The side that closes first holds the port in TIME_WAIT."""
@@ -139,7 +145,7 @@ class Upstream(Peer):
             request = dial.request
             assert request is not None
             request.enter(DIAL)
-            self._start(dial)
+            self.start_dial(dial)
 
     def drop_idle_to(self, pod: Pod) -> None:
         """The pod has closed its end."""
@@ -159,7 +165,24 @@ class Upstream(Peer):
         connection.dequeue()
         self.close(closed_first)
 
-    def _start(self, dial: Dial) -> None:
+    def open_connection(self, pod: Pod) -> Connection:
+        transport = self.transport
+        transport.connections += 1
+        if transport.connections > transport.connections_peak:
+            transport.connections_peak = transport.connections
+        if self.pod is None:
+            pod.callers[self] = None
+        connection = Connection(self, pod)
+        pod.connect(connection)
+        return connection
+
+    def prepare_dial(self, request: Sender) -> Dial:
+        spare = self.transport.spare_dials
+        dial = spare.pop() if len(spare) > 0 else Dial(self)
+        dial.prepare(self, request)
+        return dial
+
+    def start_dial(self, dial: Dial) -> None:
         self.permits += 1
         self.transport.dials += 1
         dial.start()

@@ -19,6 +19,10 @@ class Backend(Endpoints):
         super().__init__(index)
         self.entry = entry
         """Where clients send its requests. A platform may swap it at any time."""
+        self.subset: Entry | None = None
+        """The replicas of the proxy to which a gateway sends its requests, if not all of them."""
+        self.skips_proxy = False
+        """Whether a gateway sends its requests straight to the pods."""
         self.routes: list[Route] = []
         """One for each live replica that has had a request for it."""
 

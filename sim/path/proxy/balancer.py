@@ -5,7 +5,6 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from sim.engine.deadlines import Deadlines
 from sim.engine.draws import Draws
 from sim.path.core.causes import NO_PODS
 from sim.path.pool.upstream import Upstream
@@ -22,20 +21,13 @@ _POLICIES: Final = ("random", "round-robin", "least-in-flight", "service")
 
 class Balancer(Route):
     def __init__(
-        self,
-        replica: Replica,
-        backend: Backend,
-        policy: str,
-        uniform: Draws,
-        dial_timeout: float,
-        timeouts: Deadlines | None = None,
+        self, replica: Replica, backend: Backend, policy: str, uniform: Draws, dial_timeout: float
     ) -> None:
         super().__init__(replica, backend)
         self._stale = True
         self._policy: i64 = _POLICIES.index(policy)
         self._uniform = uniform
         self._dial_timeout = dial_timeout
-        self._timeouts = timeouts
         self._upstreams = vec[Upstream]()
         self._turn: i64 = -1
 
@@ -59,9 +51,6 @@ class Balancer(Route):
             self._turn = 0
         upstream = self._upstreams[self._turn]
         upstream.in_flight += 1
-        timeouts = self._timeouts
-        if timeouts is not None:
-            request.set_deadline(timeouts)
         request.forward(upstream, self._dial_timeout)
 
     def release(self, request: Request) -> None:

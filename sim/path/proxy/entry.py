@@ -1,4 +1,4 @@
-"""How clients spread over the proxy's replicas."""
+"""How clients spread over the replicas of the proxy or the gateway."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ _RANDOM: Final = 0
 _CONNECTION: Final = 1
 _EVEN: Final = 2
 _ROUND_ROBIN: Final = 3
-_SPREADS: Final = ("random", "connection", "even", "round-robin", "first")
+_TWO_CHOICES: Final = 4
+_SPREADS: Final = ("random", "connection", "even", "round-robin", "two-choices", "first")
 
 
 @final
@@ -43,4 +44,8 @@ class Entry:
         if self._spread == _ROUND_ROBIN:
             self._turn = (self._turn + 1) % count
             return self.replicas[self._turn]
+        if self._spread == _TWO_CHOICES:
+            first = self.replicas[self._uniform.below(count)]
+            second = self.replicas[self._uniform.below(count)]
+            return second if second.present < first.present else first
         return self.replicas[client_number % count if self._spread == _EVEN else 0]

@@ -1,4 +1,4 @@
-"""One process of the router or activator."""
+"""One process of the router, the activator or the ingress gateway."""
 
 from __future__ import annotations
 
@@ -24,12 +24,18 @@ if TYPE_CHECKING:
 
 @final
 class ReplicaSpec:
-    """The settings that all replicas share, as plain numbers."""
+    """The settings that all replicas share, as plain numbers. `role` is `proxy`, `gateway` or `free`."""
 
-    def __init__(self, proxy: Proxy, streams: Streams, functions: int) -> None:
+    def __init__(self, proxy: Proxy, streams: Streams, functions: int, role: str) -> None:
         memory = proxy.memory
-        self.request_cost: Draws = streams.durations("proxy.cpu.perRequest", proxy.cpu.per_request)
-        self.accept_cost: Draws = streams.durations("proxy.cpu.perAccept", proxy.cpu.per_accept)
+        self.request_cost: Draws = streams.durations(f"{role}.cpu.perRequest", proxy.cpu.per_request)
+        self.accept_cost: Draws = streams.durations(f"{role}.cpu.perAccept", proxy.cpu.per_accept)
+        self.kib_cost: float = proxy.cpu.per_kib
+        self.chunk_cost: float = proxy.cpu.per_chunk
+        self.is_proxy = role == "proxy"
+        """A pod can tell whether a request has come through the platform's own proxy."""
+        self.replays = role != "gateway"
+        """Whether a GET is sent again when its pooled connection proves dead. Envoy does not do that."""
         self.inbound_share: float = proxy.cpu.inbound_share
         self.max_requests: i64 = proxy.max_requests or 1 << 62
         self.release_on_disconnect: bool = proxy.release_on_disconnect
@@ -57,9 +63,8 @@ class Replica(Server):
         self.spec = spec
         self.cpu = cpu
         self.transport = transport
-        self.is_bypass = False
-        """True for the stand-in through which an ingress reaches pods without the proxy."""
-        self.is_behind_ingress = True
+        self.sheds_connections = False
+        """Whether it still listens, but tells its clients to connect elsewhere."""
         self.out_of_memory = False
         self.memory_peak = 0.0
         self.routes: list[Route | None] = [None] * spec.functions

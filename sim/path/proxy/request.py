@@ -1,8 +1,8 @@
-"""One attempt's way from the client through the proxy and back."""
+"""One attempt's way from its caller through one proxy or gateway, and back."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -21,12 +21,16 @@ from sim.path.core.stages import ELSEWHERE, NETWORK, POD_DOWN
 from sim.path.pods.visit import Visit, take_visit
 from sim.path.pool.sender import Sender
 from sim.path.proxy.request_deadline import RequestDeadline
+from sim.path.proxy.streaming import BodyCopier, StreamWatchdog, after_headers
 
 if TYPE_CHECKING:
     from sim.engine.deadlines import Deadlines
+    from sim.path.core.stream import Stream
     from sim.path.cpu.fifo import Cpu
     from sim.path.pool.upstream import Connection, Upstream
     from sim.path.proxy.backend import Backend
+    from sim.path.proxy.forwarder import Forwarder
+    from sim.path.proxy.gateway import Member
     from sim.path.proxy.replica import Replica
     from sim.path.proxy.route import Route, RouteState
     from sim.path.site import Site
@@ -34,7 +38,7 @@ if TYPE_CHECKING:
 # Before the proxy, or on a CPU: these cannot be cut short.
 _ON_CLIENT_CPU: Final = 0
 _TRAVELLING: Final = 1
-_AT_INGRESS: Final = 2
+_AT_FORWARDER: Final = 2
 _INBOUND: Final = 3
 _COMPUTING: Final = 4
 _OUTBOUND: Final = 5
@@ -62,6 +66,15 @@ class Request(Sender):
         self.client: Caller | None = None
         self._visit: Visit | None = None
         self.deadline: RequestDeadline | None = None
+        self.member: Member | None = None
+        """At a gateway: where it goes, once that is chosen."""
+        self.is_pending = False
+        """At a gateway: whether it waits for a connection to its `member`."""
+        self.copier: BodyCopier | None = None
+        """Set from the first byte of a streamed response to the last."""
+        self._watchdog: StreamWatchdog | None = None
+        self._onward: Request | None = None
+        self._forwarder: Forwarder | None = None
         self._failure: Cause | None = None
         self._step: i64 = _OUTBOUND
         self._connecting = False
@@ -81,15 +94,10 @@ class Request(Sender):
         replayable: bool,
         cpu: Cpu | None,
         cost: float,
+        forwarder: Forwarder | None,
     ) -> None:
-        self.client = client
-        self.replica = replica
-        self.backend = backend
-        self.counted = client.counted
-        self.cold = False
-        self._connecting = connecting
-        self._replayable = replayable
-        self._cancelled = False
+        self._begin(client, replica, backend, connecting, replayable)
+        self._forwarder = forwarder
         if cpu is None:
             self._travel()
         else:
@@ -113,6 +121,21 @@ class Request(Sender):
         self.upstream = upstream
         self.dial_timeout = dial_timeout
         upstream.acquire(self)
+
+    def relay(self, replica: Replica, connecting: bool) -> None:
+        """Sends it on to a replica of the proxy, as a request of its own."""
+        self._step = _UPSTREAM
+        self.enter(ELSEWHERE)
+        onward = self._onward = take_request(self.site, replica, self.backend)
+        onward._begin(self, replica, self.backend, connecting, self._replayable)
+        onward._forwarder = None
+        trip = self.site.pod_rtt.next()
+        if connecting:
+            trip += self.site.pod_rtt.next()
+        if trip > 0.0:
+            onward._travel_for(trip)
+        else:
+            onward._arrive()
 
     def hold(self, stage: i64, queue: WaitQueue | None = None) -> None:
         """Keeps it waiting. If it is cancelled or fails it leaves the queue by itself."""
@@ -153,6 +176,10 @@ class Request(Sender):
         if deadline is not None:
             deadline.dequeue()
 
+    def watch_stream(self, ends_at: float, idle: float) -> None:
+        """Calls the route's `stream_timed_out` at that time, or once nothing has come for `idle` seconds."""
+        self._watchdog = StreamWatchdog(self, ends_at, idle)
+
     # What the pool, the pod and the replica do
 
     def send_on(self, connection: Connection) -> None:
@@ -160,9 +187,8 @@ class Request(Sender):
         self.enter(ELSEWHERE)
         visit = take_visit(self.site, connection.pod)
         self._visit = visit
-        visit.start(
-            self, connection.pod, connection, self.replica.is_bypass, connection.reused, connection.last_used
-        )
+        bypassed = not self.replica.spec.is_proxy
+        visit.start(self, connection.pod, connection, bypassed, connection.reused, connection.last_used)
 
     def dialled(self) -> None:
         self.replica.check_memory()
@@ -176,8 +202,20 @@ class Request(Sender):
         assert route is not None
         route.dial_failed(self, cause)
 
+    def first_byte(self, stream: Stream) -> None:
+        route = self.route
+        assert route is not None
+        self.copier = BodyCopier(self, stream, self._outbound_cost)
+        route.response_started(self)
+
+    def turned_away(self, cause: Cause, crossed_close: bool) -> None:
+        self.answered(cause, False)
+
     def answered(self, failure: Cause | None, cold: bool) -> None:
         self._visit = None
+        self._onward = None
+        if cold:
+            self.cold = True
         self._failure = failure
         if failure is not None:
             self._step = _RESET  # through the clock, or a long queue of instant rejections would nest
@@ -195,6 +233,13 @@ class Request(Sender):
         if connection.pod.state != VANISHED:
             self._step = _RESET
             self.clock.after(0.0, self)
+
+    def break_connection(self) -> None:
+        """The connection to the pod is reset from outside. A request whose answer has come is not harmed."""
+        visit = self._visit
+        if visit is not None:
+            visit.abandon()
+            self.upstream_lost(True)
 
     def leave_queue(self) -> None:
         """Leaves the route's queue or the pool's, but never a CPU's."""
@@ -218,24 +263,37 @@ class Request(Sender):
     def fire(self) -> None:
         step = self._step
         if step == _TRAVELLING:
-            ingress = self.site.ingress
-            if ingress is None or not self.replica.is_behind_ingress:
+            forwarder = self._forwarder
+            if forwarder is None:
                 self._arrive()
             else:
-                self._step = _AT_INGRESS
-                ingress.run(self, self.site.ingress_time.next())
+                self._step = _AT_FORWARDER
+                forwarder.carry(self)
         elif step == _INBOUND:
             self._admit()
         elif step == _OUTBOUND:
             self._finish()
         elif step == _ON_CLIENT_CPU:
             self._travel()
-        elif step == _AT_INGRESS:
+        elif step == _AT_FORWARDER:
             self._arrive()
         elif step == _RESET:
             self._read_failure()
         else:
             self._resume()
+
+    def _begin(
+        self, client: Caller, replica: Replica, backend: Backend, connecting: bool, replayable: bool
+    ) -> None:
+        self.client = client
+        self.replica = replica
+        self.backend = backend
+        self.counted = client.counted
+        self.body_kib = client.body_kib
+        self.cold = False
+        self._connecting = connecting
+        self._replayable = replayable
+        self._cancelled = False
 
     def _travel(self) -> None:
         trip = self.site.client_rtt.next()
@@ -244,6 +302,9 @@ class Request(Sender):
             trip += handshake
             if self.counted:
                 self.site.connect_seconds += handshake
+        self._travel_for(trip)
+
+    def _travel_for(self, trip: float) -> None:
         self._step = _TRAVELLING
         self.enter(NETWORK)
         self.clock.after(trip, self)
@@ -264,7 +325,7 @@ class Request(Sender):
         replica.check_memory()
         if replica.present > spec.max_requests:
             self._failure = PROXY_QUEUE
-        cost = spec.request_cost.next()
+        cost = spec.request_cost.next() + spec.kib_cost * self.body_kib
         inbound = cost * spec.inbound_share
         self._outbound_cost = cost - inbound
         if self._connecting:
@@ -300,22 +361,33 @@ class Request(Sender):
     def _read_failure(self) -> None:
         connection = self.connection
         route = self.route
-        assert connection is not None and route is not None
-        if self._failure is not None:
-            self._respond()
+        failure = self._failure
+        assert route is not None
+        if failure is not None:
+            if failure.answered:
+                self._respond()
+            else:
+                route.connection_lost(self, failure)
             return
+        assert connection is not None
         self.connection = None
-        connection.upstream.close(False)
-        if connection.reused and self._replayable:
+        may_replay = connection.upstream.lose(connection, self._reached_pod)
+        if may_replay and self._replayable and self.replica.spec.replays and self.copier is None:
             self.forward(connection.upstream, self.dial_timeout)
         else:
             route.connection_lost(self, POD_RESET if self._reached_pod else STALE_CONNECTION)
 
     def _respond(self) -> None:
-        self.clear_deadline()
+        self._stop_timers()
         self._step = _OUTBOUND
         cpu = self.replica.cpu
-        if self._outbound_cost > 0.0 or cpu.frozen:
+        copier = self.copier
+        if copier is not None:
+            self.copier = None
+            if self._failure is not None:
+                self._failure = after_headers(self._failure)
+            cpu.run(self, copier.stop())  # even at no cost, so that it stays behind its headers
+        elif self._outbound_cost > 0.0 or cpu.frozen:
             cpu.run(self, self._outbound_cost)
         elif self._failure is None:
             self._finish()
@@ -324,23 +396,37 @@ class Request(Sender):
 
     def _cancel(self) -> None:
         self._cancelled = True
-        self.clear_deadline()
+        self._stop_timers()
+        if self.copier is not None:
+            self.copier.stop()
+            self.copier = None
         if self._step >= _HELD:
             self._withdraw()
             self._finish()
 
+    def _stop_timers(self) -> None:
+        self.clear_deadline()
+        watchdog = self._watchdog
+        if watchdog is not None:
+            self._watchdog = None
+            self.clock.cancel(watchdog)
+
     def _withdraw(self) -> None:
-        """Stops whatever it is waiting for. Cancelling a request closes the connection that it was using."""
+        """Stops whatever it is waiting for, and cancels what it has sent on."""
         self.clock.cancel(self)
         self.leave_queue()
         visit = self._visit
         if visit is not None:
             self._visit = None
             visit.abandon()
+        onward = self._onward
+        if onward is not None:
+            self._onward = None
+            onward.abandon()
         connection = self.connection
         if connection is not None:
             self.connection = None
-            connection.upstream.close(True)
+            connection.upstream.cancel(connection)
 
     def _finish(self) -> None:
         """The connection and the route's slot are held until now, when the proxy has had CPU to read."""
@@ -367,3 +453,10 @@ class Request(Sender):
         self.enter(ELSEWHERE)
         self.site.spare_requests.append(self)
         return client
+
+
+def take_request(site: Site, replica: Replica, backend: Backend) -> Request:
+    if len(site.spare_requests) > 0:
+        return cast(Request, site.spare_requests.pop())
+    site.requests.append(Request(site, replica, backend))
+    return cast(Request, site.requests[-1])

@@ -19,8 +19,8 @@ class RouteState:
 class Route:
     """One replica's rules and state for one function.
 
-    `admit`, `resume` and `dial_failed` each end by calling one of the request's `forward`, `hold`, `pause`,
-    `compute` or `fail`. A held request is later given one of the others.
+    `admit`, `resume` and `dial_failed` each end by calling one of the request's `forward`, `relay`, `hold`,
+    `pause`, `compute` or `fail`. A held request is later given one of the others.
     """
 
     def __init__(self, replica: Replica, backend: Backend) -> None:
@@ -40,11 +40,18 @@ class Route:
         request.fail(cause)
 
     def connection_lost(self, request: Request, cause: Cause) -> None:
-        """The connection broke, and Go would not replay. `cause` is POD_RESET or STALE_CONNECTION."""
+        """The connection to the pod, or to the next proxy, broke and the request is not sent again."""
         request.fail(cause)
 
     def timed_out(self, request: Request) -> None:
         """The request's `set_deadline` ran out. This must `fail` it."""
+        request.fail(UPSTREAM_TIMEOUT)
+
+    def response_started(self, request: Request) -> None:
+        """The first byte of a streamed response has come. The request's deadline still runs."""
+
+    def stream_timed_out(self, request: Request, is_idle: bool) -> None:
+        """The request's `watch_stream` ran out. This must `fail` it."""
         request.fail(UPSTREAM_TIMEOUT)
 
     def release(self, request: Request) -> None:

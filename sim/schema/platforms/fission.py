@@ -43,6 +43,19 @@ class ProvisionedConcurrency(Settings):
     """Times with another target."""
 
 
+class Streaming(Settings):
+    """A Function's `spec.streaming`, since v1.26 (pkg/router/stream.go)."""
+
+    idle_timeout_seconds: Count = 60
+    """The longest wait for the first byte, a cold start included, and between two chunks. 0: 60."""
+    max_duration_seconds: Count = 0
+    """The longest that a request may take in all. 0: no limit."""
+
+    @property
+    def idle_timeout(self) -> float:
+        return float(self.idle_timeout_seconds or 60)
+
+
 class FissionFunction(Settings):
     """A Function and its Environment (pkg/apis/core/v1/types.go)."""
 
@@ -50,6 +63,9 @@ class FissionFunction(Settings):
     """`ExecutorType`: pods from a warm pool, or a Deployment behind a Service."""
     function_timeout: Seconds = 60.0
     """The deadline of each attempt on a pod and, separately, of asking the executor for one."""
+    streaming: Streaming | None = None
+    """Replaces `functionTimeout` on the pod with its own two limits, and keeps a request's slot to the last
+    byte. Absent: the slot is free from the first byte."""
     idletimeout: Seconds = 120.0
     """A pod unused for this long is reaped; a Deployment is scaled to `minScale`."""
     specialization_timeout: Seconds = 120.0

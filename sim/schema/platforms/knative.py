@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from sim.schema import limits
-from sim.schema.base import Count, Number, PositiveCount, PositiveDuration, Settings
+from sim.schema.base import DERIVED, Count, Number, PositiveCount, PositiveDuration, Settings
 from sim.schema.distribution import INSTANT, Distribution
 from sim.schema.errors import SettingError
 from sim.schema.units import Duration
@@ -203,8 +203,11 @@ class Knative(KnativeRevision):
     """`cluster-ip` is the fallback where pods cannot be reached directly, as in a mesh."""
     slicing: Literal["exclusive", "shared"] = "exclusive"
     """Each pod left over after equal slices goes to one activator; before June 2023 they were `shared`."""
-    ingress_balancing: Literal["random", "round-robin", "least-in-flight", "service"] = "round-robin"
-    """How the ingress picks a pod in serve mode. `service` is a random pod for each connection."""
+    ingress_balancing: Literal["random", "round-robin", "two-choices", "least-in-flight", "service"] = Field(
+        default="round-robin", json_schema_extra=DERIVED
+    )
+    """How the ingress picks a pod in serve mode. `service` is a random pod for each connection. Absent:
+    `two-choices` behind Istio, and otherwise `round-robin`."""
     mode_switch_delay: Duration | None = None
     """From a change of mode to the ingress following it. Absent: `cluster.endpointLag`."""
     probe_frequency: PositiveDuration = 0.2

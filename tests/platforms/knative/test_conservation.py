@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import assert_conserved, experiment
-from theory.test_conservation import ms, section
+from theory.test_conservation import GATEWAY, PROTOCOL, ms, possible, section, stream
 
 
 def one_of(*choices):
@@ -18,6 +18,8 @@ REVISION = section(
         "window": st.just("6s"),
         "maxScale": one_of(3, 7),
     },
+    responseStartTimeoutSeconds=one_of(0, 1),
+    idleTimeoutSeconds=one_of(1, 2),
     minScale=st.integers(0, 3),
     initialScale=st.integers(0, 3),
     metric=st.just("rps"),
@@ -33,7 +35,7 @@ KNATIVE = section(
     probeCache=st.just(True),
     probeTime=ms(0, 20),
     probeCpu=ms(0, 3),
-    ingressBalancing=one_of("round-robin", "least-in-flight", "service"),
+    ingressBalancing=one_of("round-robin", "two-choices", "least-in-flight", "service"),
     modeSwitchDelay=ms(0, 1500),
 )
 LIFE = {"startTime": ms(0, 3000), "termination": section(preStop=ms(0, 900), drain=ms(0, 900))}
@@ -42,7 +44,7 @@ PROXY = section(
         "replicas": st.integers(1, 4),
         "cpu": section(perRequest=ms(0, 4), perDial=ms(0, 3), limit=st.just("100m")),
     },
-    spread=one_of("connection", "even", "first"),
+    spread=one_of("random", "connection", "even", "first"),
     transport=section(
         maxConnsPerHost=st.integers(0, 3), dialTime=ms(0, 120), disableKeepAlives=st.booleans()
     ),
@@ -53,6 +55,8 @@ PROXY = section(
 )
 FUNCTION = section(
     {"serviceTime": section({"exponential": ms(1, 600)}), "knative": REVISION},
+    protocol=PROTOCOL,
+    stream=stream(1500),
     pods=st.integers(0, 5),
     count=st.integers(1, 3),
     workers=st.integers(1, 3),
@@ -67,12 +71,13 @@ LOAD = st.one_of(
     section({"rate": st.integers(0, 40), "duration": st.just("12s")}, gracefulStop=ms(0, 900), **CLIENT),
     section({"burst": st.integers(1, 80), "start": ms(0, 12_000)}, **CLIENT),
 )
-AT, TARGET = {"at": ms(0, 12_000)}, one_of("proxy", "pods")
+AT, TARGET = {"at": ms(0, 12_000)}, one_of("proxy", "pods", "ingress")
 EVENT = st.one_of(
     section({**AT, "restart": TARGET}),
     section({**AT, "stop": TARGET}, replace=st.booleans(), count=st.integers(1, 3)),
     section({**AT, "kill": TARGET}, replace=st.booleans(), count=st.integers(1, 3)),
     section({**AT, "kill": st.just("pods"), "silent": st.just(True)}),
+    section({**AT, "disconnect": st.just("pods")}),
     section({**AT, "stall": TARGET, "duration": ms(1, 3000)}),
     section({**AT, "scale": TARGET, "to": st.integers(0, 5)}),
 )
@@ -87,6 +92,7 @@ SET_UP = section(
         "events": st.lists(EVENT, max_size=5),
         "seed": st.integers(0, 99),
     },
+    ingress=GATEWAY,
     cluster=section(endpointLag=ms(0, 900), maxPods=st.integers(1, 6)),
 )
 
@@ -94,5 +100,5 @@ SET_UP = section(
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(SET_UP)
 def test_requests_and_slots_are_conserved(set_up):
-    outcome = assert_conserved(experiment(**set_up))
+    outcome = assert_conserved(experiment(**set_up | {"events": possible(set_up, set_up["events"])}))
     assert 0 <= (outcome.metrics["proxy_mode_ratio"] or 0) <= 1 + 1e-9

@@ -1,8 +1,14 @@
 """The application's end of a connection."""
 
-from sim.engine.task import Task
-from sim.path.core.job import Job
+from typing import Final
+
+from mypy_extensions import i64
+
+from sim.engine.task import Task, WaitQueue
 from sim.path.pods.servers.process import Process
+
+MAX_STREAMS: Final = 250
+"""The requests that Go's HTTP/2 server takes at once on one connection."""
 
 
 class Socket(Task):
@@ -12,12 +18,19 @@ class Socket(Task):
         super().__init__()
         self.process: Process | None = None
         """The process that accepted the connection, and serves all of its requests."""
-        self.unread: Job | None = None
-        """A request that arrived before that."""
+        self.streams: i64 = 0
+        """The requests on it, if it speaks HTTP/2."""
+        self._unread: WaitQueue | None = None
+
+    def hold(self, request: Task) -> None:
+        """Keeps a request that has arrived before the connection was accepted, and fires it then."""
+        unread = self._unread
+        if unread is None:
+            unread = self._unread = WaitQueue()
+        unread.push(request)
 
     def accept(self, process: Process) -> None:
         self.process = process
-        unread = self.unread
-        if unread is not None:
-            self.unread = None
-            unread.fire()
+        unread = self._unread
+        while unread is not None and unread.length > 0:
+            unread.pop().fire()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -19,6 +19,8 @@ from sim.platforms.fission.path.spec import FunctionSpec
 
 if TYPE_CHECKING:
     from sim.platforms.fission.path.pool_cache import CachedPod
+
+_STREAM_IDLE: Final = Cause("504", "idle")
 
 
 @final
@@ -99,11 +101,17 @@ class RoundTripper(Route):
         state.delay = self.spec.first_delay
         state.timeouts = 0
         state.struck = None
+        function = self.function
+        if function.streaming:
+            request.watch_stream(request.clock.now + function.stream_duration, function.stream_idle)
         self.resolve(request, state)
 
     def send(self, request: Request, state: RoundTripState, upstream: Upstream) -> None:
         state.attempts += 1
-        request.set_deadline(self.function.attempt_deadlines)
+        if self.function.streaming:
+            request.clear_deadline()
+        else:
+            request.set_deadline(self.function.attempt_deadlines)
         request.forward(upstream, state.delay)
 
     def send_admitted(self, request: Request, state: RoundTripState, endpoint: Endpoint) -> None:
@@ -157,6 +165,15 @@ class RoundTripper(Route):
             self.lookup_failed(request, self.spec.errors.timeout_in(request.stage))
         else:
             request.fail(UPSTREAM_TIMEOUT)
+
+    def response_started(self, request: Request) -> None:
+        """Without `spec.streaming` the slot goes back at the headers, so the pod counts as free."""
+        if not self.function.streaming:
+            self.settle(state_of(request))
+
+    def stream_timed_out(self, request: Request, is_idle: bool) -> None:
+        self.stop_resolving(state_of(request))
+        request.fail(_STREAM_IDLE if is_idle else UPSTREAM_TIMEOUT)
 
     def release(self, request: Request) -> None:
         state = state_of(request)

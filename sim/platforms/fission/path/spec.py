@@ -130,5 +130,9 @@ class FunctionSpec:
         self.concurrency: i64 = function.concurrency
         self.once_only: bool = function.once_only
         self.strict: bool = function.once_only or function.concurrency_enforcement is not None
+        streaming = function.streaming
+        self.streaming = streaming is not None
+        self.stream_idle: float = streaming.idle_timeout if streaming else 0.0
+        self.stream_duration: float = (streaming.max_duration_seconds if streaming else 0) or float("inf")
         self.attempt_deadlines = Deadlines(clock, function.function_timeout)
         self.lookup_deadlines = Deadlines(clock, router.rpc.timeout or function.function_timeout)

@@ -8,6 +8,7 @@ from sim.control.metering.measures import ratio
 from sim.control.platform import Platform
 from sim.engine.gauge import Gauge
 from sim.path.proxy.backend import Backend
+from sim.path.proxy.gateway import ClusterSpec
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
 from sim.platforms.knative.control.autoscaler import Autoscaler
@@ -17,6 +18,7 @@ from sim.platforms.knative.control.routing import Gateway
 from sim.platforms.knative.control.rules import Rules
 from sim.platforms.knative.path.revision import Activators, Revision
 from sim.platforms.knative.path.routes import Routes
+from sim.platforms.knative.path.timeouts import StreamTimeouts
 from sim.schema.errors import InputError
 from sim.schema.function import Function
 from sim.schema.outcome import Metrics
@@ -27,9 +29,8 @@ class KnativePlatform(Platform):
     def __init__(self, world: World) -> None:
         experiment = world.experiment
         self._settings = settings = experiment.knative or Knative()
-        ingress_choices = world.streams.uniform("knative.ingress")
-        self._routes = Routes(world.clock, settings.ingress_balancing, ingress_choices)
-        super().__init__(world)
+        self._routes = Routes(world.clock)
+        super().__init__(world, settings.ingress_balancing)
         self._activators = Activators(settings, world.streams)
         self._autoscaler = Autoscaler(world)
         self._probe_phases = world.streams.uniform("knative.probe")
@@ -39,7 +40,7 @@ class KnativePlatform(Platform):
         self._gateway = Gateway(
             world,
             self.proxies,
-            direct=self.proxies.bypass(self._routes.at_ingress),
+            self.ingress,
             delay=experiment.cluster.endpoint_lag if delay is None else delay,
             choices=world.streams.uniform("knative.subset"),
             proxied=Gauge(world.clock),
@@ -48,14 +49,14 @@ class KnativePlatform(Platform):
     def route(self, replica: Replica, backend: Backend) -> Route:
         return self._routes.at_activator(replica, backend)
 
-    def direct_route(self, replica: Replica, backend: Backend) -> Route:
-        return self._routes.in_turn(replica, backend)
+    def gateway_route(self, gateway: Replica, backend: Backend, spec: ClusterSpec) -> Route:
+        return self._routes.at_ingress(gateway, backend, spec)
 
     def start(self) -> None:
         for settings in self.world.experiment.functions:
             rules = self._rules(settings)
             note_moved_start(self.world, settings, pods_at_start(rules, settings.pods))
-            termination = termination_within(settings.termination, rules.timeout)
+            termination = termination_within(settings.termination, rules.timeout_seconds)
             for function in self.functions.named(settings.name):
                 function.fleet.termination = termination
                 self._deploy(function, rules)
@@ -117,9 +118,9 @@ class KnativePlatform(Platform):
     def _deploy(self, function: Deployed, rules: Rules) -> None:
         backend = function.backend
         demand = self._autoscaler.measure(backend.index, rules) if rules.needs_autoscaler else None
-        revision = Revision(
-            self._activators, backend, rules.concurrency, self._routes.deadlines(rules.timeout), demand
-        )
+        deadlines = self._routes.deadlines(rules.timeout)
+        stream_timeouts = StreamTimeouts(rules.timeout, rules.timeout_seconds, rules.idle_timeout)
+        revision = Revision(self._activators, backend, rules.concurrency, deadlines, stream_timeouts, demand)
         self._routes.revisions.append(revision)
         deployment = Deployment(
             self._gateway,

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 from hashlib import blake2b
 
+from sim.control.cluster.ingress import Ingress
 from sim.control.cluster.proxies import Proxies
 from sim.control.core.world import World
 from sim.engine.draws import Draws
@@ -25,7 +26,7 @@ class Gateway:
 
     world: World
     proxies: Proxies
-    direct: Entry
+    ingress: Ingress
     delay: float
     choices: Draws
     proxied: Gauge
@@ -94,7 +95,7 @@ class Routing:
             self.choose_activators()
 
     def _point_clients(self) -> None:
-        self._revision.backend.entry = self._gateway.direct if self._serving else self._subset
+        self._gateway.ingress.point(self._revision.backend, None if self._serving else self._subset)
 
     def _count_switch(self, serve: bool) -> None:
         gateway, now = self._gateway, self._gateway.world.env.now

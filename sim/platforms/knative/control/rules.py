@@ -12,6 +12,7 @@ from sim.schema.platforms.knative import KnativeRevision
 _DEFAULTS: dict[str, Any] = {
     "container_concurrency": 0,
     "timeout_seconds": 300,
+    "idle_timeout_seconds": 0,
     "class_": "kpa",
     "metric": "concurrency",
     "container_concurrency_target_default": 100.0,
@@ -43,6 +44,11 @@ _FEWEST_ACTIVATORS = 2
 class Rules:
     concurrency: int
     timeout: float
+    """The earliest of the three timeouts, at which a request gets a 504."""
+    timeout_seconds: int
+    """The revision's `timeoutSeconds`, which is also its pods' grace period."""
+    response_start_timeout: int
+    idle_timeout: int
     custom: bool
     metric: str
     total: float
@@ -68,17 +74,21 @@ class Rules:
     activator_capacity: float
 
     @classmethod
-    def of(cls, *sections: KnativeRevision | None) -> Self:
-        """A later section's keys replace an earlier one's."""
-        keys = dict(_DEFAULTS)
-        for section in sections:
-            keys |= {name: value for name, value in section or () if value is not None}
+    def of(cls, cluster: KnativeRevision | None, revision: KnativeRevision | None = None) -> Self:
+        """The revision's keys lie over those of the cluster's ConfigMaps."""
+        keys = _DEFAULTS | _stated(cluster)
+        # pkg/apis/config/defaults.go: the start timeout follows the cluster's timeout, not the revision's.
+        keys.setdefault("response_start_timeout_seconds", keys["timeout_seconds"])
+        keys |= _stated(revision)
         total, utilization = _total_and_utilization(keys)
         window = int(keys["stable_window"])
         timeouts = ("timeout_seconds", "response_start_timeout_seconds", "idle_timeout_seconds")
         return cls(
             concurrency=keys["container_concurrency"],
-            timeout=float(min(keys[name] for name in timeouts if keys.get(name))),
+            timeout=float(min(keys[name] for name in timeouts if keys[name])),
+            timeout_seconds=keys["timeout_seconds"],
+            response_start_timeout=keys["response_start_timeout_seconds"],
+            idle_timeout=keys["idle_timeout_seconds"],
             custom=keys["class_"] == "custom",
             metric=keys["metric"],
             total=total,
@@ -121,15 +131,19 @@ class Rules:
         return ready * self.total - self.burst_capacity
 
     def activators(self, ready: int) -> int:
-        """How many are put in the path, if there are that many."""
+        """The number of activators that are put in the path, if that many run."""
         capacity = ready * self.total + max(self.burst_capacity, 0) if self.burst_capacity else 0
         return max(_FEWEST_ACTIVATORS, math.ceil(capacity / self.activator_capacity))
 
     def how_to_use(self, activators: int, ready: int) -> str:
-        """The setting that would put this many in the path."""
+        """The setting that would put this many activators in the path."""
         if replace(self, activator_capacity=1).activators(ready) >= activators:
             return "set knative.activator-capacity to 1"
         return f"set target-burst-capacity to {math.ceil(activators * self.activator_capacity)}"
+
+
+def _stated(section: KnativeRevision | None) -> dict[str, Any]:
+    return {name: value for name, value in section or () if value is not None}
 
 
 def _total_and_utilization(keys: dict[str, Any]) -> tuple[float, float]:

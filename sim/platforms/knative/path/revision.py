@@ -15,6 +15,7 @@ from sim.path.pods.pod import Pod
 from sim.path.proxy.backend import Backend
 from sim.path.proxy.replica import Replica
 from sim.platforms.knative.path.demand import Demand
+from sim.platforms.knative.path.timeouts import StreamTimeouts
 from sim.schema.platforms.knative import Knative
 
 if TYPE_CHECKING:
@@ -45,12 +46,14 @@ class Revision:
         backend: Backend,
         concurrency: i64,
         timeouts: Deadlines,
+        stream_timeouts: StreamTimeouts,
         demand: Demand | None,
     ) -> None:
         self.activators = activators
         self.backend = backend
         self.concurrency = concurrency
         self.timeouts = timeouts
+        self.stream_timeouts = stream_timeouts
         self.demand = demand
         """None if no autoscaler reads it."""
         self.pods: list[Pod] = []

@@ -4,11 +4,11 @@ from typing import final
 
 from sim.engine.clock import Clock
 from sim.engine.deadlines import Deadlines
-from sim.engine.draws import Draws
 from sim.path.proxy.backend import Backend
+from sim.path.proxy.gateway import ClusterSpec
 from sim.path.proxy.replica import Replica
 from sim.path.proxy.route import Route
-from sim.platforms.knative.path.ingress import Direct
+from sim.platforms.knative.path.ingress import RevisionCluster
 from sim.platforms.knative.path.probing import PATIENCE, ProbingThrottler
 from sim.platforms.knative.path.revision import Revision
 from sim.platforms.knative.path.throttler import Throttler
@@ -16,12 +16,10 @@ from sim.platforms.knative.path.throttler import Throttler
 
 @final
 class Routes:
-    def __init__(self, clock: Clock, ingress_balancing: str, ingress_choices: Draws) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.revisions: list[Revision] = []
         """Indexed by `backend.index`."""
         self._clock = clock
-        self._ingress_balancing = ingress_balancing
-        self._ingress_choices = ingress_choices
         self._deadlines: dict[float, Deadlines] = {}
 
     def deadlines(self, timeout: float) -> Deadlines:
@@ -36,9 +34,5 @@ class Routes:
             return ProbingThrottler(replica, revision, self.deadlines(PATIENCE))
         return Throttler(replica, revision)
 
-    def at_ingress(self, stand_in: Replica, backend: Backend) -> Route:
-        revision = self.revisions[backend.index]
-        return Direct(stand_in, revision, self._ingress_balancing, self._ingress_choices)
-
-    def in_turn(self, stand_in: Replica, backend: Backend) -> Route:
-        return Direct(stand_in, self.revisions[backend.index], "round-robin", self._ingress_choices)
+    def at_ingress(self, gateway: Replica, backend: Backend, spec: ClusterSpec) -> Route:
+        return RevisionCluster(gateway, self.revisions[backend.index], spec)

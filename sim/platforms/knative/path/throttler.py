@@ -15,6 +15,7 @@ from sim.platforms.knative.path.policies import Slice
 from sim.platforms.knative.path.reporter import Reporter
 from sim.platforms.knative.path.revision import Revision
 from sim.platforms.knative.path.slicing import UNKNOWN, UNLIMITED, assign, capacity
+from sim.platforms.knative.path.timeouts import cut_off
 
 # The dial ladder of knative.dev/pkg/network/transports.go.
 _DIALS: Final = 16
@@ -104,6 +105,12 @@ class Throttler(Route):
     def resume(self, request: Request) -> None:
         timeout = _FIRST_DIAL_TIMEOUT * math.pow(_DIAL_FACTOR, float(state_of(request).dials - 1))
         self._send(request, timeout * (1.0 + _DIAL_JITTER * self.revision.activators.jitter.next()))
+
+    def response_started(self, request: Request) -> None:
+        self.revision.stream_timeouts.take_over(request)
+
+    def stream_timed_out(self, request: Request, is_idle: bool) -> None:
+        cut_off(request, is_idle)
 
     def release(self, request: Request) -> None:
         reporter = self._reporter
