@@ -42,6 +42,8 @@ class Convention:
     """Whether its rate counts the requests that it abandons at the end. No tool counts them as failures."""
     ranks_successes: bool = False
     """Whether its percentiles and maximum are of the successes alone, whatever its mean covers."""
+    sees_truncation: bool = False
+    """Whether it notices a stream that a timeout ended under the status 200, as gRPC does by its trailers."""
 
 
 CONVENTIONS = {
@@ -58,8 +60,8 @@ CONVENTIONS = {
     "locust": Convention(over="window"),
     "ab": Convention(),
     "jmeter": Convention(),
-    "ghz": Convention(connecting=False, counts_cut_off=True, ranks_successes=True),
-    "ghz-count-errors": Convention(connecting=False, counts_cut_off=True),
+    "ghz": Convention(connecting=False, counts_cut_off=True, ranks_successes=True, sees_truncation=True),
+    "ghz-count-errors": Convention(connecting=False, counts_cut_off=True, sees_truncation=True),
     "fission-benchmark": Convention(_OK, _OK, "sends", goodput_over="sends"),
 }
 
@@ -75,6 +77,9 @@ def as_reported(tool: str | None, outcome: Outcome) -> Metrics:
     metrics = dict(outcome.metrics)
     if (convention := CONVENTIONS.get(tool or "")) is None:
         return metrics
+    if "truncated" in outcome.latencies and outcome.latencies["truncated"].counts:
+        outcome = _with_truncated_as("rejected" if convention.sees_truncation else "ok", outcome)
+        metrics = dict(outcome.metrics)
     cut_off = outcome.errors[_CUT_OFF].count if _CUT_OFF in outcome.errors else 0
     if cut_off:
         outcome = _without_cut_off(outcome, cut_off)
@@ -91,6 +96,25 @@ def as_reported(tool: str | None, outcome: Outcome) -> Metrics:
             if (value := metrics.get(name)) is not None:
                 metrics[name] = max(0.0, value - outcome.connect_ms)
     return metrics
+
+
+def _with_truncated_as(kind: str, outcome: Outcome) -> Outcome:
+    """The outcome with the streams that were ended under the status 200 counted among this kind."""
+    latencies = dict(outcome.latencies)
+    truncated, others = latencies.pop("truncated"), latencies[kind]
+    latencies[kind] = Latencies(
+        others.values + truncated.values, others.counts + truncated.counts, others.total + truncated.total
+    )
+    outcome = replace(outcome, metrics=dict(outcome.metrics), latencies=latencies)
+    if kind == "ok":
+        metrics = outcome.metrics
+        requests = sum(sum(histogram.counts) for histogram in latencies.values())
+        failures = requests - sum(latencies["ok"].counts)
+        metrics |= {"failures": failures, "error_ratio": failures / requests}
+        metrics |= {f"ok_{name}": value for name, value in _summary(*_samples_ms(outcome, _OK)).items()}
+        if (ended := metrics["rps"]) is not None:
+            metrics["goodput"] = ended * (1 - failures / requests)
+    return outcome
 
 
 def _without_cut_off(outcome: Outcome, cut_off: int) -> Outcome:

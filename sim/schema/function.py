@@ -102,3 +102,8 @@ class Function(Workload):
     """Knative models only."""
     fission: FissionFunction | None = None
     """Fission models only."""
+
+    @property
+    def stream_seconds(self) -> float:
+        """The mean time from a response's first byte to its last, in an otherwise idle pod."""
+        return self.stream.seconds() if self.stream else 0.0

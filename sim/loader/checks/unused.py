@@ -15,7 +15,7 @@ from sim.platforms import plugin_for
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 from sim.schema.load import Load, Retries, Tenants
-from sim.schema.proxy import Proxy
+from sim.schema.proxy import Ingress, Proxy
 
 _Reasons = dict[str, str]
 """Why each key, relative to its section, has no effect."""
@@ -28,6 +28,8 @@ def _each(keys: str, reason: str) -> _Reasons:
 def _across_sections(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
     loads = experiment.loads
     for key, reason in plugin_for(experiment.platform).unused(experiment):
+        yield tuple(key.split(".")), reason
+    for key, reason in _of_protocols(experiment).items():
         yield tuple(key.split(".")), reason
     if len(experiment.functions) == experiment.functions[0].count == 1:
         yield ("load", EVERY, "tenants"), "there is only one function, with no copies"
@@ -48,6 +50,17 @@ def _across_sections(experiment: Experiment) -> Iterator[tuple[Steps, str]]:
                 yield ("events", index), f"the load ends before it, at {end:g}s"
 
 
+def _of_protocols(experiment: Experiment) -> _Reasons:
+    reasons: _Reasons = {}
+    if experiment.ingress and experiment.ingress.kind and not experiment.gateway:
+        reason = f"with proxy.spread: {experiment.proxy.spread}, clients reach the proxy past any gateway"
+        reasons |= {f"ingress.{key}": reason for key in ("kind", *Ingress.gateway_keys(reason))}
+    if all(function.protocol == "h2c" for function in experiment.functions):
+        pool = "maxIdleConns maxIdleConnsPerHost maxConnsPerHost idleConnTimeout disableKeepAlives"
+        reasons |= {f"proxy.transport.{key}": "it does not apply to HTTP/2" for key in pool.split()}
+    return reasons
+
+
 def _of_proxy(proxy: Proxy) -> _Reasons:
     if proxy.transport.disable_keep_alives:
         pool = "transport.maxIdleConns transport.maxIdleConnsPerHost transport.idleConnTimeout"
@@ -61,6 +74,10 @@ def _of_function(function: Function) -> _Reasons:
 
 def _of_load(load: Load) -> _Reasons:
     reasons = {"cpu.request": "nothing pays for, or scales, the load generator"}
+    if load.protocol == "h2c":
+        reasons["keepAlive"] = "HTTP/2 always keeps its connections"
+    else:
+        reasons["connections"] = "only the clients of protocol: h2c share connections"
     if load.kind != "clients":
         reasons |= _each(
             "thinkTime ratePerClient tenants.sticky", "it applies only to a closed loop of clients"

@@ -10,6 +10,7 @@ from sim.loader.yaml.sources import Place, SourceFile
 
 _HPA = ("proxy", "hpa")
 _REPLICAS = ("proxy", "replicas")
+_SPREAD = ("proxy", "spread")
 
 UNDER_EVERY_MODEL: Layer = (
     Assignment(("proxy", "ports"), PRESENT, Place(SourceFile(None, Path(), is_model=True))),
@@ -29,3 +30,10 @@ def without_overruled_hpa(draft: Draft, provenance: Provenance) -> None:
     writers = {item.place.source for item in provenance.history if item.steps[:2] == _HPA}
     if len(writers) == 1 and replicas.place.source not in writers and is_bundled(writers.pop()):
         draft.merge([Assignment(_HPA, None, replicas.place)])
+
+
+def without_overruled_spread(draft: Draft, provenance: Provenance) -> None:
+    """A bundled model's `spread` is that of clients who reach the proxy themselves, with no gateway."""
+    spread, kind = provenance.winner(_SPREAD), provenance.winner(("ingress", "kind"))
+    if spread and kind and kind.value is not None and is_bundled(spread.place.source):
+        draft.merge([Assignment(_SPREAD, None, kind.place)])

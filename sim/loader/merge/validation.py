@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from sim.loader.keys.dotted import EVERY, Names, nearest, parse_key, unknown_key
 from sim.loader.keys.shapes import NAMED, ROOT, shape_at
 from sim.loader.merge.draft import Draft
-from sim.loader.merge.installed import without_overruled_hpa
+from sim.loader.merge.installed import without_overruled_hpa, without_overruled_spread
 from sim.loader.merge.provenance import Provenance, Resolved
 from sim.loader.yaml.document import Steps
 from sim.schema.errors import InputError, SettingError
@@ -39,6 +39,7 @@ class ConflictError(InputError):
 
 def validate(draft: Draft, provenance: Provenance) -> Resolved:
     without_overruled_hpa(draft, provenance)
+    without_overruled_spread(draft, provenance)
     try:
         experiment = Resolved.model_validate(draft.data())
     except ValidationError as faults:

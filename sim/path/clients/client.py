@@ -170,7 +170,9 @@ class Client(Caller):
             self.enter(CLIENT_STREAMS)
             return
         channel = slot.channel
-        self._replica, self._entry = channel.replica, channel.entry
+        replica = channel.replica
+        self._replica = replica if replica is not None and replica.state == LISTENING else None
+        self._entry = channel.entry
         self._send_as(channel.number)
         channel.replica, channel.entry = self._replica, self._entry
 

@@ -23,6 +23,7 @@ _WHATEVER_THE_SETTINGS: dict[str, Changes] = {
     "pod-cpu-limit": {"function.cpu.limit": None},
     "cluster-pods": {"cluster.maxPods": None},
     "timeout": {"load.timeout": None},
+    "client-streams": {"load.connections": None},
 }
 
 
@@ -49,8 +50,15 @@ def _by_the_settings(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
     }
     yield "dial", pool
     yield "cold-start", {"function.startTime": "0s"}
-    if experiment.ingress:
+    if experiment.ingress and experiment.ingress.service_time:
         yield "ingress", {"ingress.workers": _more(experiment.ingress.workers)}
+    if gateway := experiment.gateway:
+        cores = _more(gateway.cpu.cores)
+        yield "ingress-cpu", {"ingress.cpu.cores": cores, "ingress.cpu.limit": cores}
+        caps = ("maxConnections", "maxPendingRequests", "maxRequests")
+        yield "ingress-limit", {f"ingress.{cap}": 0 for cap in caps}
+    streaming = [each for each in experiment.functions if each.stream]
+    yield "pod-streams", {experiment.key_of(each, "stream.perActive"): "0s" for each in streaming}
 
 
 def relief(experiment: Experiment, bottleneck: str) -> Changes:

@@ -76,7 +76,7 @@ def work_seconds(experiment: Experiment) -> float:
     """The mean time of a request to the slowest function, if it never waits."""
     network = experiment.network.client_rtt.mean + experiment.network.pod_rtt.mean
     service = max(
-        each.service_time.mean + each.overhead.mean + each.cpu.per_request.mean
+        each.service_time.mean + each.overhead.mean + each.cpu.per_request.mean + each.stream_seconds
         for each in experiment.functions
     )
     calls = max(load.calls for load in experiment.loads)

@@ -55,6 +55,11 @@ class FissionPlugin(Plugin):
                 "function.fission.poolsize": min(max(largest, 3) * _LARGER_POOL, limits.PODS),
                 "function.fission.environmentVersion": 3,
             },
+            "timeout": {
+                experiment.key_of(function, "fission.streaming"): {"maxDurationSeconds": 0}
+                for function in experiment.functions
+                if function.stream
+            },
             "untap-leak": {"fission.router.untapLeak": False},
             "kube-client": {"fission.executor.kubeClient": None},
             "executor": {"fission.executor.cacheTime": "0s", "fission.router.rpc.time": "0s"},

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MORE_CONCURRENCY = 16
 _MOST_CONCURRENCY = 100_000
+_LONGEST_STREAM = 3600
 
 
 class KnativePlugin(Plugin):
@@ -63,6 +64,12 @@ class KnativePlugin(Plugin):
             return min(slots * _MORE_CONCURRENCY, _MOST_CONCURRENCY)
 
         return {
+            "timeout": {
+                experiment.key_of(function, f"knative.{key}"): seconds
+                for function in experiment.functions
+                if function.stream
+                for key, seconds in (("timeoutSeconds", _LONGEST_STREAM), ("idleTimeoutSeconds", 0))
+            },
             "activator-slice": {"knative.routing": "cluster-ip"},
             "pod-concurrency": {
                 experiment.key_of(function, "knative.containerConcurrency"): more_slots(function)

@@ -53,6 +53,7 @@ def _closed_loop_rate(experiment: Experiment, load: Load) -> float:
     function = next(each for each in experiment.functions if load.function in (None, each.name))
     clients = _mean_level(load, 1 if load.clients is None else load.clients)
     service = function.service_time.mean + function.overhead.mean + function.cpu.per_request.mean
+    service += function.stream_seconds
     proxy_cpu = proxy.cpu.per_request.mean
     call = network.client_rtt.mean + network.pod_rtt.mean + proxy_cpu + service
     bounds = [clients / (call * load.calls + load.think_time.mean or _CYCLE_IF_UNKNOWN)]

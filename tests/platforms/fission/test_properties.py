@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from platforms.fission.fission_support import set_up
 from support import assert_conserved, experiment
-from theory.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, section, varying
+from theory.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, possible, section, varying
 
 from sim.compiled import why_interpreted
 from sim.platforms.fission.control.poolmgr import Poolmgr
@@ -60,6 +60,7 @@ FISSION = section(
 OWN = section(
     {"executor": st.sampled_from(["poolmgr", "poolmgr", "poolmgr", "newdeploy"])},
     functionTimeout=ms(20, 2000),
+    streaming=section(idleTimeoutSeconds=st.just(1), maxDurationSeconds=st.integers(0, 2)),
     idletimeout=ms(100, 2000),
     requestsPerPod=st.integers(1, 4),
     concurrency=st.integers(3, 6),
@@ -111,18 +112,15 @@ def assert_nothing_is_left(subject):
 @settings(max_examples=250, derandomize=True, deadline=None)
 @given(SET_UP, PROXY, FUNCTION, LOAD, FISSION, OWN, st.lists(EVENT | EXECUTOR_EVENT, max_size=5))
 def test_everything_is_accounted_for(common, proxy, function, load, fission, own, events):
-    subject = experiment(
-        **common
-        | {
-            "platform": "fission",
-            "fission": fission,
-            "proxy": proxy | {"balancing": "random", "releaseOnDisconnect": True},
-            "function": function | {"fission": own},
-            "load": load,
-            "cluster": {"maxPods": 40} | common.get("cluster", {}),
-            "events": events,
-        }
-    )
+    sections = common | {
+        "platform": "fission",
+        "fission": fission,
+        "proxy": proxy | {"balancing": "random", "releaseOnDisconnect": True},
+        "function": function | {"fission": own, "protocol": "http1"},
+        "load": load,
+        "cluster": {"maxPods": 40} | common.get("cluster", {}),
+    }
+    subject = experiment(**sections, events=possible(sections, events))
     assert_conserved(subject)
     assert_nothing_is_left(subject)
 

@@ -7,6 +7,7 @@ from sim.importers.documents import Object, at, counts_at, list_at, number_at, o
 from sim.importers.quantities import number, scaled, whole
 from sim.importers.reports.console import seconds_of
 from sim.importers.reports.run import Run
+from sim.schema import limits
 
 _CUT_OFF = re.compile("transport is closing|connection is closing|use of closed network connection")
 _TIMEOUT_S = 20
@@ -38,8 +39,11 @@ def finish(run: Run, statuses: dict[str, int], errors: dict[str, int], flags: di
     options = {_SHORT_FLAGS.get(key, key): value for key, value in flags.items()}
     run.convention = "ghz-count-errors" if "count-errors" in options else "ghz"
     run.concurrency = whole(number(options.get("concurrency", ""))) or None
+    connections = min(whole(number(options.get("connections", ""))) or 1, limits.CLIENTS)
     if options:
-        run.details["connections"] = whole(number(options.get("connections", ""))) or 1
+        run.details["connections"] = connections
+    run.set_load("protocol", "h2c")
+    run.set_load("connections", connections, None if options else "ghz's default")
     workers = run.concurrency or (_WORKERS if options else None)
     # When its time is up ghz closes its connections, and counts the calls in flight as errors.
     closed = sum(count for message, count in errors.items() if _CUT_OFF.search(message))

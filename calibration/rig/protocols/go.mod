@@ -1,0 +1,3 @@
+module routersim/rig/protocols
+
+go 1.26
