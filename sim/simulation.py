@@ -62,6 +62,7 @@ class Simulation:
             world.allow_stalls()
         self._platform = plugin_for(experiment.platform).build(world)
         self._start_proxy()
+        self._platform.ingress.start()
         self._platform.start()
         self._calls = Calls(self._platform)
         buckets: Buckets = {}

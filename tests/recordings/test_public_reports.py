@@ -61,7 +61,7 @@ def test_the_hpa_answers_an_overload_far_later_than_knative_s_autoscaler():
 
 
 def test_a_scale_down_under_steady_load_kills_a_queue_proxy_and_ends_in_panic():
-    """knative/serving issue 15121 went from 2 or 3 pods to 54. How high it goes follows from assumed costs."""
+    """knative/serving issue 15121 went from 2 or 3 pods to 54. The height follows from assumed costs."""
     outcome = run("sidecar-memory", {"load.duration": "75s", "load.gracefulStop": "1s"})
     killed_at = findings(outcome)["sidecar-memory"].first_s
     assert min(outcome.timeline["ready_pods"][55 : int(killed_at)]) < 3

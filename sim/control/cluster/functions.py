@@ -57,6 +57,7 @@ class Functions:
     def add(self, revision: RevisionPods) -> Deployed:
         """A fleet for one copy of the revision, with no pods yet."""
         backend = Backend(len(self.all), self._entry)
+        backend.multiplexed = revision.settings.protocol == "h2c"
         fleet = Fleet(self._world, revision.template(backend, self._fleet_of), backend.publish, self.census)
         self.all.append(Deployed(revision.settings, revision.spec, backend, fleet))
         return self.all[-1]

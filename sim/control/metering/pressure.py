@@ -13,7 +13,7 @@ _Place = tuple[str, str]
 """The function in a call to which a request is, or `_FRONT`, and its stage."""
 _FRONT = ""
 
-_IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down")
+_IN_A_WORKER = ("service", "pod-cpu", "pod-cpu-limit", "host-cpu", "pod-down", "pod-streams")
 _ON_A_CONNECTION = (
     *_IN_A_WORKER,
     "batch-fill",
@@ -26,8 +26,15 @@ _ON_A_CONNECTION = (
     "dial",
 )
 _IN_A_BREAKER = (*_ON_A_CONNECTION, "max-conns", "proxy-work", "proxy-cpu", "proxy-cpu-limit")
+_IN_ADMISSION = (
+    "activator-slice", "pod-concurrency", "cold-start", "cluster-pods", "proxy-down", "warm-pool",
+    "concurrency-cap", "executor", "kube-client", "untap-leak",
+)  # fmt: skip
+_AT_THE_GATEWAY = (*_IN_A_BREAKER, *_IN_ADMISSION)
 # The stages that the holder of each kind of slot passes through, outermost slot first.
 _HELD_THROUGH = {
+    "client-streams": (*_AT_THE_GATEWAY, "network", "ingress", "ingress-cpu", "ingress-limit"),
+    "ingress-limit": _AT_THE_GATEWAY,
     "activator-slice": _IN_A_BREAKER,
     "pod-concurrency": _IN_A_BREAKER,
     "max-conns": _ON_A_CONNECTION,

@@ -3,6 +3,7 @@
 from sim.engine.clock import Clock
 from sim.path.core.causes import Cause
 from sim.path.core.job import Job, StageTimes
+from sim.path.core.stream import Stream
 
 
 class Caller(Job):
@@ -12,6 +13,10 @@ class Caller(Job):
         super().__init__(clock, stage_times)
         self.is_orphan = False
         """True for a function's call that goes on although nobody waits for that function any longer."""
+        self.body_kib = 0.0
+
+    def first_byte(self, stream: Stream) -> None:
+        """The next hop has begun a streamed response. `answered` follows at its end."""
 
     def answered(self, failure: Cause | None, cold: bool) -> None:
         """The next hop has responded. `cold` tells that the request waited for a pod to start."""
@@ -27,4 +32,4 @@ class Caller(Job):
 
     def is_awaited(self) -> bool:
         """Whether a client still wants the answer."""
-        return True
+        return not self.is_orphan

@@ -42,6 +42,10 @@ BATCH_QUEUE: Final = 33
 ROLLOUT: Final = 34
 NODE_START: Final = 35
 CLUSTER_GPUS: Final = 36
+INGRESS_CPU: Final = 37
+INGRESS_LIMIT: Final = 38
+CLIENT_STREAMS: Final = 39
+POD_STREAMS: Final = 40
 
 NAMES: Final = (
     "", "network", "client-work", "client-backoff", "proxy-work", "sidecar-work", "service",
@@ -50,4 +54,5 @@ NAMES: Final = (
     "sidecar-cpu-limit", "pod-workers", "pod-cpu", "pod-cpu-limit", "cold-start", "warm-pool",
     "concurrency-cap", "executor", "kube-client", "cluster-pods", "untap-leak", "pod-backlog",
     "batch-fill", "batch-queue", "rollout", "node-start", "cluster-gpus",
+    "ingress-cpu", "ingress-limit", "client-streams", "pod-streams",
 )  # fmt: skip

@@ -19,6 +19,8 @@ from sim.path.pods.callee import Callee
 from sim.path.pods.memory import ContainerMemory
 from sim.path.pods.servers.listener import NO_LIMIT, Listener, ServerSpec
 from sim.path.pods.servers.socket import Socket
+from sim.path.pods.sidecar_pool import SidecarPool
+from sim.path.pods.streaming import StreamPace, StreamSpec
 from sim.path.site import Site
 from sim.schema.function import Function
 
@@ -35,6 +37,8 @@ class Endpoints:
         """The pods that callers believe to be ready, oldest first."""
         self.arrivals: i64 = 0
         self.dialled_as_service = False
+        self.multiplexed = False
+        """Whether the function speaks HTTP/2."""
 
 
 class Peer:
@@ -62,6 +66,9 @@ class PodSpec:
         self.overhead: Draws = streams.durations(f"{name}.overhead", function.overhead)
         self.cpu_cost: Draws = streams.durations(f"{name}.cpu", function.cpu.per_request)
         self.sidecar_cost: Draws = streams.durations(f"{name}.sidecar", function.sidecar.cpu.per_request)
+        self.cpu_per_kib: float = function.cpu.per_kib
+        self.sidecar_per_kib: float = function.sidecar.cpu.per_kib
+        self.stream = StreamSpec(function.stream, streams, f"{name}.stream") if function.stream else None
         waiting = function.service_time.mean + function.overhead.mean + (batch.per_item if batch else 0.0)
         self.waits: bool = waiting > 0 or len(function.calls) > 0
         """Whether a request gives up its thread between reading and responding."""
@@ -69,7 +76,8 @@ class PodSpec:
         self.server = ServerSpec(function, streams.uniform(f"{name}.server"))
         self.queue: i64 = NO_LIMIT if function.queue is None else function.queue
         self.cancel_queued: bool = function.cancel_queued and batch is None
-        self.has_sidecar: bool = function.sidecar.cpu.per_request.mean > 0 or batch is not None
+        sidecar_cost = function.sidecar.cpu.per_request.mean + self.sidecar_per_kib
+        self.has_sidecar: bool = sidecar_cost > 0 or batch is not None
         """If so, callers are connected to the sidecar, which has connections of its own to the server."""
         self.closes_connections = self.server.kind == "gunicorn-sync" and not self.has_sidecar
         is_servers_own = "keep_alive_timeout" not in function.model_fields_set
@@ -109,8 +117,8 @@ class Pod(Server):
         self.breaker_taken: i64 = 0
         self.breaker_queue = WaitQueue()
         self.listener = Listener(spec.server, cpu)
-        self.sidecar_pool = vec[Socket]()
-        """The sidecar's idle connections to the server."""
+        self.sidecar_pool = SidecarPool(self.listener, backend.multiplexed)
+        self.streams = None if spec.stream is None else StreamPace(site.clock, spec.stream)
         self.bypassed = Gauge(site.clock)
         """Requests present that did not come through the proxy."""
         self.callers: dict[Peer, None] = {}
@@ -159,11 +167,15 @@ class Pod(Server):
         self.stalled_until = max(until, self.stalled_until)
         for cpu in self._cpus():
             cpu.stall(until)
+        if self.streams is not None:
+            self.streams.stall(until)
 
     def slow(self, factor: float) -> None:
         self.slowness *= factor
         if self.cpu is not None:
             self.cpu.slow(factor)
+        if self.streams is not None:
+            self.streams.slow(factor)
 
     def cpu_seconds(self) -> float:
         return sum([cpu.used_seconds() for cpu in self._cpus()], 0.0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
-from librt.vecs import append, pop
 from mypy_extensions import i64
 
 from sim.path.core.causes import POD_QUEUE, SIDECAR_QUEUE
@@ -23,6 +22,7 @@ from sim.path.pods.callee import Call
 from sim.path.pods.memory import ContainerMemory
 from sim.path.pods.servers.process import Process
 from sim.path.pods.servers.socket import Socket
+from sim.path.pods.streaming import PodStream
 from sim.path.site import Site
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ _WRITING: Final = 6
 _OVER: Final = 7
 _BATCHED: Final = 8
 _CALLING: Final = 9
+_STREAMING: Final = 10
 
 
 @final
@@ -57,6 +58,8 @@ class Visit(Job):
         """Its connection to the server: the caller's own, or one of the sidecar's."""
         self._process: Process | None = None
         """Set while it has one of that process's workers."""
+        self._stream: PodStream | None = None
+        self._body_kib = 0.0
         self._outbound_cost = 0.0
         self._reused = False
         self._last_used = 0.0
@@ -76,6 +79,7 @@ class Visit(Job):
         self.request = request
         self.pod = pod
         self.counted = request.counted
+        self._body_kib = request.body_kib
         self._bypassed = bypassed
         self._reused = reused
         self._last_used = last_used
@@ -99,13 +103,16 @@ class Visit(Job):
             self._leave_cpu()
         elif step == _CALLING:
             self._go_on_after_call()
+        elif step == _STREAMING:
+            self._respond()
         elif self.request is None and self.pod.spec.cancel_queued:
             self._leave()
         else:
             self._reach_server()
 
     def abandon(self) -> None:
-        """The proxy has closed the connection. Work that has begun goes on."""
+        """The proxy has closed the connection. Work that has begun goes on, but a stream cannot."""
+        self._close_stream()
         self.stop_counting()
         self.request = None
         self._free_sidecar_memory()
@@ -116,6 +123,8 @@ class Visit(Job):
         if step == _TRAVELLING:
             self.clock.cancel(self)
             self._leave()
+        elif step == _STREAMING:
+            self._respond()
         elif step == _QUEUED and (self.pod.spec.cancel_queued or self.queue is self.pod.breaker_queue):
             self.leave_queue()
             self._leave()
@@ -155,20 +164,18 @@ class Visit(Job):
 
     def leave_queue(self) -> None:
         """Leaves whatever it waits for, unless the CPU has it."""
-        socket = self._socket
-        if self._step == _UNACCEPTED and socket is not None:
-            socket.unread = None
-        elif self._step in (_COMPUTING, _WRITING) and self.queue is not None:
+        if self._step in (_COMPUTING, _WRITING) and self.queue is not None:
             self._step = _QUEUED
-        if self._step in (_QUEUED, _BATCHED):
+        if self._step in (_QUEUED, _UNACCEPTED, _BATCHED):
             self.dequeue()
 
     def lose(self) -> None:
         """The pod has died. A visit that is on a CPU leaves when that lets go of it."""
+        self._close_stream()
         self._tell_of_loss()
         if self._call is not None:
             self._call.cancel()
-        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE, _BATCHED, _CALLING):
+        if self._step in (_QUEUED, _UNACCEPTED, _IN_SERVICE, _BATCHED, _CALLING, _STREAMING):
             self.clock.cancel(self)
             self._leave()
 
@@ -217,7 +224,7 @@ class Visit(Job):
         cpu = self.pod.sidecar_cpu
         if cpu is not None:
             self._step = _ON_SIDECAR_CPU
-            cpu.run(self, self.pod.spec.sidecar_cost.next())
+            cpu.run(self, self.pod.spec.sidecar_cost.next() + self.pod.spec.sidecar_per_kib * self._body_kib)
         elif self._step == _QUEUED:
             # Through the clock, or a long queue of rejections would nest.
             self._step = _ON_SIDECAR_CPU
@@ -234,17 +241,12 @@ class Visit(Job):
             return
         socket = self._socket
         if socket is None:
-            if len(pod.sidecar_pool) > 0:
-                pod.sidecar_pool, socket = pop(pod.sidecar_pool)
-            else:
-                socket = Socket()
-                pod.listener.connect(socket)
-            self._socket = socket
+            socket = self._socket = pod.sidecar_pool.take()
         process = socket.process
         if process is None:
             self._step = _UNACCEPTED
             self.enter(POD_BACKLOG)
-            socket.unread = self
+            socket.hold(self)
         elif process.working < process.workers:
             self._take_worker(process)
         elif process.worker_queue.length < pod.spec.queue:
@@ -262,7 +264,7 @@ class Visit(Job):
         if cpu is None:
             self._serve()
             return
-        cost = spec.cpu_cost.next()
+        cost = spec.cpu_cost.next() + spec.cpu_per_kib * self._body_kib
         waits = spec.waits or self.site.service_time is not None
         self._outbound_cost = cost * (1.0 - spec.inbound_share) if waits else 0.0
         self._step = _COMPUTING
@@ -321,7 +323,18 @@ class Visit(Job):
         else:
             self._respond()
 
+    def _close_stream(self) -> None:
+        if self._step == _STREAMING and self._stream is not None:
+            self._stream.close()
+
     def _respond(self) -> None:
+        streams = self.pod.streams
+        if streams is not None and self._step != _STREAMING and self.request is not None:
+            self._step = _STREAMING
+            self.enter(SERVICE)
+            self._stream = streams.open(self)
+            self.request.first_byte(self._stream)
+            return
         self.pod.spec.served += 1
         if not self.is_awaited():
             self.site.wasted += 1
@@ -357,7 +370,7 @@ class Visit(Job):
         socket = self._socket
         self._socket = None
         if socket is not None and pod.spec.has_sidecar:
-            pod.sidecar_pool = append(pod.sidecar_pool, socket)
+            pod.sidecar_pool.give_back(socket)
         process = self._process
         if process is not None:
             self._process = None

@@ -82,6 +82,11 @@ class FissionPlugin(Plugin):
                     else {}
                 ),
             },
+            "timeout": {
+                experiment.key_of(function, "fission.streaming"): {"maxDurationSeconds": 0}
+                for function in experiment.functions
+                if function.stream
+            },
             "untap-leak": {"fission.router.untapLeak": False},
             "kube-client": {"fission.executor.kubeClient": None},
             "executor": {"fission.executor.cacheTime": "0s", "fission.router.rpc.time": "0s"},

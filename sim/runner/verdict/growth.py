@@ -90,7 +90,7 @@ def _work_s(experiment: Experiment, function: Function) -> float:
     """The mean time of one call that never waits."""
     network, cpu = experiment.network, function.cpu.per_request.mean + function.sidecar.cpu.per_request.mean
     trips = network.client_rtt.mean + network.pod_rtt.mean + experiment.proxy.cpu.per_request.mean
-    return trips + function.service_time.mean + function.overhead.mean + cpu
+    return trips + function.service_time.mean + function.overhead.mean + cpu + function.stream_seconds
 
 
 def work_seconds(experiment: Experiment) -> float:
