@@ -1,0 +1,3 @@
+module serverrig
+
+go 1.26
