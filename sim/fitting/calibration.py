@@ -199,6 +199,7 @@ def _calibration(
             "residuals": residuals(solution.figures, solution.held_out_errors),
             "draws": draws,
             "structures": solution.kept,
+            "nextTest": solution.next_test.in_words if solution.next_test else "",
             "replaces": guesses_for(experiment, solution.values),
             "doubts": doubts,
         }

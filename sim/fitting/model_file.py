@@ -68,6 +68,7 @@ def _notes(calibration: Calibration) -> dict[str, Any]:
         "kneeError": written["kneeError"],
         "doubts": written["doubts"],
         "structures": structures,
+        "nextTest": written["nextTest"] if structures[1:] else "",
         "tested": written["tested"],
         "replaces": {key: Commented(value) for key, value in written["replaces"].items()},
     }

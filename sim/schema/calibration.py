@@ -127,6 +127,8 @@ class Calibration(Settings):
     """Joint draws of the fitted values, by dotted key: the nth entries of all the lists go together."""
     structures: tuple[Structure, ...] = ()
     """The explanations that the data cannot tell apart, the model's own first. Answers hold under each."""
+    next_test: str = ""
+    """The test that would tell `structures` apart, or find a limit that no test has reached."""
     replaces: dict[str, JsonValue] = Field(default_factory=dict)
     """The guesses in the file that it was fitted from. A file that still has one gets the fitted value."""
     doubts: tuple[str, ...] = ()

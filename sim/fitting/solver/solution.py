@@ -30,6 +30,10 @@ class NextTest:
     """The part of that setting's interval that it should remove; None if it settles a tie of structures."""
     command: str = ""
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.description}: {self.command}" if self.command else self.description
+
 
 @dataclass(frozen=True)
 class TriedStructure:
