@@ -83,6 +83,12 @@ class Answer(Record):
     model: ModelUsed | None = None
     calibrated: bool | None = None
     """Whether the model was fitted to measurements. None in an answer that was saved without this key."""
+    doubts: list[str] = Field(default_factory=list)
+    """Why the model cannot be trusted, such as tests that it does not reproduce. `warnings` repeats them."""
+    structures: list[str] = Field(default_factory=list)
+    """The limits, in words, that the model's data cannot tell apart. The answer holds under each."""
+    next_test: str = ""
+    """The one test that would settle `structures`, or find a limit that no test has reached."""
     thresholds: list[str]
     """The file's, and any that the search added."""
     sensitivity: list[Sensitivity] = Field(default_factory=list)
@@ -104,6 +110,17 @@ class NextLimit(Record):
     """The settings that took the first limit away."""
 
 
+class Collapse(Record):
+    """Above the capacity, a calm run still holds, but the system does not recover from a hiccup."""
+
+    hiccup: str
+    """In words, such as `a 200 ms pause of one proxy replica`."""
+    calm_capacity: float
+    """The highest rate that holds if nothing disturbs the system."""
+    remedy: dict[str, JsonValue] | None = None
+    """Settings with which it recovers at `calm_capacity` too; None if none of those tried does."""
+
+
 class CapacityPoint(Record):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """The swept keys."""
@@ -113,6 +130,11 @@ class CapacityPoint(Record):
     """Requests a second; 0 if no rate holds. `low` and `predicted_low` hold at the unfavourable bound."""
     bounded: bool = True
     """False if nothing bound, so that `capacity` is only the highest rate tried."""
+    at_least: bool = False
+    """True if the real capacity may be higher: nothing bound, or the model's data reached no limit."""
+    structure: str | None = None
+    """The limit, in words, if one of the model's rival structures sets the capacity, not its own."""
+    collapse: Collapse | None = None
     own_rate: float | None
     """The rate of the file's own load, at its peak."""
     headroom: float | None
@@ -153,6 +175,7 @@ class Reserved(Record):
 
     cpu_cores: float
     memory_gib: float
+    gpus: float = 0.0
     cost: float
 
 
@@ -161,7 +184,7 @@ class Cost(Record):
 
     total: float
     parts: dict[str, Reserved]
-    """`proxy`, `pods`, `sidecars` and `warm pool`."""
+    """`ingress`, `proxy`, `pods`, `sidecars` and `warm pool`."""
     rate: float
     """Requests a second."""
     pods: float

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -61,6 +62,13 @@ class Plugin(ABC):
         """How the pods of one copy of the function follow a constant demand; None if nothing scales them."""
         return function_hpa_scaling(function, function.hpa, demand, "hpa.maxReplicas")
 
+    def rollout_seconds(self, experiment: Experiment, function: Function, pods: int, start_s: float) -> float:
+        """About how long a new revision takes to replace so many pods, each of which starts in `start_s`."""
+        surge, unavailable = function.rollout.max_surge, function.rollout.max_unavailable
+        at_once = math.ceil(pods / 4) if surge is None else surge
+        at_once += pods // 4 if unavailable is None else unavailable
+        return math.ceil(pods / max(at_once, 1)) * start_s
+
     def function_groups(self, experiment: Experiment) -> dict[str, list[str]]:
         """The names of the functions that share a section of settings, by that section's dotted key."""
         return {}
@@ -72,6 +80,10 @@ class Plugin(ABC):
     @abstractmethod
     def relief(self, experiment: Experiment) -> dict[str, Changes]:
         """The settings that take away each of the platform's own bottlenecks."""
+
+    def remedies_for_collapse(self) -> list[Changes]:
+        """Settings of the platform's own that may keep a hiccup from becoming a lasting overload."""
+        return []
 
     @abstractmethod
     def patch(self, change: Change) -> None:

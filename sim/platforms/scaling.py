@@ -31,10 +31,9 @@ class Demand:
     cores: float
 
     @classmethod
-    def on(cls, function: Function, rate: float) -> Demand:
-        cpu = function.cpu.per_request.mean
-        work = function.service_time.mean + function.overhead.mean + cpu
-        return cls(rate, rate * work, rate * (cpu + function.sidecar.cpu.per_request.mean))
+    def on(cls, function: Function, rate: float, concurrency: float) -> Demand:
+        cpu = function.cpu.per_request.mean + function.sidecar.cpu.per_request.mean
+        return cls(rate, concurrency, rate * cpu)
 
     def can_pause_for(self, seconds: float) -> bool:
         """Whether so long may pass without a request."""
@@ -69,9 +68,14 @@ def pods_to_keep_up(function: Function, demand: Demand) -> int:
         cores = cores if server.kind == "threads" else min(cores, server.processes)
         threads = 1 if server.kind == "gunicorn-sync" else server.threads or math.inf
         slots = min(slots, server.processes * threads)
-    return (
-        math.floor(max(demand.rate * function.cpu.per_request.mean / cores, demand.concurrency / slots)) + 1
-    )
+    # Each is the part of a pod's time that one request a second takes up.
+    shares = [function.cpu.per_request.mean / cores]
+    if stream := function.stream:
+        shares.append(stream.chunks * stream.per_active)
+    if batch := function.batch:
+        shares = [(shares[0] + function.service_time.mean) / batch.requests + batch.per_request]
+        slots = math.inf
+    return math.floor(max(demand.rate * max(shares), demand.concurrency / slots)) + 1
 
 
 def hpa_scaling(hpa: Hpa | None, cores: float, request: float, start_s: float, key: str) -> Scaling | None:

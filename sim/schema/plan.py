@@ -1,6 +1,6 @@
 """What `sim plan` may change, what the answer must withstand, and what things cost."""
 
-from typing import Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
@@ -18,6 +18,9 @@ class Stress(Settings):
     """Multiplies the rate, clients, stages, trace or burst of every measured load."""
     replicas_lost: Count = 0
     """Proxy replicas that are missing for the whole run."""
+    deploy: Annotated[str, Field(min_length=1)] | Literal[True] | None = None
+    """Deploy a new revision of the function of this name, or with `true` of every function, while the load
+    stays at its peak."""
     set: dict[str, JsonValue] = Field(default_factory=dict)
     """Any other change, by dotted key, such as a slower function or `events`."""
     thresholds: tuple[ThresholdText, ...] = ()
@@ -25,8 +28,10 @@ class Stress(Settings):
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
-        if self.load_factor == 1 and not self.replicas_lost and not self.set:
-            raise ValueError("this stress changes nothing; write loadFactor: 2, replicasLost: 1 or set")
+        if self.load_factor == 1 and not (self.replicas_lost or self.deploy or self.set):
+            raise ValueError(
+                "this stress changes nothing; write loadFactor: 2, replicasLost: 1, deploy: true or set"
+            )
         return self
 
 
@@ -37,13 +42,15 @@ class Prices(Settings):
     """The price of one core for an hour."""
     memory: Number = Field(default=0.0, ge=0, le=1e12)
     """The price of one GiB for an hour."""
+    gpu: Number | None = Field(default=None, ge=0, le=1e12)
+    """The price of one GPU for an hour. Needed if a function has a `gpu`."""
     currency: str | None = Field(default=None, min_length=1, max_length=20)
     """A label for the costs, such as USD."""
 
     @model_validator(mode="after")
     def _not_free(self) -> Self:
-        if not self.cpu and not self.memory:
-            raise SettingError("cpu", "with both prices at 0 every set-up is free; raise one")
+        if not (self.cpu or self.memory or self.gpu):
+            raise SettingError("cpu", "with every price at 0 every set-up is free; raise one")
         return self
 
 
@@ -54,4 +61,4 @@ class Plan(Settings):
     stresses: tuple[Stress, ...] = Field(default=(), max_length=100)
     """Each is tried on its own, as in `[{loadFactor: 2}, {replicasLost: 1}]`."""
     prices: Prices | None = None
-    """Absent: cost is counted in cores, with 8 GiB of memory as one core."""
+    """Absent: cost is counted in cores, with 8 GiB of memory as one core, and a GPU as 50."""

@@ -75,9 +75,11 @@ def _check_counts(experiment: Experiment) -> None:
     if runs > limits.RUNS:
         problem = f"this makes {runs:,} runs; use fewer points or replications, for at most {limits.RUNS:,}"
         raise provenance.error(("replications",), problem)
-    lengths = [len(values) for values in _tables(experiment)["plan", "vary"].values()]
-    cases = points * math.prod(lengths)
-    if cases > limits.RUNS or sum(lengths) > limits.SWEEP_POINTS:
+    vary = _tables(experiment)["plan", "vary"]
+    # A plan chooses for each function by itself, so those lists do not multiply.
+    own = tuple(f"function.{function.name}." for function in experiment.functions)
+    cases = points * math.prod(len(values) for key, values in vary.items() if not key.startswith(own))
+    if cases > limits.RUNS or sum(map(len, vary.values())) > limits.SWEEP_POINTS:
         problem = f"this makes {cases:,} cases; shorten the lists to make at most {limits.SWEEP_POINTS:,}"
         raise provenance.error(("plan", "vary"), problem)
 

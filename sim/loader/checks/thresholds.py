@@ -12,7 +12,7 @@ from sim.schema.metrics import PLATFORM_METRICS
 from sim.schema.thresholds import Threshold
 from sim.schema.units import parse_duration
 
-_OF_MEMORY = ("oom_kills", "proxy_memory_mib", "proxy_memory_mean_mib")
+_OF_PROXY_MEMORY = ("proxy_memory_mib", "proxy_memory_mean_mib")
 
 
 def why_not_simulated(experiment: Experiment, threshold: Threshold) -> str | None:
@@ -25,11 +25,16 @@ def _not_simulated(experiment: Experiment, threshold: Threshold) -> Iterator[tup
     for platform, metrics in PLATFORM_METRICS.items():
         if platform != experiment.platform:
             yield from dict.fromkeys(metrics, f"only {platform} has it; remove the threshold").items()
-    if proxy.memory.limit is None:
+    memories = [each for one in experiment.functions for each in (one.memory, one.sidecar.memory)]
+    pods_can_be_killed = any(each.limit and each.per_request for each in memories)
+    if not pods_can_be_killed:
+        yield "pod_oom_kills", "no pod's memory can reach a limit; set function.memory.limit and perRequest"
+    if proxy.memory.limit is None and not pods_can_be_killed:
         yield "oom_kills", "the proxy has no memory limit; set proxy.memory.limit"
     if not proxy.memory.per_connection and "per_request" not in proxy.memory.model_fields_set:
         reason = "the model gives no memory to the requests that the proxy holds; set proxy.memory.perRequest"
-        yield from dict.fromkeys(_OF_MEMORY, reason).items()
+        yield from dict.fromkeys(_OF_PROXY_MEMORY, reason).items()
+        yield from () if pods_can_be_killed else [("oom_kills", reason)]
     if proxy.cpu.limit is None:
         yield "proxy_throttled_ratio", "the proxy has no CPU limit; set proxy.cpu.limit"
     if not (
@@ -40,6 +45,9 @@ def _not_simulated(experiment: Experiment, threshold: Threshold) -> Iterator[tup
     cpus = [cpu for function in experiment.functions for cpu in (function.cpu, function.sidecar.cpu)]
     if not any(cpu.per_request.mean or cpu.idle for cpu in cpus):
         yield "pod_cpu_cores", "no function's work costs CPU; set function.cpu.perRequest"
+    if not experiment.gateway:
+        reason = "requests pass no gateway; set ingress.kind"
+        yield from dict.fromkeys(("ingress_cpu_cores", "ingress_replicas_mean"), reason).items()
     named = [load for load in experiment.loads if threshold.scope == "load" and load.name == threshold.owner]
     if loads := named or experiment.loads:
         if not any(load.max_clients for load in loads):

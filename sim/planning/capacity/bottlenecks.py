@@ -19,8 +19,11 @@ _WHATEVER_THE_SETTINGS: dict[str, Changes] = {
     "max-conns": {"proxy.transport.maxConnsPerHost": 0},
     "ports": {"proxy.ports": None},
     "sidecar-cpu-limit": {"function.sidecar.cpu.limit": None},
-    "pod-workers": {"function.workers": None},
     "pod-cpu-limit": {"function.cpu.limit": None},
+    "pod-memory": {"function.memory.limit": None},
+    "sidecar-memory": {"function.sidecar.memory.limit": None},
+    "cluster-gpus": {"cluster.gpus": None},
+    "node-start": {"cluster.maxPods": None, "cluster.gpus": None},
     "cluster-pods": {"cluster.maxPods": None},
     "timeout": {"load.timeout": None},
     "client-streams": {"load.connections": None},
@@ -35,9 +38,34 @@ def _of_functions(experiment: Experiment, key: str, value: Callable[[Function], 
     return {experiment.key_of(function, key): value(function) for function in experiment.functions}
 
 
+def _more_workers(experiment: Experiment) -> Iterator[tuple[str, JsonValue]]:
+    """A server's own threads or processes limit the requests in service, as `workers` does."""
+    yield "function.workers", None
+    for function in experiment.functions:
+        if (server := function.server) and server.threads:
+            yield experiment.key_of(function, "server.threads"), server.threads * _FACTOR
+        elif server and server.kind == "gunicorn-sync":
+            yield experiment.key_of(function, "server.processes"), _more(server.processes)
+
+
+def _of_batchers(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
+    batches = {experiment.key_of(each, "batch"): each.batch for each in experiment.functions if each.batch}
+    yield "batch-fill", {f"{key}.maxLatency": "1ms" for key in batches}
+    larger: Changes = {
+        f"{key}.maxSize": min(each.max_size * _FACTOR, _PLENTY) for key, each in batches.items()
+    }
+    yield "batch-queue", larger | {f"{key}.perItem": "0s" for key, each in batches.items() if each.per_item}
+
+
 def _by_the_settings(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
     yield "proxy-cpu", {"proxy.cpu.cores": _more(experiment.proxy.cpu.cores)}
-    yield "pod-cpu", _of_functions(experiment, "cpu.cores", lambda each: _more(each.cpu.cores))
+    processes: Changes = {
+        experiment.key_of(each, "server.processes"): _more(each.server.processes)
+        for each in experiment.functions
+        if each.server and each.server.kind not in ("go", "threads")  # these use every core as it is
+    }
+    yield "pod-cpu", _of_functions(experiment, "cpu.cores", lambda each: _more(each.cpu.cores)) | processes
+    yield "pod-workers", dict(_more_workers(experiment))
     sidecars = _of_functions(experiment, "sidecar.cpu.cores", lambda each: _more(each.sidecar.cpu.cores))
     yield "sidecar-cpu", sidecars
     yield "client-cpu", {"load.cpu.cores": _more(max(load.cpu.cores for load in experiment.loads))}
@@ -49,7 +77,10 @@ def _by_the_settings(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
         "proxy.transport.disableKeepAlives": False,
     }
     yield "dial", pool
-    yield "cold-start", {"function.startTime": "0s"}
+    yield "pod-backlog", pool | processes
+    yield from _of_batchers(experiment)
+    for name in ("cold-start", "rollout"):
+        yield name, {"function.startTime": "0s"}
     if experiment.ingress and experiment.ingress.service_time:
         yield "ingress", {"ingress.workers": _more(experiment.ingress.workers)}
     if gateway := experiment.gateway:

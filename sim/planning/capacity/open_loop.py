@@ -21,6 +21,8 @@ _RATE_IF_NONE = 100.0
 @dataclass(frozen=True)
 class OpenLoop:
     loads: tuple[Load, ...]
+    written: tuple[Load, ...]
+    """The file's loads, from which `loads` were made."""
     own_rate: float | None
     """The file's own load, in requests a second at its peak."""
     notes: list[str]
@@ -32,12 +34,19 @@ class OpenLoop:
         return busiest(self.loads)
 
     def at(self, experiment: Experiment, rate: float) -> Experiment:
-        """The experiment with these loads, whose measured rates add up to `rate`."""
+        """The experiment with these loads, whose measured rates add up to `rate`.
+
+        What the experiment has changed in the file's loads, such as a timeout, stays changed.
+        """
         factor = rate / self.rate
         loads = [
-            scaled(load, factor) if load.measured and load.burst is None else load for load in self.loads
+            load.model_copy(update={key: value for key, value in new if value != getattr(old, key)})
+            for load, old, new in zip(self.loads, self.written, experiment.loads, strict=True)
         ]
-        changed = with_loads(experiment, loads)
+        changed = with_loads(
+            experiment,
+            [scaled(each, factor) if each.measured and each.burst is None else each for each in loads],
+        )
         return _running(changed) if self.is_warm else changed
 
 
@@ -156,4 +165,4 @@ def open_loop(judge: Judge, experiment: Experiment) -> OpenLoop:
     if len(searched) > 1:
         notes.append("The measured loads rise together in their present mix; a rate is their highest total.")
     is_warm = has_shape and not is_timed and not is_fixed_size(experiment)
-    return OpenLoop(tuple(loads), busiest(loads) if is_known else None, notes, is_warm)
+    return OpenLoop(tuple(loads), experiment.loads, busiest(loads) if is_known else None, notes, is_warm)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from pydantic import JsonValue
 
@@ -10,9 +10,18 @@ from sim.loader import apply, locate, sweep_points
 from sim.loader.checks.questions import as_written
 from sim.planning.capacity.assumptions import capacity_sensitivity
 from sim.planning.capacity.bottlenecks import relief
+from sim.planning.capacity.collapse import remedy_for_collapse
 from sim.planning.capacity.headroom import headroom
 from sim.planning.capacity.open_loop import open_loop
-from sim.planning.results import AS_WRITTEN, Capacity, CapacityPoint, NextLimit, Sensitivity, TriedRate
+from sim.planning.results import (
+    AS_WRITTEN,
+    Capacity,
+    CapacityPoint,
+    Collapse,
+    NextLimit,
+    Sensitivity,
+    TriedRate,
+)
 from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
@@ -23,10 +32,12 @@ from sim.runner import Progress, Runner
 from sim.runner.stats.checks import checks_of
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import run_length
+from sim.runner.traffic.demand import longest_work_s
 from sim.runner.traffic.warm_start import function_scaling
 from sim.runner.traffic.whole_trace import with_whole_traces
-from sim.runner.verdict.growth import work_seconds
 from sim.runner.verdict.judge import Judge
+from sim.runner.verdict.recovery import HICCUP
+from sim.runner.verdict.rivals import described
 from sim.runner.verdict.trial import Trial
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -124,17 +135,16 @@ class _Search:
             _HIGHEST_RATE,
             (_AT_THE_HIGHEST_RATE if self._is_capped() else _AT_THE_HIGHEST_RATE_IF_IT_SCALES)
             / run_length(self._sized(_HIGHEST_RATE, _IN_A_TRIAL)),
-            _MOST_IN_FLIGHT / max(work_seconds(experiment), 1e-3),
+            _MOST_IN_FLIGHT / max(longest_work_s(experiment), 1e-3),
         )
         self._highest = min(max(highest, 4 * own), limits.RATE)
         self._search = RateSearch(self._trial, self._lowest, self._highest)
 
     def answer(self, settings: dict[str, JsonValue]) -> CapacityPoint:
         search, found = self._crossing()
-        lasting = search.through(lambda trial: self._judge.confirmed([trial])[0])
-        does_not_last = bool(found.good and not lasting.at(found.good).holds())
-        if does_not_last:
-            found = lasting.crossing(found.good or 0.0, _OF_A_SOAK)
+        short = found
+        lasting, found, collapse = self._confirmed(search, found)
+        does_not_last = found != short
         binding = self._unmet_demands(search.at(found.good)) if found.good else []
         if binding:
             self.notes.append(
@@ -150,7 +160,7 @@ class _Search:
             if trial.refusal and not found.good:
                 raise locate(self._experiment, trial.refusal)
             binding = binding or trial.breaches
-            is_plain = found.good and trial.telling is trial
+            is_plain = found.good and trial.telling is trial and not trial.fails_for_lack_of_data
             bottleneck, after = self._limits(trial, failing) if is_plain else (blamed(trial), None)
         if found.good:
             self._remark(tried, found.good, bottleneck)
@@ -170,6 +180,9 @@ class _Search:
             holds=self._written.holds(),
             capacity=rate,
             bounded=bool(failing),
+            at_least=bool(rate.value and (not failing or trial.fails_for_lack_of_data)),
+            structure=described(rival[0]) if failing and (rival := trial.failing_rival) else None,
+            collapse=collapse,
             own_rate=self._load.own_rate,
             headroom=room.value,
             peak_capacity=room.peak,
@@ -181,6 +194,30 @@ class _Search:
             next=after,
             trials=[_tried(*pair) for pair in sorted(shown.items())],
         )
+
+    def _confirmed(self, search: RateSearch, found: Crossing) -> tuple[RateSearch, Crossing, Collapse | None]:
+        """The trials with their whole verdicts, and the crossing that is left by soaks and hiccups."""
+
+        def lowered(tested: RateSearch, crossing: Crossing) -> Crossing:
+            is_lower = crossing.good and not tested.at(crossing.good).holds()
+            return tested.crossing(crossing.good or 0.0, _OF_A_SOAK) if is_lower else crossing
+
+        soaked = search.through(lambda trial: self._judge.soaked([trial])[0])
+        calm = lowered(soaked, found)
+        # A hiccup is far quicker to simulate than a soak, so it shows the way alone.
+        disturbed = search.through(lambda trial: self._judge.disturbed([trial])[0])
+        found = lowered(disturbed, calm)
+        confirmed = soaked.through(lambda trial: self._judge.disturbed([trial])[0])
+        confirmed.tried |= soaked.tried | {
+            rate: each for rate, each in disturbed.tried.items() if not each.holds()
+        }
+        if found == calm or not calm.good:
+            return confirmed, found, None
+        remedy = remedy_for_collapse(
+            self._judge, self._experiment, partial(self._sized, calm.good, _IN_A_TRIAL)
+        )
+        collapse = Collapse(hiccup=HICCUP, calm_capacity=calm.rate, remedy=remedy)
+        return confirmed, lowered(confirmed, found), collapse
 
     def sensitivity(self, capacity: float) -> list[Sensitivity]:
         def capacity_of(changed: Experiment) -> float:

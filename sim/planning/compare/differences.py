@@ -78,7 +78,8 @@ def compare(
     )
     for metric in sorted({bar.threshold.metric for bar in bars}.intersection(unjudged)):
         notes.append(f"A side has no data for {metric}, so its bar fails; check the name and the platform.")
-    warnings = [
+    warnings = [f"{side}: {text}" for side, each in zip("AB", (a, b), strict=True) for text in _doubts(each)]
+    warnings += [
         f"{side}: {text}"
         for pair in pairs
         for side, point in zip("AB", pair, strict=True)
@@ -100,6 +101,13 @@ def compare(
         notes=notes,
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+def _doubts(result: Result) -> list[str]:
+    """Why the result's model cannot be trusted."""
+    calibration = result.settings.get("calibration")
+    doubts = calibration.get("doubts") if isinstance(calibration, dict) else None
+    return list(map(str, doubts)) if isinstance(doubts, list) else []
 
 
 def _flat(settings: Mapping[str, JsonValue], prefix: str = "") -> Iterator[tuple[str, JsonValue]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import JsonValue
 
@@ -13,11 +14,17 @@ from sim.loader.merge.validation import ConflictError
 from sim.planning.results import AS_WRITTEN
 from sim.planning.trials.heading import with_thresholds
 from sim.runner.traffic.curves import Curve, multiplied
+from sim.runner.traffic.steady import highest_levels, rates_of, rollout_s, running_at
 from sim.runner.traffic.whole_trace import with_whole_traces
+from sim.runner.verdict.lost_work import FEW_FAILURES
+from sim.runner.verdict.soak import lasting_thresholds
 from sim.schema import limits
 from sim.schema.errors import InputError
+from sim.schema.events import Event
 from sim.schema.experiment import Experiment
 from sim.schema.plan import Plan, Stress
+
+_BEFORE_A_DEPLOYMENT_S, _AFTER_A_ROLLOUT_S = 30.0, 30.0
 
 
 class NoReplicaLeftError(InputError):
@@ -43,7 +50,19 @@ class Condition:
             variant = apply(variant, _without_replicas(variant, stress.replicas_lost))
             if stress.thresholds:
                 variant = apply(variant, {"thresholds": list(stress.thresholds)})
-        return with_whole_traces(with_thresholds(variant))[0]
+        variant = with_whole_traces(with_thresholds(variant))[0]
+        return _deployed_at_peak(variant, stress.deploy) if stress and stress.deploy else variant
+
+
+def _deployed_at_peak(experiment: Experiment, function: str | Literal[True]) -> Experiment:
+    """The system has been serving its peak, and is measured from the deployment until soon after its end."""
+    levels, event = highest_levels(experiment), Event(at=_BEFORE_A_DEPLOYMENT_S, deploy=function)
+    if not any(load.measured and load.name in levels for load in experiment.loads):
+        raise InputError("a burst has no peak to stay at; write a rate, or remove deploy", key="load")
+    length = rollout_s(experiment, event, rates_of(experiment, levels)) + _AFTER_A_ROLLOUT_S
+    running = running_at(experiment, levels, event.at, length)
+    thresholds = tuple(lasting_thresholds(experiment)) or (FEW_FAILURES,)
+    return running.model_copy(update={"events": (event,), "thresholds": thresholds})
 
 
 def _listed(settings: Mapping[str, JsonValue]) -> list[str]:
@@ -54,6 +73,8 @@ def _name(stress: Stress) -> str:
     words = [f"{stress.load_factor:g} times the load"] if stress.load_factor != 1 else []
     if lost := stress.replicas_lost:
         words.append(f"{lost} replica{'s' if lost > 1 else ''} lost")
+    if stress.deploy:
+        words.append(f"a deployment{'' if stress.deploy is True else f' of {stress.deploy}'} at the peak")
     return stress.name or " and ".join(words + _listed(stress.set))
 
 
@@ -100,6 +121,12 @@ def _check(experiment: Experiment, condition: Condition, key: str) -> None:
         apply(stressed, {"thresholds": list(condition.stress.thresholds)})
     except InputError as error:
         raise locate(experiment, InputError(error.problem, key=f"{key}.thresholds")) from None
+    if function := condition.stress.deploy:
+        try:
+            apply(stressed, {"events": [{"at": "0s", "deploy": function}]})
+            _deployed_at_peak(stressed, function)
+        except InputError as error:
+            raise locate(experiment, InputError(error.problem, key=f"{key}.deploy")) from None
     for load in multiplied(stressed, condition.stress.load_factor).loads:
         most = limits.CLIENTS if load.kind in ("clients", "burst") else limits.RATE
         if (load.burst or Curve.of(load).peak) > most:

@@ -13,12 +13,13 @@ from sim.schema.experiment import Experiment
 from sim.schema.function import Function
 from sim.schema.kubernetes import Cpu
 from sim.schema.plan import Prices
+from sim.schema.proxy import Ingress, Proxy
 
 _GIB = 2**30
-_IN_CORES = Prices.model_construct(cpu=1.0, memory=1 / 8)
+_IN_CORES = Prices.model_construct(cpu=1.0, memory=1 / 8, gpu=50.0)
 
 Amount = dict[str, float]
-"""Of each resource, by the name of its price: `cpu` in cores and `memory` in GiB."""
+"""Of each resource, by the name of its price: `cpu` in cores, `memory` in GiB, and `gpu`."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,16 @@ def _replica(experiment: Experiment) -> Amount:
     return {"cpu": _cores(experiment.proxy.cpu), "memory": (memory.request or memory.limit or 0.0) / _GIB}
 
 
+def _gateway(gateway: Ingress) -> Amount:
+    return {"cpu": _cores(gateway.cpu), "memory": (gateway.memory.request or 0.0) / _GIB}
+
+
 def _application(function: Function) -> Amount:
-    return {"cpu": _cores(function.cpu), "memory": (function.memory.request or 0.0) / _GIB}
+    return {
+        "cpu": _cores(function.cpu),
+        "memory": (function.memory.request or 0.0) / _GIB,
+        "gpu": function.gpu,
+    }
 
 
 def _sidecar(function: Function) -> Amount:
@@ -90,15 +99,20 @@ def containers(trial: Trial) -> Iterator[Container]:
     used = {"cpu": value("proxy_cpu_cores") / (replicas or 1.0)}
     used |= {"memory": value("proxy_memory_mean_mib") / 1024} if experiment.proxy.memory.request else {}
     yield Container("proxy", "proxy", replicas, _replica(experiment), used)
+    if gateway := experiment.gateway:
+        gateways = value("ingress_replicas_mean")
+        used = {"cpu": value("ingress_cpu_cores") / (gateways or 1.0)}
+        yield Container("ingress", "ingress", gateways, _gateway(gateway), used)
     for function in experiment.functions:
         name = function.name
         pods = value(f"function.{name}.pod_seconds") / seconds
         served = value(f"function.{name}.goodput") / pods if pods else 0.0
-        for part, key, cpu, requested in (
-            ("pods", "", function.cpu, _application(function)),
-            ("sidecars", "sidecar", function.sidecar.cpu, _sidecar(function)),
+        for part, key, cpu, memory, requested in (
+            ("pods", "", function.cpu, "pod_memory_mean_mib", _application(function)),
+            ("sidecars", "sidecar", function.sidecar.cpu, "sidecar_memory_mean_mib", _sidecar(function)),
         ):
             used = {"cpu": min(cpu.idle + served * cpu.per_request.mean, cpu.usable_cores)}
+            used |= {"memory": value(f"function.{name}.{memory}") / 1024} if requested["memory"] else {}
             yield Container(part, experiment.key_of(function, key).rstrip("."), pods, requested, used, name)
     if warm := value("pool_pod_seconds"):
         yield Container("warm pool", "", warm / seconds, _warm_pools(experiment)[1], {})
@@ -106,7 +120,7 @@ def containers(trial: Trial) -> Iterator[Container]:
 
 def priced(experiment: Experiment, amount: Amount) -> float:
     prices = (experiment.plan and experiment.plan.prices) or _IN_CORES
-    return sum(getattr(prices, name) * quantity for name, quantity in amount.items()) + 0.0
+    return sum((getattr(prices, name) or 0.0) * quantity for name, quantity in amount.items()) + 0.0
 
 
 def tidy(value: float) -> float:
@@ -127,7 +141,12 @@ def cost_of(weighted: Sequence[tuple[float, Trial]]) -> Cost:
                 sums[name] = sums.get(name, 0.0) + weight / whole * amount
             pods += weight / whole * each.count if each.part == "pods" else 0.0
     reserved = {
-        part: Reserved(cpu_cores=tidy(sums["cpu"]), memory_gib=tidy(sums["memory"]), cost=tidy(sums["cost"]))
+        part: Reserved(
+            cpu_cores=tidy(sums["cpu"]),
+            memory_gib=tidy(sums["memory"]),
+            gpus=tidy(sums.get("gpu", 0.0)),
+            cost=tidy(sums["cost"]),
+        )
         for part, sums in parts.items()
         if any(sums.values())
     }
@@ -144,12 +163,18 @@ def cost_by_function(weighted: Sequence[tuple[float, Trial]]) -> dict[str, float
     return dict(costs)
 
 
+def _fewest(hop: Proxy | Ingress) -> int:
+    return min(hop.replicas, hop.hpa.min_replicas) if hop.hpa else hop.replicas
+
+
 def shared_cost(experiment: Experiment) -> float:
-    """The least that the proxy and the warm pools can cost."""
-    proxy = experiment.proxy
-    replicas = min(proxy.replicas, proxy.hpa.min_replicas) if proxy.hpa else proxy.replicas
-    warm, generic = (0, {}) if experiment.cluster.max_pods else _warm_pools(experiment)
-    return replicas * priced(experiment, _replica(experiment)) + warm * priced(experiment, generic)
+    """The least that the ingress, the proxy and the warm pools can cost."""
+    replicas = _fewest(experiment.proxy)
+    warm, generic = (0, {}) if experiment.cluster.is_capped else _warm_pools(experiment)
+    cost = replicas * priced(experiment, _replica(experiment)) + warm * priced(experiment, generic)
+    if gateway := experiment.gateway:
+        cost += _fewest(gateway) * priced(experiment, _gateway(gateway))
+    return cost
 
 
 def least_cost(experiment: Experiment, rates: dict[str, float]) -> float:
@@ -157,7 +182,7 @@ def least_cost(experiment: Experiment, rates: dict[str, float]) -> float:
     if experiment.events:
         return 0.0
     cost, scalings = shared_cost(experiment), function_scaling(experiment, rates)
-    for function in () if experiment.cluster.max_pods else experiment.functions:
+    for function in () if experiment.cluster.is_capped else experiment.functions:
         pods = plugin_for(experiment.platform).fixed_pods(experiment, function)
         if pods is None:
             pods = scalings[function.name].least if function.name in scalings and rates else 0
@@ -175,6 +200,7 @@ def usable_cores(experiment: Experiment) -> tuple[float, float]:
 def requests_of(experiment: Experiment) -> dict[str, float]:
     """What each container reserves, by the dotted key of its resource, such as `proxy.cpu`."""
     amounts = {"proxy.": _replica(experiment)}
+    amounts |= {"ingress.": _gateway(experiment.gateway)} if experiment.gateway else {}
     for function in experiment.functions:
         amounts[experiment.key_of(function, "")] = _application(function)
         amounts[experiment.key_of(function, "sidecar.")] = _sidecar(function)

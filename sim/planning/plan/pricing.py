@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from sim.planning.plan import cost
 from sim.planning.results import Cost
 from sim.planning.trials.traffic import happens_once, is_fixed_size, requests_in_a_run
-from sim.runner.traffic.curves import Curve, is_open_loop, peak_levels, run_length
+from sim.runner.traffic.curves import is_open_loop, run_length
 from sim.runner.traffic.levels import levels_of
+from sim.runner.traffic.steady import highest_levels, rates_of, running_at
 from sim.runner.traffic.warm_start import function_scaling
 from sim.runner.verdict.judge import Judge
 from sim.runner.verdict.trial import Trial
@@ -52,15 +53,6 @@ def usual_levels(experiment: Experiment) -> dict[str, float]:
     return {name: each.usual for name, each in levels_of(experiment).items()}
 
 
-def highest_levels(experiment: Experiment) -> dict[str, float]:
-    loads = [load for load in experiment.loads if load.name in levels_of(experiment)]
-    open_loops = list(filter(is_open_loop, loads))
-    peaks = {load.name: Curve.of(load).peak for load in loads}
-    return peaks | dict(
-        zip((load.name for load in open_loops), peak_levels(open_loops) if open_loops else [], strict=True)
-    )
-
-
 def least_cost(experiment: Experiment) -> float:
     """A lower bound on the cost that `bills` would find."""
     open_loops = {load.name for load in experiment.loads if is_open_loop(load)}
@@ -71,7 +63,7 @@ def least_cost(experiment: Experiment) -> float:
 def settled_at(experiment: Experiment, levels: dict[str, float]) -> Experiment:
     """The experiment under constant loads at these levels, from a warm start and after a warm-up."""
     loads = [load for load in experiment.loads if load.name in levels]
-    rates = {load.name: levels[load.name] if is_open_loop(load) else 1.0 for load in loads}
+    rates = rates_of(experiment, levels)
     scalings = function_scaling(experiment, rates)
     clock = max((each.clock_s for each in scalings.values()), default=_SHORTEST_S)
     clock += max(each.termination.pre_stop + each.termination.quiet_period for each in experiment.functions)
@@ -81,26 +73,9 @@ def settled_at(experiment: Experiment, levels: dict[str, float]) -> Experiment:
         length = min(max(_SHORTEST_S, _REQUESTS_TO_PRICE / rate), _LONGEST_S)
     else:
         warmup, length = clock, 2 * _SHORTEST_S
-    constant = {
-        "stages": (),
-        "trace": None,
-        "requests": None,
-        "start": 0.0,
-        "warm_start": True,
-        "graceful_stop": 0.0,
-    }
-    constant |= {"warmup": warmup, "duration": warmup + length}
-    loads = [
-        load.model_copy(update={**constant, "rate" if is_open_loop(load) else "clients": level})
-        for load in loads
-        for level in [levels[load.name] if is_open_loop(load) else int(levels[load.name])]
-    ]
-    functions = [
-        each.model_copy(update={"pods": None}) if each.name in scalings else each
-        for each in experiment.functions
-    ]
-    update = {"loads": tuple(loads), "functions": tuple(functions), "phases": (), "thresholds": ()}
-    return experiment.model_copy(update=update)
+    running = running_at(experiment, levels, warmup, length)
+    unwatched = tuple(load.model_copy(update={"graceful_stop": 0.0}) for load in running.loads)
+    return running.model_copy(update={"loads": unwatched, "thresholds": ()})
 
 
 def bills(judge: Judge, set_ups: Sequence[Sequence[Experiment]]) -> list[Bill | None]:

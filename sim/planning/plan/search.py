@@ -128,6 +128,10 @@ def _checked(experiment: Experiment) -> Plan:
         if key in ("replications", "seed"):
             problem = f"{key} is no part of a set-up; remove it from plan.vary"
             raise locate(experiment, InputError(problem, key=f"plan.vary.{key}"))
+    prices = experiment.plan.prices
+    if prices and prices.gpu is None and any(function.gpu for function in experiment.functions):
+        problem = "the pods have GPUs, which would count as free; add the price of one, such as gpu: 2.5"
+        raise locate(experiment, InputError(problem, key="plan.prices"))
     return experiment.plan
 
 

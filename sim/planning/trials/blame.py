@@ -6,7 +6,15 @@ from sim.runner.verdict.trial import Trial
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.result import Point
 
-_RELIEVED_BY_PODS = ("pod-", "sidecar-", "activator-slice", "concurrency-cap", "untap-leak", "cold-start")
+_RELIEVED_BY_PODS = (
+    "pod-",
+    "sidecar-",
+    "batch-queue",
+    "activator-slice",
+    "concurrency-cap",
+    "untap-leak",
+    "cold-start",
+)
 
 
 def suspects(trial: Trial) -> list[str]:

@@ -8,7 +8,9 @@ from sim.planning.trials.blame import blamed, ceiling
 from sim.runner import result_of
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.verdict.lost_work import added_thresholds
+from sim.runner.verdict.rivals import open_limits, open_question
 from sim.runner.verdict.trial import Trial
+from sim.schema.calibration import Calibration
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
@@ -46,7 +48,7 @@ def heading(
     experiment: Experiment, notes: Sequence[str], warnings: Sequence[str], sensitivity: Sequence[Sensitivity]
 ) -> Answer:
     result, judged = result_of(experiment, []), with_thresholds(experiment)
-    added = added_thresholds(judged)
+    added, calibration = added_thresholds(judged), experiment.calibration or Calibration()
     if not experiment.thresholds:
         notes = [*notes, "There are no thresholds, so to hold means no failures and no growing queue."]
     if added:
@@ -62,12 +64,15 @@ def heading(
         replications=result.replications,
         model=result.model,
         calibrated=is_calibrated(experiment),
+        doubts=list(calibration.doubts),
+        structures=open_limits(experiment),
+        next_test=calibration.next_test,
         thresholds=[*judged.thresholds, *added],
         sensitivity=list(sensitivity),
         inputs=result.inputs,
         measurements=result.measurements,
         notes=list(dict.fromkeys(notes)),
-        warnings=list(dict.fromkeys([*result.warnings, *warnings])),
+        warnings=list(dict.fromkeys([*result.warnings, *open_question(experiment), *warnings])),
     )
 
 

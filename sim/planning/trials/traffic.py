@@ -6,7 +6,7 @@ from sim.control.drivers.shapes import end_of
 from sim.platforms import plugin_for
 from sim.runner.execution.effort import expected_requests
 from sim.runner.traffic.curves import Curve, is_open_loop, is_shaped, with_loads
-from sim.runner.verdict.growth import work_seconds
+from sim.runner.traffic.demand import longest_work_s
 from sim.runner.verdict.judge import Judge
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
@@ -67,7 +67,7 @@ def resized(experiment: Experiment, fewest: int, most: int) -> Experiment:
     first, rate = experiment.loads[0], busiest(experiment.loads)
     if not rate or first.length is None or any(_ties_to_length(experiment)):
         return experiment
-    window, warmup, work = first.length - first.warmup, first.warmup, work_seconds(experiment)
+    window, warmup, work = first.length - first.warmup, first.warmup, longest_work_s(experiment)
     has_windows = any(Threshold.parse(text).scope == "window" for text in experiment.thresholds)
     if rate * window < fewest and not has_windows:
         window = max(window, min(fewest / rate, _LONGEST_WINDOW))

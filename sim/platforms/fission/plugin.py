@@ -89,12 +89,19 @@ class FissionPlugin(Plugin):
             },
             "untap-leak": {"fission.router.untapLeak": False},
             "kube-client": {"fission.executor.kubeClient": None},
-            "executor": {"fission.executor.cacheTime": "0s", "fission.router.rpc.time": "0s"},
+            "executor": {
+                "fission.executor.cacheTime": "0s",
+                "fission.router.rpc.time": "0s",
+                "fission.executor.cpu.perRequest": "0s",
+            },
             "concurrency-cap": {
                 "function.fission.concurrency": limits.PODS,
                 "fission.executor.maxPendingSpecializations": 0,
             },
         }
+
+    def remedies_for_collapse(self) -> list[Changes]:
+        return [{"fission.router.roundTrip.timeout": deadline} for deadline in ("500ms", "5s")]
 
     def patch(self, change: Change) -> None:
         from sim.platforms.fission.patches import patch

@@ -69,6 +69,10 @@ class KnativePlugin(Plugin):
     def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
         return kpa_scaling(Rules.of(experiment.knative, function.knative), function, demand)
 
+    def rollout_seconds(self, experiment: Experiment, function: Function, pods: int, start_s: float) -> float:
+        # Its first pods start before it gets traffic, and the rest only once the autoscaler has seen that.
+        return 2 * start_s + Rules.of(experiment.knative, function.knative).rollout_duration
+
     def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
         return []
 

@@ -137,17 +137,6 @@ def held(load: Load, time: float, level: float, until: float) -> Load:
     return load.model_copy(update={**endless, **kind, "trace": None, "stages": shape})
 
 
-def rates_by_function(experiment: Experiment, rates: dict[str, float]) -> dict[str, float]:
-    """The rate to one copy of each function, given each load's rate. Copies are taken to share it evenly."""
-    copies = {function.name: function.count for function in experiment.functions}
-    spread = sum(rates.get(load.name, 0.0) for load in experiment.loads if load.function is None)
-    found = dict.fromkeys(copies, spread / sum(copies.values()))
-    for load in experiment.loads:
-        if load.function is not None:
-            found[load.function] += rates.get(load.name, 0.0) / copies[load.function]
-    return found
-
-
 def multiplied(experiment: Experiment, factor: float) -> Experiment:
     """The experiment with every measured load `factor` times as large, in the same shape and for as long."""
     return with_loads(

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy
 
 from sim.runner.traffic.curves import Array, Curve, is_open_loop, is_shaped, run_length
+from sim.runner.traffic.demand import has_calls
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load, Trace
 from sim.schema.thresholds import EACH, Threshold, is_mean, is_total
@@ -81,6 +82,7 @@ class _Chooser:
             self._rates[load.function] += numpy.diff(curve.integral(edges)) / self._cell
         self._total: Array = numpy.sum(list(self._rates.values()), axis=0)
         self._chosen: list[Period] = []
+        self._can_run_alone = not has_calls(experiment)
 
     def periods(self) -> list[Period]:
         total = self._total
@@ -94,7 +96,9 @@ class _Chooser:
         for rank, name in enumerate(steepest):
             for reason, score in self._hardness(named[name]):
                 is_shared = rank < _RISES_OF_ONE_FUNCTION and reason == "steepest rise"
-                self._add(f"the {reason} of {name}", score, None if is_shared else name)
+                self._add(
+                    f"the {reason} of {name}", score, name if self._can_run_alone and not is_shared else None
+                )
         return [*self._chosen, *self._typical()]
 
     def _hardness(self, rates: Array) -> Iterator[tuple[str, Array]]:

@@ -15,13 +15,13 @@ import numpy
 
 from sim.runner.stats.checks import Check
 from sim.runner.traffic.curves import Array, is_open_loop
+from sim.runner.traffic.demand import Work, after_rollouts, has_calls, longest_work_s
 from sim.runner.traffic.extension import extended, held_from, last_change
 from sim.runner.traffic.levels import Levels
 from sim.runner.traffic.warm_start import function_scaling
 from sim.runner.verdict.lost_work import MOST_LOST, expects_losses
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
-from sim.schema.function import Function
 from sim.schema.metrics import BOTTLENECKS
 from sim.schema.outcome import Flow, Outcome
 
@@ -86,33 +86,20 @@ class Growth:
         return Check(GROWING + where, room >= 1, 1 / room - 1 if room else math.inf, None, owner, reason)
 
 
-def _work_s(experiment: Experiment, function: Function) -> float:
-    """The mean time of one call that never waits."""
-    network, cpu = experiment.network, function.cpu.per_request.mean + function.sidecar.cpu.per_request.mean
-    trips = network.client_rtt.mean + network.pod_rtt.mean + experiment.proxy.cpu.per_request.mean
-    return trips + function.service_time.mean + function.overhead.mean + cpu + function.stream_seconds
-
-
-def work_seconds(experiment: Experiment) -> float:
-    """The mean time of a request to the slowest function, if it never waits."""
-    calls = max(load.calls for load in experiment.loads)
-    return calls * max(_work_s(experiment, function) for function in experiment.functions)
-
-
 def long_queues(
     experiment: Experiment, levels: Mapping[str, Levels], outcomes: Sequence[Outcome]
 ) -> list[Queue]:
     """The queues in which so many requests wait that they may be saturated."""
     if not any(ms for each in outcomes for stage, ms in each.stages_ms.items() if stage in BOTTLENECKS):
         return []
-    work = {function.name: _work_s(experiment, function) for function in experiment.functions}
-    calls = {load.name: load.calls for load in experiment.loads}
+    work, loads = Work(after_rollouts(experiment)), {load.name: load for load in experiment.loads}
     waiting: dict[Queue, float] = defaultdict(float)
     arrivals: dict[Queue, float] = defaultdict(float)
     for outcome in outcomes:
         flows = [flow for flow in outcome.flows if flow.load in levels and levels[flow.load].lasting]
         for flow in flows:
-            queued, arrived = _waiting(flow, levels[flow.load], calls[flow.load] * work[flow.function])
+            work_s = work.request_s(loads[flow.load], flow.function)
+            queued, arrived = _waiting(flow, levels[flow.load], work_s)
             for queue in (Queue(flow.load, flow.function), Queue())[: len(flows)]:
                 waiting[queue] += queued / len(outcomes)
                 arrivals[queue] += arrived / len(outcomes)
@@ -161,13 +148,13 @@ def probes(
     """A function's own queue is probed without the other functions' loads, which would take all the time."""
     by_loads: dict[tuple[str, ...], list[Queue]] = defaultdict(list)
     for queue in queues:
-        function = None if queue.is_shared else queue.function
+        function = None if queue.is_shared or has_calls(experiment) else queue.function
         callers = [load for load in experiment.loads if function in (None, load.function or function)]
         by_loads[tuple(load.name for load in callers)].append(queue)
     open_loops = {load.name for load in experiment.loads if is_open_loop(load) and load.name in levels}
     for names, tested in by_loads.items():
         rates = {name: levels[name].lasting for name in names if name in open_loops}
-        rate, work = sum(rates.values()), work_seconds(experiment)
+        rate, work = sum(rates.values()), longest_work_s(experiment)
         length = max(min(requests / rate, _LONGEST_PROBE_S), _SERVICE_TIMES_IN_A_PROBE * work)
         push = max(_PUSH, 4 / math.sqrt(rate * length))
         # A queue that is stable without more pods needs no wait for them, so only the long probe waits.
@@ -186,7 +173,7 @@ def _scaling_s(experiment: Experiment, rates: dict[str, float], outcomes: Sequen
     counts = {function.name: function.count for function in experiment.functions}
     clocks = [
         scaling.clock_s
-        for name, scaling in function_scaling(experiment, rates).items()
+        for name, scaling in function_scaling(after_rollouts(experiment), rates).items()
         if fmean(each.scopes["function"][name]["pods_final"] or 0 for each in outcomes)
         < counts[name] * (scaling.most or math.inf)
     ]

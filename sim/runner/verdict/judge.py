@@ -12,10 +12,13 @@ from sim.runner.traffic.levels import levels_of
 from sim.runner.traffic.periods import Period, during, has_periods, loads_during, periods_of
 from sim.runner.traffic.warm_start import warmed
 from sim.runner.verdict import growth
+from sim.runner.verdict.recovery import hiccup_for
+from sim.runner.verdict.rivals import rivals_of
 from sim.runner.verdict.simulations import Found, Simulations, stop_rule
 from sim.runner.verdict.soak import soak_for
-from sim.runner.verdict.trial import Lasting, Trial, soak_checks
+from sim.runner.verdict.trial import Lasting, Recovery, Trial, soak_checks
 from sim.runner.verdict.whole_load import combined
+from sim.schema.calibration import Structure
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
@@ -44,6 +47,8 @@ class Judge:
         self._draws: dict[int, tuple[Experiment, list[Experiment]]] = {}
         self._periods: dict[object, tuple[Experiment, list[tuple[Period, list[Load]]]]] = {}
         self._of_periods: set[int] = set()
+        self._unwarmed: dict[int, Experiment] = {}
+        self._rivals: dict[int, tuple[Experiment, list[tuple[Structure, Experiment]]]] = {}
 
     def forget(self) -> None:
         """Frees the outcomes that are kept."""
@@ -51,6 +56,8 @@ class Judge:
         self._replays.clear()
         self._draws.clear()
         self._of_periods.clear()
+        self._unwarmed.clear()
+        self._rivals.clear()
 
     def replays(self, experiment: Experiment) -> list[Replay]:
         """The experiment from a warm start where its load asks for one; or else each of its periods."""
@@ -60,7 +67,9 @@ class Judge:
                 for period, loads in self._periods_of(experiment)
             ]
             self._of_periods |= {id(each.experiment) for each in found}
-            self._replays[id(experiment)] = experiment, found or [Replay(warmed(experiment))]
+            found = found or [Replay(warmed(experiment))]
+            self._unwarmed[id(found[0].experiment)] = experiment
+            self._replays[id(experiment)] = experiment, found
         return self._replays[id(experiment)][1]
 
     def _periods_of(self, experiment: Experiment) -> list[tuple[Period, list[Load]]]:
@@ -145,16 +154,53 @@ class Judge:
         return found
 
     def confirmed(self, trials: Sequence[Trial], side: Side = "mean") -> list[Trial]:
-        """The same trials; those that hold on that side are also tested for slow clocks and for growth."""
-        return self.probed(self.soaked(self.probed(trials, side), side), side)
-
-    def soaked(self, trials: Sequence[Trial], side: Side = "mean") -> list[Trial]:
-        """The same trials; those that hold on that side go on until the slow clocks have run out."""
-        return _in_parts(trials, side, self._soaked, first_only=True)
+        """The same trials; those that hold on that side are also put to every further test."""
+        return self.disturbed(self.soaked(trials, side), side)
 
     def probed(self, trials: Sequence[Trial], side: Side = "mean") -> list[Trial]:
         """The same trials; those that hold on that side, but with long queues, are tested for growth."""
-        return _in_parts(trials, side, self._probed)
+        return self._under_each_structure(trials, side, lambda own: _in_parts(own, side, self._probed))
+
+    def soaked(self, trials: Sequence[Trial], side: Side = "mean") -> list[Trial]:
+        """As `probed`; those that still hold go on until the slow clocks have run out."""
+        soaked = self._under_each_structure(
+            self.probed(trials, side), side, lambda own: _in_parts(own, side, self._soaked, first_only=True)
+        )
+        return self.probed(soaked, side)
+
+    def disturbed(self, trials: Sequence[Trial], side: Side = "mean") -> list[Trial]:
+        """The same trials; those that hold on that side must also recover from a hiccup."""
+        return self._under_each_structure(
+            trials, side, lambda own: _in_parts(own, side, self._disturbed, first_only=True)
+        )
+
+    def recovers(self, experiment: Experiment) -> bool:
+        """Whether it recovers from a hiccup, whatever its thresholds say."""
+        [trial] = self._disturbed(self.measured([experiment], 1))
+        return not trial.refusal and all(check.holds for check in trial.checks_beyond_the_run("mean"))
+
+    def _under_each_structure(
+        self, trials: Sequence[Trial], side: Side, step: Callable[[Sequence[Trial]], list[Trial]]
+    ) -> list[Trial]:
+        """Applies a step to the trials, and for those that then hold, to the trials of their rivals."""
+        done = step(trials)
+        for index, trial in enumerate(done):
+            if (rivals := self._rivals_of(trial.experiment)) and trial.holds(side):
+                measured = [each for _, each in trial.rivals] or self.measured(
+                    [each for _, each in rivals], trial.replications, may_stop=True
+                )
+                structures = [structure for structure, _ in rivals]
+                done[index] = replace(trial, rivals=list(zip(structures, step(measured), strict=True)))
+        return done
+
+    def _rivals_of(self, experiment: Experiment) -> list[tuple[Structure, Experiment]]:
+        """Each gets a warm start of its own, since it may need more pods."""
+        if id(experiment) not in self._rivals:
+            self._rivals[id(experiment)] = (
+                experiment,
+                rivals_of(self._unwarmed.get(id(experiment), experiment)),
+            )
+        return self._rivals[id(experiment)][1]
 
     def predicted(self, trials: Sequence[Trial]) -> list[Trial]:
         """The same trials, with intervals that include a calibrated model's parameter and residual error."""
@@ -198,6 +244,21 @@ class Judge:
             else:
                 done.append(replace(trial, lasting=trial.lasting or Lasting(checks)))
         return done
+
+    def _disturbed(self, trials: Sequence[Trial]) -> list[Trial]:
+        hiccups = [None if each.recovery else hiccup_for(each.experiment) for each in trials]
+        groups = [
+            [Run(each.experiment, n, False, self._processes) for n in range(each.replications)]
+            if each
+            else []
+            for each in hiccups
+        ]
+        return [
+            replace(trial, recovery=Recovery([hiccup.check(found)], _trial(hiccup.experiment, found)))
+            if hiccup
+            else trial
+            for trial, hiccup, found in zip(trials, hiccups, self._simulations.outcomes(groups), strict=True)
+        ]
 
     def _probed(self, trials: Sequence[Trial]) -> list[Trial]:
         found = [list(each.growth or ()) for each in trials]
@@ -246,7 +307,8 @@ class Judge:
     def _probed_at_each_draw(self, trials: Sequence[Trial]) -> list[Trial]:
         done = []
         for trial in trials:
-            draws = self.probed([_trial(variant, [found]) for variant, found in trial.draws], "favourable")
+            drawn = [_trial(variant, [found]) for variant, found in trial.draws]
+            draws = _in_parts(drawn, "favourable", self._probed)
             rooms = [0.0 if each.refusal else each.room() for each in draws]
             done.append(
                 replace(trial, room_in_every_draw=min((r for r in rooms if r is not None), default=None))
@@ -279,7 +341,7 @@ def _in_parts(
         else:
             parts[index][place] = parts[index][place][0], trial
     for index, own in parts.items():
-        done[index] = combined(trials[index].experiment, own)
+        done[index] = replace(combined(trials[index].experiment, own), rivals=trials[index].rivals)
     return done
 
 

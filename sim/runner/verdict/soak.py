@@ -9,10 +9,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from sim.runner.stats.checks import Check, rough_duration
-from sim.runner.traffic.curves import is_open_loop, is_shaped, rates_by_function, run_length
+from sim.runner.traffic.curves import is_open_loop, is_shaped, run_length
+from sim.runner.traffic.demand import after_rollouts, demands
 from sim.runner.traffic.extension import extended, held_from, last_change
 from sim.runner.traffic.levels import Levels
-from sim.runner.traffic.warm_start import function_scaling, proxy_scaling
+from sim.runner.traffic.steady import rollout_s
+from sim.runner.traffic.warm_start import function_scaling, replica_scaling
 from sim.schema import limits
 from sim.schema.events import Phase
 from sim.schema.experiment import Experiment
@@ -77,19 +79,25 @@ def slow_clocks(experiment: Experiment, levels: Mapping[str, Levels], point: Poi
     rates = _lasting_rates(experiment, levels, point)
     if not any(rates.get(load.name) for load in experiment.loads if load.measured):
         return
-    demands, counts = (
-        rates_by_function(experiment, rates),
-        {each.name: each.count for each in experiment.functions},
-    )
-    for name, scaling in function_scaling(experiment, rates).items():
-        if demands[name] and point.metric(f"function.{name}.pods_peak").value != counts[name] * scaling.least:
-            yield SlowClock(scaling.clock, scaling.clock_s)
-        if demands[name] and scaling.leaked_after:
-            yield SlowClock("the leak of request slots", scaling.leaked_after / demands[name], is_leak=True)
-    per_request = sum(rates.values()) / (point.metric("rps").value or math.inf)
-    replicas = proxy_scaling(experiment, (point.metric("proxy_cpu_cores").value or 0.0) * per_request)
-    if replicas and point.metric("proxy_replicas_peak").value != replicas.least:
-        yield SlowClock(replicas.clock, replicas.clock_s)
+    deployed = after_rollouts(experiment)
+    asked, counts = demands(deployed, rates), {each.name: each.count for each in experiment.functions}
+    rollouts = [rollout_s(experiment, event, rates) for event in experiment.events if event.deploy]
+    if rollouts:
+        yield SlowClock("the rollout", max(rollouts))
+    for name, scaling in function_scaling(deployed, rates).items():
+        rate, seconds = asked[name].rate, scaling.clock_s + max(rollouts, default=0.0)
+        if rate and point.metric(f"function.{name}.pods_peak").value != counts[name] * scaling.least:
+            yield SlowClock(scaling.clock, seconds)
+        if rate and scaling.leaked_after:
+            yield SlowClock("the leak of request slots", scaling.leaked_after / rate, is_leak=True)
+    growth = sum(rates.values()) / (point.metric("rps").value or math.inf)
+    for hop, cores, count in (
+        (experiment.proxy, "proxy_cpu_cores", "proxy_replicas_peak"),
+        (experiment.gateway, "ingress_cpu_cores", "ingress_replicas_mean"),
+    ):
+        replicas = hop and replica_scaling(hop, (point.metric(cores).value or 0.0) * growth)
+        if replicas and point.metric(count).value != replicas.least:
+            yield SlowClock(replicas.clock, replicas.clock_s)
     ports = experiment.proxy.ports
     if ports and not ports.reuse:
         calls = max(load.calls for load in experiment.loads)

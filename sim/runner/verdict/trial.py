@@ -6,12 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sim.runner.stats.checks import Check, Side, checks_of, rough_duration
+from sim.runner.stats.structures import UNSEEN_LIMIT
 from sim.runner.stats.summary import NOT_STEADY, single_run
 from sim.runner.traffic.curves import run_length
 from sim.runner.traffic.periods import Period
 from sim.runner.verdict.growth import GROWING, Growth, Queue
 from sim.runner.verdict.lost_work import added_thresholds, lost_work
+from sim.runner.verdict.recovery import RECOVERS
+from sim.runner.verdict.rivals import BEYOND_THE_DATA, checks_of_range, open_question, under
 from sim.runner.verdict.soak import SETTLING, Soak
+from sim.schema.calibration import Structure
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
@@ -28,6 +32,14 @@ class Lasting:
     trial: "Trial | None" = None
 
 
+@dataclass(frozen=True)
+class Recovery:
+    """What a hiccup showed. With no `trial`, none was needed."""
+
+    checks: Sequence[Check] = ()
+    trial: "Trial | None" = None
+
+
 @dataclass(frozen=True, eq=False)
 class Trial:
     """What is known so far. `holds` is the verdict once `Judge.confirmed` has had the trial."""
@@ -38,6 +50,9 @@ class Trial:
     growth: Sequence[Growth] | None = None
     """The queues that probes saturated; None before the test for growth."""
     lasting: Lasting | None = None
+    recovery: Recovery | None = None
+    rivals: Sequence[tuple[Structure, "Trial"]] = ()
+    """The same experiment under each other structure that a calibrated model keeps."""
     room_in_every_draw: float | None = None
     """The least `room` at any draw of a calibrated model's values, if one of them is near saturation."""
     refusal: InputError | None = None
@@ -71,7 +86,11 @@ class Trial:
         if any(each.stopped_early for each in self.outcomes):
             side = "mean"  # it fails, and the interval of a part of a run says nothing
         if side not in self._checks:
-            self._checks[side] = [*self._of_point(self.point, side), *self.checks_beyond_the_run(side)]
+            self._checks[side] = [
+                *self._of_point(self.point, side),
+                *checks_of_range(self.experiment, self.point),
+                *self.checks_beyond_the_run(side),
+            ]
         return self._checks[side]
 
     def breaches_in_single_runs(self, tolerance: float) -> Iterator[Check]:
@@ -91,8 +110,11 @@ class Trial:
         return stated + lost_work(self.experiment, self.added, point, side)
 
     def checks_beyond_the_run(self, side: Side) -> list[Check]:
-        """The checks that soaks and probes gave."""
-        checks = [*(self.lasting.checks if self.lasting else ())]
+        """The checks that soaks, probes, hiccups and rival structures gave."""
+        checks = [check for step in (self.lasting, self.recovery) if step for check in step.checks]
+        checks += [
+            under(structure, check) for structure, rival in self.rivals for check in rival.checks(side)
+        ]
         checks += [each.check(self.experiment, each.room * self._doubt(side)) for each in self._growths]
         checks += [check for _, part in self.parts for check in part.checks_beyond_the_run(side)]
         if side == "unfavourable" and (room := self.room_in_every_draw) is not None:
@@ -141,11 +163,26 @@ class Trial:
 
     @property
     def telling(self) -> "Trial":
-        """The trial whose runs show why this one fails: that of a failed soak, or else this one."""
+        """The trial whose runs show why this one fails: a failed soak, hiccup or rival, or else this one."""
         for each in (self, *(part for _, part in self.parts)):
-            if each.lasting and each.lasting.trial and not all(check.holds for check in each.lasting.checks):
-                return each.lasting.trial
-        return self
+            for step in (each.lasting, each.recovery):
+                if step and step.trial and not all(check.holds for check in step.checks):
+                    return step.trial
+        return failing[1].telling if (failing := self.failing_rival) else self
+
+    @property
+    def failing_rival(self) -> "tuple[Structure, Trial] | None":
+        """The rival structure under which it fails worst."""
+        failing = [pair for pair in self.rivals if not pair[1].holds()]
+        return max(failing, key=lambda pair: pair[1].excess(), default=None)
+
+    @property
+    def fails_for_lack_of_data(self) -> bool:
+        """Whether it fails only by a limit that the model assumes, because its data reached none."""
+        unseen = [
+            text.endswith(f" under {UNSEEN_LIMIT}") or text == BEYOND_THE_DATA for text in self.breaches
+        ]
+        return bool(unseen) and all(unseen)
 
     @property
     def worst_period(self) -> "Trial":
@@ -160,12 +197,14 @@ class Trial:
             if check.text not in self.experiment.thresholds:
                 by_text.setdefault(check.text, []).append(check)
         guards = [_guard(checks) for checks in by_text.values() if _is_worth_listing(checks[0])]
-        steady, warnings = point.steady, list(point.warnings)
+        steady, warnings = point.steady, [*point.warnings, *open_question(self.experiment)]
         busiest = self.parts[0][1] if self.parts else self
         if busiest.growth is not None:
             steady = not any(text.startswith(GROWING) for text in self.breaches)
             warnings = [text for text in warnings if text != NOT_STEADY]
             guards += [Verdict(threshold="no queue keeps growing", value=None, holds=True)] if steady else []
+        if busiest.recovery and busiest.recovery.checks and self.telling is self:
+            guards.append(Verdict(threshold=RECOVERS, value=None, holds=True))
         if busiest.lasting and (soak := busiest.lasting.soak) and self.telling is self:
             length = rough_duration(run_length(soak.experiment))
             guards.append(Verdict(threshold=f"it lasts for {length}", value=None, holds=True))

@@ -6,6 +6,7 @@ from sim.runner.stats.checks import time_span, verdict_of
 from sim.runner.stats.intervals import estimate
 from sim.runner.stats.summary import worst_windows_of
 from sim.runner.traffic.periods import Period
+from sim.runner.verdict.rivals import open_question
 from sim.runner.verdict.trial import Trial
 from sim.schema import result
 from sim.schema.experiment import Experiment
@@ -144,7 +145,10 @@ def _warnings(judged: Sequence[Part]) -> list[str]:
     whole = [part for part in judged if not part[0].function]
     busiest = max(whole, key=lambda part: part[1].point.metric("requests").value or 0.0)
     by_text = {
-        text: period for period, trial in (whole[0], busiest) for text in trial.judged_point().warnings
+        text: period
+        for period, trial in (whole[0], busiest)
+        for text in trial.judged_point().warnings
+        if text not in open_question(trial.experiment)
     }
     return [
         f"in {period.reason}, {time_span(period.start_s, period.end_s)}: {text}"
