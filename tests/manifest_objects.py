@@ -24,6 +24,16 @@ def service(name="api", annotations=(), container=(), revision=None, traffic=Non
     return _object("serving.knative.dev/v1", "Service", name, "shop", spec={"template": template} | routes)
 
 
+def inference_service(name="llm", annotations=(), **components):
+    found = _object("serving.kserve.io/v1beta1", "InferenceService", name, "shop", spec=components)
+    return annotated(found, annotations)
+
+
+def annotated(target, annotations):
+    """A copy with these annotations on the object itself."""
+    return target | {"metadata": target["metadata"] | {"annotations": dict(annotations)}} if annotations else target
+
+
 def config_map(name, data):
     return _object("v1", "ConfigMap", name, "knative-serving", data=data)
 

@@ -1,6 +1,7 @@
 """Chooses the platform that a set of manifests is for, and has its plugin turn them into settings."""
 
 from sim.importers.manifests.draft import Draft
+from sim.importers.manifests.gateways import add_gateway
 from sim.importers.manifests.manifest import Manifest
 from sim.platforms import plugin_for
 from sim.schema.experiment import Experiment
@@ -10,10 +11,10 @@ PLAIN_PLATFORM: str = Experiment.model_fields["platform"].default
 """The platform whose functions are plain Deployments."""
 
 _AFFECT_CAPACITY = (
-    *("InferenceService", "ScaledObject", "VerticalPodAutoscaler", "LimitRange"),
+    *("InferenceGraph", "LLMInferenceService", "ScaledObject", "VerticalPodAutoscaler", "LimitRange"),
     *("DaemonSet", "StatefulSet", "Rollout", "Kustomization", "HelmRelease"),
 )
-_FUNCTION_KINDS = ("Service", "Function", "Environment", "Deployment")
+_FUNCTION_KINDS = ("Service", "InferenceService", "Function", "Environment", "Deployment")
 
 
 def _own_platform(manifest: Manifest) -> str | None:
@@ -22,7 +23,7 @@ def _own_platform(manifest: Manifest) -> str | None:
 
 def platform_of(manifests: list[Manifest]) -> str | None:
     """The platform of the first function, or else of the first object that belongs to one."""
-    ordered = sorted(manifests, key=lambda manifest: manifest.kind not in ("Service", "Function"))
+    ordered = sorted(manifests, key=lambda manifest: manifest.kind not in ("Service", "InferenceService", "Function"))
     return next(filter(None, map(_own_platform, ordered)), None)
 
 
@@ -44,5 +45,6 @@ def draft_from(manifests: list[Manifest], platform: str, release: str | None) ->
             if identity in usable:
                 draft.warn(usable[identity], f"it is replaced by the one at {manifest.file}:{manifest.line}")
             usable[identity] = manifest
-    plugin_for(platform).add_to_draft(draft, list(usable.values()))
+    plugin_for(platform).add_to_draft(draft, [each for each in usable.values() if each.tool != "gateway"])
+    add_gateway(draft, [each for each in usable.values() if each.tool == "gateway"])
     return draft

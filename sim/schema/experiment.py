@@ -256,7 +256,8 @@ class Experiment(Settings):
             if metric not in metrics:
                 problem = f"the class {kind} scales on {' or '.join(metrics)}; write one, or change the class"
                 raise SettingError(f"{key}.metric", problem)
-            if metric == "cpu" and not function.cpu.request:
+            bounds = {self.knative_key(function, bound) or 0 for bound in ("min_scale", "max_scale")}
+            if metric == "cpu" and not function.cpu.request and (len(bounds) > 1 or 0 in bounds):
                 raise SettingError(f"{key}.class", "an HPA measures against the request; set cpu.request")
             if metric == "memory" and (self.knative_key(function, "target") or 0) < 1:
                 raise SettingError(f"{key}.metric", "memory has no default target; write target, in MiB")

@@ -11,6 +11,8 @@ from sim.importers.manifests.servers import guess_server
 from sim.loader import load, origin, setting, warnings_of
 
 SIDECAR = "queue.sidecar.serving.knative.dev/"
+HPA_CLASS, ISTIO = "hpa.autoscaling.knative.dev", "istio.ingress.networking.knative.dev"
+ROLLOUT = "serving.knative.dev/rollout-duration"
 NEWDEPLOY = {"ExecutorType": "newdeploy", "MaxScale": 5}
 LIMITED = {"resources": {"limits": {"cpu": "200m", "memory": "1Gi"}}}
 
@@ -123,6 +125,155 @@ CASES = {
         },
         "",
     ),
+    "the three timeouts, HTTP/2 and the first pods": (
+        [
+            k8s.service(
+                annotations={"initial-scale": "4"},
+                container={"ports": [{"name": "h2c", "containerPort": 8080}], **LIMITED},
+                timeoutSeconds=600,
+                responseStartTimeoutSeconds=10,
+                idleTimeoutSeconds=20,
+            )
+        ],
+        {
+            "function.protocol": "h2c",
+            "function.memory.limit": "1Gi",
+            "function.knative": {
+                "initial-scale": 4,
+                "timeoutSeconds": 600,
+                "responseStartTimeoutSeconds": 10,
+                "idleTimeoutSeconds": 20,
+            },
+        },
+        "",
+    ),
+    "the HPA class": (
+        [k8s.service(annotations={"class": HPA_CLASS, "metric": "cpu", "target": "60"}, container=LIMITED)],
+        {"function.knative": {"class": "hpa", "metric": "cpu", "target": 60}},
+        "assumed: function.cpu.perRequest",
+    ),
+    "the HPA class on a custom metric": (
+        [k8s.service(annotations={"class": HPA_CLASS, "metric": "lag", "target": "9"}, container=LIMITED)],
+        {"function.knative": {"class": "hpa"}},
+        "a custom metric is not simulated",
+    ),
+    "the HPA class with no request": (
+        [k8s.service(annotations={"class": HPA_CLASS, "min-scale": "2"})],
+        {"function.knative.max-scale": 2},
+        "it never scales",
+    ),
+    "a split, with the latest revision last": (
+        [k8s.service(traffic=[{"latestRevision": True, "percent": 10}, {"revisionName": "a", "percent": 90}])],
+        {"function.knative.traffic": [90, 10]},
+        "spec.traffic names a",
+    ),
+    "a rollout's duration, on the Service and in the ConfigMap": (
+        [
+            k8s.annotated(k8s.service(), {ROLLOUT: "380s"}),
+            k8s.config_map("config-network", {"rollout-duration": "90"}),
+        ],
+        {"function.knative.rollout-duration": "380s", "knative.rollout-duration": "90s"},
+        "",
+    ),
+    "a rollout's duration in the template": (
+        [k8s.service(annotations={ROLLOUT: "380s"})],
+        {"function.knative": None},
+        "move it to metadata.annotations",
+    ),
+    "the cluster's ingress": (
+        [k8s.config_map("config-network", {"ingress.class": ISTIO})],
+        {"ingress.kind": "istio", "ingress.maxRequests": 0},
+        "",
+    ),
+    "a Service's ingress over the cluster's": (
+        [
+            k8s.annotated(k8s.service(), {"networking.knative.dev/ingress-class": ISTIO}),
+            k8s.config_map("config-network", {"ingress-class": "kourier.ingress.networking.knative.dev"}),
+        ],
+        {"ingress.kind": "istio"},
+        "",
+    ),
+    "another ingress": (
+        [k8s.config_map("config-network", {"ingress-class": "contour.ingress.networking.knative.dev"})],
+        {"ingress.kind": "kourier"},
+        "Kourier stands in",
+    ),
+    "the operator's ingress": (
+        [k8s.knative_serving(ingress={"istio": {"enabled": True}, "kourier": {"enabled": False}})],
+        {"ingress.kind": "istio"},
+        "",
+    ),
+    "the operator's replicas for all": (
+        [k8s.knative_serving(**{"high-availability": {"replicas": 3}})],
+        {"ingress.hpa.minReplicas": 3, "ingress.hpa.maxReplicas": 12},
+        "",
+    ),
+    "a gateway's Deployment and HPA": (
+        [
+            k8s.service(),
+            k8s.deployment("istio-ingressgateway", container=LIMITED),
+            k8s.hpa("istio-ingressgateway", minReplicas=2, maxReplicas=7),
+        ],
+        {"ingress.kind": "istio", "ingress.cpu.limit": "200m", "ingress.replicas": 2},
+        "",
+    ),
+    "an InferenceService's fields": (
+        [
+            k8s.inference_service(
+                predictor={
+                    "maxReplicas": 6,
+                    "scaleTarget": 2,
+                    "containerConcurrency": 4,
+                    "timeout": 600,
+                    "canaryTrafficPercent": 20,
+                    "batcher": {"maxLatency": 500},
+                    "model": {"resources": {"limits": {"cpu": "2", "nvidia.com/gpu": "1"}}},
+                }
+            )
+        ],
+        {
+            "function.name": "llm-predictor",
+            "function.knative": {
+                "class": "kpa",
+                "min-scale": 1,
+                "max-scale": 6,
+                "target": 2,
+                "containerConcurrency": 4,
+                "timeoutSeconds": 600,
+                "responseStartTimeoutSeconds": 600,
+                "traffic": [80, 20],
+            },
+            "function.batch.maxSize": 32,
+            "function.batch.maxLatency": "500ms",
+            "function.gpu": 1,
+            "function.cpu.request": "1000m",
+            "function.cpu.limit": "2000m",
+            "function.memory.request": "2Gi",
+        },
+        "loading the model",
+    ),
+    "a transformer calls its predictor": (
+        [
+            k8s.inference_service(
+                annotations={f"{k8s.AUTOSCALING}target": "5", f"{k8s.AUTOSCALING}min-scale": "3"},
+                predictor={"minReplicas": 0, "annotations": {f"{k8s.AUTOSCALING}target": "2"}, "sklearn": {}},
+                transformer={"containers": [{"args": ["--predictor_request_timeout_seconds=30"]}]},
+            )
+        ],
+        {
+            "function.llm-transformer.calls": [{"function": "llm-predictor", "timeout": "30s"}],
+            "function.llm-transformer.knative.target": 5,
+            "function.llm-transformer.knative.min-scale": 1,
+            "function.llm-predictor.knative.target": 2,
+            "function.llm-predictor.knative.min-scale": 0,
+        },
+        "KServe ignores the annotation min-scale",
+    ),
+    "a misspelt field of a component": (
+        [k8s.inference_service(predictor={"minReplica": 3})],
+        {"function.knative.min-scale": 1},
+        "write spec.predictor.minReplicas",
+    ),
     "an HPA's tolerance": (
         [k8s.hpa("activator", maxReplicas=9, behavior={"scaleUp": {"tolerance": "50m"}})],
         {"proxy.hpa.behavior.scaleUp.tolerance": 0.05, "proxy.hpa.cpuUtilization": 80},
@@ -187,8 +338,8 @@ CASES = {
     ),
     "streaming": (
         [k8s.function(functionTimeout=60, streaming={"maxDurationSeconds": 900})],
-        {"function.fission.functionTimeout": "900s"},
-        "it streams",
+        {"function.fission.streaming": {"idleTimeoutSeconds": 60, "maxDurationSeconds": 900}},
+        "",
     ),
     "a target of 100, and no MinScale": (
         [k8s.function(strategy=NEWDEPLOY | {"TargetCPUPercent": 100}), k8s.environment(**LIMITED)],
@@ -242,7 +393,8 @@ def test_the_main_branch_has_its_own_grace_periods(init):
 @pytest.mark.parametrize(
     "unusable",
     [
-        {"apiVersion": "serving.kserve.io/v1beta1", "kind": "InferenceService", "metadata": {"name": "a"}},
+        k8s.inference_service(),
+        k8s.inference_service(annotations={"serving.kserve.io/deploymentMode": "Standard"}, predictor={"a": 1}),
         k8s.hpa("api", maxReplicas=3, metrics=[{"type": "External"}]),
         k8s.config_map("other", {}),
     ],

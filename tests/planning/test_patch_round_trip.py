@@ -18,9 +18,11 @@ from sim.scaffold.init import Model, new_experiment
 from sim.schema.errors import InputError
 from sim.schema.platforms.fission import FissionFunction
 from sim.schema.platforms.knative import Knative
+from sim.schema.revisions import traffic_at_start
 
 KINDS = {
     "ksvc": "Service",
+    "inferenceservice": "InferenceService",
     "configmap": "ConfigMap",
     "deployment": "Deployment",
     "hpa": "HorizontalPodAutoscaler",
@@ -76,8 +78,12 @@ def patched(objects, patch):
         result = k8s.merge_patch(target, body)
     else:
         _, _, resource, name, _, namespace, _, form, *_ = words
-        identity = (KINDS[resource], {"name": name, "namespace": namespace})
-        [target] = [each for each in objects if (each.get("kind"), each.get("metadata")) == identity]
+        [target] = [
+            each
+            for each in objects
+            if each.get("kind") == KINDS[resource]
+            and (each["metadata"]["name"], each["metadata"]["namespace"]) == (name, namespace)
+        ]
         result = (
             k8s.json_patch(target, body)
             if form == "json"
@@ -111,12 +117,14 @@ def of_knative(experiment, function):
         "activation_scale": max(rules.activation_scale, rules.min_scale),
         "response_start_timeout": min(rules.response_start_timeout, rules.timeout_seconds),
         "probe": cluster.probe_frequency,
+        "traffic": traffic_at_start(experiment, function),
+        "pod": (function.protocol, function.gpu, function.batch),
     }
 
 
 def of_fission(experiment, function):
     own = function.fission or FissionFunction()
-    common = own.executor, own.function_timeout, own.idletimeout, function.termination.pre_stop
+    common = own.executor, own.function_timeout, own.idletimeout, function.termination.pre_stop, own.streaming
     if own.executor == "poolmgr":
         provisioned = own.provisioned_concurrency and own.provisioned_concurrency.target
         return common, own.requests_per_pod, own.warm_pods, own.concurrency_enforcement, provisioned or 0
@@ -126,12 +134,14 @@ def of_fission(experiment, function):
 
 def behaviour(experiment):
     """Everything that the varied keys decide, whichever of two equivalent ways it is written in."""
-    proxy = experiment.proxy
+    proxy, gateway = experiment.proxy, experiment.gateway
     own = {"knative": of_knative, "fission": of_fission}.get(
         experiment.platform, lambda _, f: scale(f.hpa, f.pods)
     )
     return {
         "proxy": (container(proxy), proxy.cpu.cores, scale(proxy.hpa, proxy.replicas), proxy.termination),
+        "gateway": gateway
+        and (gateway.kind, gateway.cpu.request, gateway.cpu.limit, scale(gateway.hpa, gateway.replicas)),
         "idle": proxy.transport.max_idle_conns_per_host or 2,
         "fission": experiment.fission and experiment.fission.model_dump(),
         **{f.name: (container(f), container(f.sidecar), own(experiment, f)) for f in experiment.functions},
@@ -177,14 +187,21 @@ SERVICES = st.builds(
     annotations=ANNOTATIONS,
     container=st.builds(lambda r, named: {"resources": r} | named, RESOURCES, some({"name": ["app"]})),
     revision=st.sampled_from([None, "api-v2"]),
+    traffic=st.sampled_from(
+        [None, [{"latestRevision": True, "percent": 10}, {"revisionName": "api-v1", "percent": 90}]]
+    ),
     containerConcurrency=st.sampled_from([0, 8]),
 )
 ACTIVATOR = {"resources": {"requests": {"cpu": "300m"}, "limits": {"cpu": "1"}}}
+KOURIER = "3scale-kourier-gateway"
 INSTALLATIONS = st.sampled_from(
     [
         [
             k8s.config_map("config-autoscaler", {"stable-window": "45s"}),
             k8s.config_map("config-deployment", {"queueSidecarCPURequest": "50m"}),
+            k8s.config_map("config-network", {"rolloutDuration": "30"}),
+            k8s.deployment(KOURIER, "kourier-system", {"name": "kourier-gateway"}),
+            k8s.hpa(KOURIER, "kourier-system", maxReplicas=10, metrics=[k8s.cpu_metric(100)]),
             k8s.deployment("activator", "knative-serving", ACTIVATOR),
             k8s.hpa("activator", "knative-serving", maxReplicas=20, metrics=[k8s.cpu_metric(100)]),
         ],
@@ -236,7 +253,91 @@ def test_on_knative(service, installation, chosen):
     annotations = template.get("metadata", {}).get("annotations", {})
     assert template["spec"]["containers"][0]["image"] == "example.com/api"
     assert all(isinstance(value, str) for value in annotations.values())
-    assert after == service or "name" not in template.get("metadata", {})
+    assert template == service["spec"]["template"] or "name" not in template.get("metadata", {})
+
+
+ROUTING = {
+    "function.knative.rollout-duration": ["6m20s", None],
+    "function.api.knative.traffic": [[50, 50], None],
+    "function.api.knative.class": ["hpa"],
+    "function.knative.initial-scale": [3],
+    "function.protocol": ["h2c"],
+    "function.gpu": [2],
+    "knative.rollout-duration": ["2m", None],
+    "ingress.replicas": [3],
+    "ingress.cpu.limit": [2],
+    "ingress.cpu.request": ["500m"],
+    "ingress.hpa.cpuUtilization": [60],
+}
+
+
+@QUICK
+@given(SERVICES, INSTALLATIONS, some(ROUTING, 1))
+def test_of_routes_and_the_gateway(service, installation, chosen):
+    check_round_trip("knative-1.23", [service, k8s.service("web"), *installation], chosen)
+
+
+COMPONENTS = some(
+    {
+        "minReplicas": [0, 2],
+        "maxReplicas": [0, 10],
+        "scaleTarget": [4],
+        "scaleMetric": ["rps"],
+        "containerConcurrency": [8],
+        "timeout": [60],
+        "canaryTrafficPercent": [20],
+        "batcher": [{}, {"maxBatchSize": 8, "maxLatency": 50}],
+        "annotations": [{f"{k8s.AUTOSCALING}window": "20s"}, {f"{k8s.AUTOSCALING}target": "3"}],
+    }
+)
+CONTAINERS = st.builds(
+    lambda resources, is_custom: (
+        {"containers": [{"name": "kserve-container", "image": "example.com/llm", "resources": resources}]}
+        if is_custom
+        else {"model": {"modelFormat": {"name": "huggingface"}, "resources": resources}}
+    ),
+    st.sampled_from([{}, {"requests": {"cpu": "500m"}}, {"limits": {"cpu": "4", "nvidia.com/gpu": "1"}}]),
+    st.booleans(),
+)
+SHARED = some(
+    {
+        f"{k8s.AUTOSCALING}target": ["6"],
+        f"{k8s.AUTOSCALING}initialScale": ["2"],
+        f"{SIDECAR}resource-percentage": ["20"],
+        "serving.knative.dev/rollout-duration": ["60s"],
+    }
+)
+PREDICTOR = "function.llm-predictor"
+KSERVE = {
+    **{key: values for key, values in KNATIVE.items() if key.startswith(("function.knative", "knative."))},
+    f"{PREDICTOR}.knative.min-scale": [0, 4],
+    f"{PREDICTOR}.knative.max-scale": [0, 20],
+    f"{PREDICTOR}.knative.target": [2.5, 10, None],
+    f"{PREDICTOR}.knative.metric": ["concurrency", "rps"],
+    f"{PREDICTOR}.knative.initial-scale": [4, None],
+    f"{PREDICTOR}.knative.rollout-duration": ["5m", None],
+    f"{PREDICTOR}.knative.timeoutSeconds": [20, 500],
+    f"{PREDICTOR}.knative.traffic": [[50, 50], None],
+    f"{PREDICTOR}.batch": [None, {"maxSize": 4}],
+    f"{PREDICTOR}.batch.maxLatency": ["20ms"],
+    f"{PREDICTOR}.gpu": [0, 2],
+    f"{PREDICTOR}.protocol": ["h2c"],
+    f"{PREDICTOR}.sidecar.cpu.limit": ["300m"],
+    **resources_of(PREDICTOR),
+}
+
+
+@QUICK
+@given(COMPONENTS, CONTAINERS, st.none() | COMPONENTS, SHARED, INSTALLATIONS, some(KSERVE, 1))
+def test_on_kserve(predictor, serving, transformer, shared, installation, chosen):
+    components = {"predictor": predictor | serving}
+    if transformer is not None:
+        components["transformer"] = transformer | {"containers": [{"image": "example.com/tokenizer"}]}
+    model = k8s.inference_service(annotations=shared, **components)
+    after, *_ = check_round_trip("knative-1.23", [model, *installation], chosen)
+    for component in after["spec"].values():
+        assert all(isinstance(value, str) for value in component.get("annotations", {}).values())
+        assert isinstance(component.get("scaleTarget", 1), int)
 
 
 STRATEGIES = st.sampled_from(
@@ -259,6 +360,7 @@ FISSION = {
     "function.fission.poolsize": [1, 8],
     "function.fission.idletimeout": ["5m", 30],
     "function.fission.functionTimeout": ["10s"],
+    "function.fission.streaming": [{"maxDurationSeconds": 900}],
     "function.fission.minScale": [0, 3],
     "function.fission.maxScale": [None, 8],
     "function.fission.targetCPUPercent": [30, 90, 100],

@@ -1,5 +1,6 @@
 """The settings that manifests state. A draft takes only what the schema accepts, and lists the rest."""
 
+import re
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ RESOURCES = {
     "memory.limit": ("limits", "memory"),
 }
 """The place of each setting in a container's `resources`."""
+GPU = re.compile(r"[\w.-]+/gpu|nvidia\.com/mig-.+|gpu\.intel\.com/\w+")
+"""The names under `resources` that stand for a GPU, or for a slice of one."""
 _MOST_LABELS = 3
 
 
@@ -56,6 +59,8 @@ class Section:
     """The objects that define a function."""
     probe_delay: float = 0.0
     """The seconds before a function's pod is first probed, and so before it can be ready."""
+    model_load: float = 0.0
+    """A guess at the seconds that a model server takes to fetch and load its model."""
     server: ServerGuess | None = None
 
     def __contains__(self, key: str) -> bool:
@@ -154,6 +159,12 @@ class Reader:
             if self.left.get(name) == 0:
                 self.drop(name)
             self.move(name, section, owner + key)
+        if section.schema is Function and not owner:
+            section.covered_by.setdefault("gpu", self.manifest)
+            for bound in (f"{prefix}.requests", f"{prefix}.limits"):
+                for name in self.under(bound):
+                    if GPU.fullmatch(name.removeprefix(f"{bound}.")):
+                        self.move(name, section, "gpu")
 
 
 @dataclass

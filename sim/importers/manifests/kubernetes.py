@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.importers.documents import Object, at, list_at, object_at, text_at
+from sim.importers.manifests.gateway_names import INSTALLED, KIND_OF_DEPLOYMENT
 from sim.importers.manifests.manifest import Manifest, picked
 from sim.importers.manifests.misspellings import stray_fields
 
@@ -21,8 +22,13 @@ def read(document: Object, proxies: Mapping[str, str]) -> Iterator[Manifest]:
             settings["cpuUtilization"] = percent
         settings |= hpa_metrics(list_at(spec, "metrics"))
         warnings = list(stray_fields({"spec": (spec, (*_HPA_FIELDS, "metrics"))}))
-        platform = proxies.get(target.partition("/")[2])
-        yield Manifest("hpa", kind, name, settings, warnings=warnings, scales_proxy_of=platform)
+        deployment = target.partition("/")[2]
+        tool = "gateway" if deployment in KIND_OF_DEPLOYMENT else "hpa"
+        yield Manifest(tool, kind, name, settings, warnings=warnings, scales_proxy_of=proxies.get(deployment))
+    elif kind == "Deployment" and name and name in KIND_OF_DEPLOYMENT:
+        pod = object_at(spec, "template", "spec")
+        container = main_container(pod, INSTALLED[KIND_OF_DEPLOYMENT[name]].container)
+        yield Manifest("gateway", kind, name, picked(spec, "replicas") | picked(container, "resources"))
     elif kind == "Deployment" and name and name in proxies:
         yield Manifest(proxies[name], kind, name, _read_proxy(spec, name))
     elif kind == "Deployment" and name:

@@ -49,9 +49,7 @@ class ServerGuess:
 
 
 def guess_server(container: Object) -> ServerGuess | None:
-    environment = {name: str(value) for name, value in variables(container).items()}
-    line = " ".join(map(str, [*list_at(container, "command"), *list_at(container, "args")]))
-    words = _words(line, environment)
+    words, environment = _command(container)
     image = (text_at(container, "image") or "").partition("@")[0]
     name = image.rpartition("/")[2].partition(":")[0]
     for position, word in enumerate(words):
@@ -66,6 +64,18 @@ def guess_server(container: Object) -> ServerGuess | None:
     clues += [("go", "ko builds its image")] if image.startswith("ko://") else []
     clues += [("gunicorn-sync", "it sets WEB_CONCURRENCY")] if "WEB_CONCURRENCY" in environment else []
     return next((_configured(kind, reason, words, environment) for kind, reason in clues if kind), None)
+
+
+def option_of(container: Object, name: str) -> str | None:
+    """The value of an option in a container's command."""
+    return _option(_command(container)[0], name)
+
+
+def _command(container: Object) -> tuple[list[str], dict[str, str]]:
+    """The words of a container's command, and its environment."""
+    environment = {name: str(value) for name, value in variables(container).items()}
+    line = " ".join(map(str, [*list_at(container, "command"), *list_at(container, "args")]))
+    return _words(line, environment), environment
 
 
 def _words(line: str, environment: dict[str, str]) -> list[str]:

@@ -117,7 +117,10 @@ def add_container(
 
 def start_time(function: Section) -> tuple[str, str]:
     """A guess at the time from creating one of the function's pods to its being ready, and the reason."""
-    reason = "from creating a pod to its being ready; time one of yours"
-    if function.probe_delay:
-        reason = f"{_POD_START_S}s to create a pod, then the probe's initialDelaySeconds; time one of yours"
-    return format_duration(_POD_START_S + function.probe_delay), reason
+    reason = "from creating a pod to its being ready"
+    if function.model_load > function.probe_delay:
+        reason = f"{_POD_START_S}s to create a pod, then a round guess at fetching and loading the model"
+    elif function.probe_delay:
+        reason = f"{_POD_START_S}s to create a pod, then the probe's initialDelaySeconds"
+    seconds = _POD_START_S + max(function.probe_delay, function.model_load)
+    return format_duration(seconds), f"{reason}; time one of yours"

@@ -33,9 +33,10 @@ def with_implied(base: Experiment, settings: Settings) -> Settings:
     implied: dict[str, JsonValue] = {}
     for key, value in settings.items():
         # An HPA would take the replicas back to its own minimum.
-        has_hpa = key == "proxy.replicas" and apply(base, {key: base.proxy.replicas}).proxy.hpa
-        if has_hpa and not any(other.startswith("proxy.hpa") for other in settings):
-            implied["proxy.hpa.minReplicas"] = value
+        owner = key.removesuffix(".replicas") if key in ("proxy.replicas", "ingress.replicas") else ""
+        has_hpa = owner and getattr(apply(base, {key: 1}), owner).hpa
+        if has_hpa and not any(other.startswith(f"{owner}.hpa") for other in settings):
+            implied[f"{owner}.hpa.minReplicas"] = value
         implied |= plugin_for(base.platform).implied_settings(base, manifests, key, value)
     return {**settings, **{key: value for key, value in implied.items() if key not in settings}}
 

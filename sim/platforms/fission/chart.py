@@ -10,6 +10,8 @@ from sim.importers.manifests.manifest import Manifest
 LATEST = 27
 MAIN = LATEST + 1
 """A release is its minor version, and the main branch follows the latest."""
+STREAMING = 26
+"""The first release with `spec.streaming`."""
 _MODELS = {
     10: "fission-1.10",
     25: "fission-1.25",

@@ -7,6 +7,7 @@ from sim.importers.manifests.manifest import Manifest, typed
 from sim.importers.manifests.workloads import NO_REQUEST, add_container, prepare_for_hpa
 from sim.importers.reports import Run
 from sim.platforms.fission import chart, chart_drafting
+from sim.schema.platforms.fission import Streaming
 from sim.schema.platforms.fission_rules import unused_across
 
 _FUNCTION = {
@@ -92,7 +93,9 @@ def _add_function(draft: Draft, manifest: Manifest, environments: list[Manifest]
     reader.move("environment", function, "fission.environment", environment_name)
     _add_hpa_target(draft, reader, function)
     reader.move("hpaBehavior", function, "fission.hpaBehavior", reader.settings.get("hpaBehavior"))
-    _add_streaming(draft, reader, function)
+    if release < chart.STREAMING:
+        reader.refuse(f"{chart.release_name(release)} has no such field", "streaming")
+    _add_streaming(reader, function)
     if function.get("fission.executor") == "container":
         _add_pod(draft, manifest, function)
     elif environment:
@@ -109,7 +112,7 @@ def _add_resources(draft: Draft, reader: Reader, function: Section, is_deploymen
     if not is_deployment:
         reader.skip("poolmgr's pods take their resources from the Environment", "resources")
         return
-    unknown = [key for key in RESOURCES if key not in function.covered_by]
+    unknown = [key for key in (*RESOURCES, "gpu") if key not in function.covered_by]
     reader.move_resources("resources", function)
     for key in unknown:  # the Environment, which is not here, supplies what the Function omits
         if key not in function:
@@ -138,12 +141,14 @@ def _add_hpa_target(draft: Draft, reader: Reader, function: Section) -> None:
     reader.drop("hpaMetrics")
 
 
-def _add_streaming(draft: Draft, reader: Reader, function: Section) -> None:
-    if reader.under("streaming"):
-        longest = reader.left.get("streaming.maxDurationSeconds") or _NEVER
-        reader.move("streaming", function, "fission.functionTimeout", longest)
-        problem = "it streams, so only maxDurationSeconds ends a request; its idle timeout is not simulated"
-        draft.warn(reader.manifest, problem)
+def _add_streaming(reader: Reader, function: Section) -> None:
+    if not reader.under("streaming"):
+        function.cover(reader.manifest, ["fission.streaming"])
+        return
+    reader.drop("streaming.protocol")
+    for name, default in Streaming().model_dump().items():
+        reader.left.setdefault(f"streaming.{name}", default)
+        reader.move(f"streaming.{name}", function, f"fission.streaming.{name}")
 
 
 def _add_pod(draft: Draft, manifest: Manifest, function: Section) -> None:

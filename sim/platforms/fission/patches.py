@@ -16,6 +16,7 @@ from sim.platforms.edits import Edit
 from sim.platforms.fission import chart
 from sim.platforms.fission.chart_patches import ChartEditor
 from sim.platforms.fission.manifests import ENFORCEMENT
+from sim.platforms.gateway_patches import patch_gateway
 from sim.schema.function import Function
 from sim.schema.platforms.fission import FissionFunction
 
@@ -30,6 +31,7 @@ _BEHAVIOR = ("fission.hpaBehavior", "hpa.behavior")
 def patch(change: Change) -> None:
     release = chart.installed_release(change.draft.release, change.draft.manifests)
     ChartEditor(change, release).patch()
+    patch_gateway(change)
     changing = [function for function in change.after.functions if function.name in change.keys]
     for function in changing:
         _patch_environment(change, function)
@@ -162,13 +164,10 @@ def _patch_function(change: Change, function: Function, release: int) -> None:
     for name in _AS_WRITTEN:
         if change.take(function, f"fission.{name}"):
             edit.set(("spec", name), settings.model_dump()[name])
-    is_streaming = edit.get("spec", "streaming") is not None
+    if change.take(function, "fission.streaming"):
+        _patch_streaming(change, function, release)
     for key, path, seconds in (
-        (
-            "functionTimeout",
-            ("spec", "streaming", "maxDurationSeconds") if is_streaming else (),
-            settings.function_timeout,
-        ),
+        ("functionTimeout", (), settings.function_timeout),
         ("idletimeout", (), settings.idletimeout),
         ("specializationTimeout", (*_STRATEGY, "SpecializationTimeout"), settings.specialization_timeout),
     ):
@@ -183,6 +182,17 @@ def _patch_function(change: Change, function: Function, release: int) -> None:
         changed = changed_amounts(change, function, "", change.was(function), function)
         _patch_own_resources(change, function, amounts(function) if is_switched else changed)
         _patch_scale(change, function, is_switched)
+
+
+def _patch_streaming(change: Change, function: Function, release: int) -> None:
+    edit, streaming = _function_edit(change, function), _settings(function).streaming
+    if streaming is None:
+        edit.set(("spec", "streaming"), None)
+    elif release < chart.STREAMING:
+        change.reject(function, "fission.streaming", f"{chart.release_name(release)} has no such field")
+    else:
+        for name, seconds in streaming.model_dump().items():
+            edit.set(("spec", "streaming", name), seconds)
 
 
 def _patch_provisioning(change: Change, function: Function, release: int) -> None:

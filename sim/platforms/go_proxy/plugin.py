@@ -41,7 +41,9 @@ class GoProxyPlugin(Plugin):
 
     def patch(self, change: Change) -> None:
         from sim.platforms.deployment import DeploymentEditor
+        from sim.platforms.gateway_patches import patch_gateway
 
+        patch_gateway(change)
         proxy = DeploymentEditor(change, None, "proxy")
         proxy.patch_container({})
         proxy.patch_scale(change.after.proxy.replicas)

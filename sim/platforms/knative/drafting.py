@@ -1,7 +1,8 @@
 """Turns Knative's manifests into an experiment's settings."""
 
 from sim.importers.documents import object_at
-from sim.importers.manifests.draft import RESOURCES, Draft, Reader, Section
+from sim.importers.manifests.draft import Draft, Reader, Section
+from sim.importers.manifests.gateways import move_gateway_resources
 from sim.importers.manifests.kubernetes import main_container
 from sim.importers.manifests.manifest import Manifest
 from sim.importers.manifests.misspellings import closest
@@ -14,21 +15,18 @@ from sim.importers.manifests.workloads import (
     move_proxy_deployment,
 )
 from sim.platforms.knative import fields
+from sim.platforms.knative.kserve import drafting as kserve
+from sim.platforms.knative.kserve.manifests import KIND as INFERENCE_SERVICE
 from sim.platforms.knative.manifests import REVISION_KINDS, template_of
+from sim.platforms.knative.revision_drafting import add_revision
 from sim.schema.platforms.knative import KnativeRevision
-from sim.schema.units import MIB, format_cpu, format_memory, parse_cpu, parse_memory
+from sim.schema.proxy import GATEWAYS
 
-_SIDECAR_BOUNDS = {
-    "cpu.request": (0.025, 0.1),
-    "cpu.limit": (0.04, 0.5),
-    "memory.request": (50 * MIB, 200 * MIB),
-    "memory.limit": (200 * MIB, 500 * MIB),
-}
-"""What `resource-percentage` can give queue-proxy (pkg/reconciler/revision/resources/resourceboundary.go)."""
 _SIDECAR_DEFAULTS = {"cpu.limit": "1000m", "memory.request": "400Mi", "memory.limit": "800Mi"}
 """What the feature `queueproxy.resource-defaults` gives it (pkg/deployment/config.go)."""
 _ACTIVATOR_TERMINATION = (45, 555)
 _CONFIG_KEYS = [
+    "ingress-class",
     *(key for keys in fields.CONFIG_KEYS.values() for key in keys),
     *(key for keys in fields.DEFAULT_RESOURCES.values() for key in keys.values()),
 ]
@@ -43,22 +41,27 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
         for each in manifests
         if each.kind in REVISION_KINDS
     ]
-    if not services:
+    models = [
+        (draft.read(each), kserve.add_functions(draft, each))
+        for each in manifests
+        if each.kind == INFERENCE_SERVICE and kserve.is_simulated(draft, each, manifests)
+    ]
+    if not draft.functions:
         draft.add_function(None)
     for manifest in sorted(manifests, key=lambda each: each.name != "config-features"):
-        if manifest.kind == "ConfigMap":
+        if manifest.kind == "ConfigMap" and manifest.name in fields.CONFIG_KEYS:
             _add_config(draft, draft.read(manifest))
     for reader, function in services:
         _add_service(draft, reader, function)
+    for reader, components in models:
+        kserve.add(draft, reader, components)
     for manifest in manifests:
         if manifest.kind == "Deployment":
             _add_activator(draft, draft.read(manifest))
     add_proxy_hpas(draft, manifests)
     for manifest in manifests:
         if manifest.kind == "KnativeServing":
-            _add_activator(draft, draft.read(manifest))
-            for name in fields.CONFIG_KEYS:
-                draft.system.cover(manifest, _keys_of(name).values())
+            _add_operator(draft, draft.read(manifest))
     for section in (draft.system, *draft.functions):
         if settings := section.parsed().knative:
             section.mark_without_effect(settings.unused(), "knative.")
@@ -66,50 +69,49 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
 
 def _add_service(draft: Draft, reader: Reader, function: Section) -> None:
     manifest = reader.manifest
-    if str(reader.left.get("class")).startswith("hpa"):
-        reason = "the HPA class is not simulated, so Knative's own autoscaler stands in"
-        reader.refuse(reason, "class", "metric", "target")
-    reader.move_resources("resources", function)
-    _add_sidecar_percentage(reader, function)
-    for key, annotation in fields.SIDECAR_ANNOTATIONS.items():
-        reader.move(f"queue-sidecar.{annotation.partition('/')[2]}", function, f"sidecar.{key}")
-    for key, (annotation, *_) in fields.ANNOTATIONS.items():
-        reader.move(annotation.partition("/")[2], function, f"knative.{key}")
-    if reader.left.get("timeoutSeconds") == 0:
-        reader.drop("timeoutSeconds")  # the webhook replaces it by the default
-    for name in fields.REVISION_FIELDS:
-        reader.move(name, function, f"knative.{name}")
-    _keep_minimum_within_maximum(draft, manifest, function)
+    add_revision(draft, reader, function)
+    if manifest.kind == "Service":
+        reader.move("traffic", function, "knative.traffic")
+        _move_ingress_class(draft, reader, "ingress.class")
     pod = object_at(template_of(manifest.document), "spec")
     add_container(draft, function, manifest, pod, main_container(pod))
 
 
-def _add_sidecar_percentage(reader: Reader, function: Section) -> None:
-    """createQueueResources in pkg/reconciler/revision/resources/queue.go."""
-    name = "queue-sidecar.resource-percentage"
-    percentage = reader.left.get(name)
-    if not isinstance(percentage, int | float) or not 0.1 <= percentage <= 100:
-        reader.refuse("not accepted (write a number from 0.1 to 100)", name)
+def _move_ingress_class(draft: Draft, reader: Reader, name: str) -> None:
+    """A Service's class overrides the cluster's. One run has one gateway, so the first Service decides."""
+    if name not in reader.left:
         return
-    reader.drop(name)
-    for key in RESOURCES:
-        if amount := function.get(key):
-            is_cpu, (least, most) = key.startswith("cpu"), _SIDECAR_BOUNDS[key]
-            share = (parse_cpu if is_cpu else parse_memory)(amount) * percentage / 100
-            bounded = min(max(int(share * 1000 + 1e-6) / 1000, least), most)
-            text = format_cpu(bounded) if is_cpu else format_memory(round(bounded))
-            function.state(f"sidecar.{key}", text, reader.manifest)
+    kind, system = str(reader.left[name]).partition(".")[0], draft.system
+    chosen_by = system.stated_in.get("ingress.kind")
+    if kind not in GATEWAYS:
+        draft.warn(reader.manifest, f"the ingress {kind} is not simulated, so Kourier stands in")
+        kind = "kourier"
+    if chosen_by and chosen_by.kind == "Service" and system.get("ingress.kind") != kind:
+        reader.refuse(f"all Services are simulated behind the ingress of {chosen_by.label}", name)
+    reader.move(name, system, "ingress.kind", kind)
 
 
-def _keep_minimum_within_maximum(draft: Draft, manifest: Manifest, function: Section) -> None:
-    """One bound can come from the ConfigMap and the other from the revision."""
-    least, most = (
-        (function if key in function else draft.system).get(key)
-        for key in ("knative.min-scale", "knative.max-scale")
-    )
-    if isinstance(least, int) and isinstance(most, int) and 0 < most < least:
-        function.state("knative.min-scale", most, manifest)
-        draft.warn(manifest, f"min-scale is {least} and max-scale {most}; the maximum is taken to hold")
+def _add_operator(draft: Draft, reader: Reader) -> None:
+    system, manifest = draft.system, reader.manifest
+    _add_activator(draft, reader)
+    for name in fields.CONFIG_KEYS:
+        system.cover(manifest, _keys_of(name).values())
+    if "ingress.kind" not in system and len(enabled := reader.left.get("ingress", ())) == 1:
+        reader.left["ingress"] = enabled[0]
+        _move_ingress_class(draft, reader, "ingress")
+    reader.drop("ingress")
+    if system.get("ingress.kind") in (None, "kourier"):
+        move_gateway_resources(draft, reader, "kourier.resources")
+        if reader.move("kourier.replicas", system, "ingress.replicas"):
+            replicas = system.get("ingress.replicas")
+            system.state("ingress.hpa.maxReplicas", replicas + fields.KOURIER_HPA_RANGE, manifest)
+            system.state("ingress.hpa.minReplicas", replicas, manifest)
+    else:
+        reader.drop("kourier")
+
+
+
+
 
 
 def _keys_of(config_map: str) -> dict[str, str]:
@@ -118,7 +120,7 @@ def _keys_of(config_map: str) -> dict[str, str]:
 
 def _add_config(draft: Draft, reader: Reader) -> None:
     manifest, config_map = reader.manifest, str(reader.manifest.name)
-    for old, new in fields.LEGACY_CONFIG_KEYS.items() if config_map == "config-deployment" else ():
+    for old, new in fields.LEGACY_CONFIG_KEYS.get(config_map, {}).items():
         if old in reader.left:
             reader.left.setdefault(new, reader.left.pop(old))
     if config_map == "config-features":
@@ -134,6 +136,8 @@ def _add_config(draft: Draft, reader: Reader) -> None:
         reader.drop(name)
     for name, key in _keys_of(config_map).items():
         reader.move(name, draft.system, key)
+    if config_map == "config-network":
+        _move_ingress_class(draft, reader, "ingress-class")
     for name in list(reader.left):
         if config_map == "config-autoscaler" or closest(name, _CONFIG_KEYS):
             reader.refuse("Knative does not read this key from this ConfigMap", name)

@@ -38,6 +38,10 @@ ANNOTATIONS = {
 }
 """The annotations of each key under `knative`. Of two spellings on one revision, the first wins."""
 
+ROLLOUT_DURATION = ("serving.knative.dev/rollout-duration", "serving.knative.dev/rolloutDuration")
+INGRESS_CLASS = ("networking.knative.dev/ingress.class", "networking.knative.dev/ingress-class")
+"""These two are annotations of the Service itself, and not of its template."""
+
 SIDECAR_ANNOTATIONS = {
     "cpu.request": f"{SIDECAR}cpu-resource-request",
     "cpu.limit": f"{SIDECAR}cpu-resource-limit",
@@ -83,6 +87,7 @@ CONFIG_KEYS = {
     ),
     "config-deployment": ("progress-deadline",),
     "config-features": (),
+    "config-network": ("rollout-duration",),
 }
 """The keys of each ConfigMap that are keys under `knative` too."""
 
@@ -103,13 +108,16 @@ DEFAULT_RESOURCES = {
 """For a function's key: the ConfigMap's key that applies where a revision states nothing."""
 
 LEGACY_CONFIG_KEYS = {
-    "progressDeadline": "progress-deadline",
-    "queueSidecarCPURequest": "queue-sidecar-cpu-request",
-    "queueSidecarCPULimit": "queue-sidecar-cpu-limit",
-    "queueSidecarMemoryRequest": "queue-sidecar-memory-request",
-    "queueSidecarMemoryLimit": "queue-sidecar-memory-limit",
+    "config-deployment": {
+        "progressDeadline": "progress-deadline",
+        "queueSidecarCPURequest": "queue-sidecar-cpu-request",
+        "queueSidecarCPULimit": "queue-sidecar-cpu-limit",
+        "queueSidecarMemoryRequest": "queue-sidecar-memory-request",
+        "queueSidecarMemoryLimit": "queue-sidecar-memory-limit",
+    },
+    "config-network": {"rolloutDuration": "rollout-duration", "ingress.class": "ingress-class"},
 }
-"""The older spellings in `config-deployment`, which the newer ones override."""
+"""The older spellings in each ConfigMap, which the newer ones override."""
 
 ACTIVATOR_VARIABLES = {
     "proxy.transport.maxIdleConns": "MAX_IDLE_PROXY_CONNS",
@@ -121,3 +129,4 @@ ACTIVATOR_VARIABLES = {
 # config/core/deployments/activator-hpa.yaml. The operator raises both bounds by the same amount.
 ACTIVATOR_HPA_RANGE = 19
 ACTIVATOR_HPA_TARGET = 100
+KOURIER_HPA_RANGE = 9

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from sim.importers.documents import Object, at, list_at, object_at, objects, text_at
+from sim.importers.manifests.gateway_names import INSTALLED
 from sim.importers.manifests.kubernetes import main_container, variables
 from sim.importers.manifests.manifest import Manifest, picked, typed
-from sim.importers.manifests.misspellings import closest, stray_fields
+from sim.importers.manifests.misspellings import stray_fields
 from sim.platforms.knative import fields
-from sim.schema.platforms.knative import KnativeRevision
+from sim.platforms.knative.annotations import KNOWN, annotated, ignored_annotations, revision_settings
 
 REVISION_KINDS = ("Service", "Configuration", "Revision")
 
-_SIDECAR = [*((name,) for name in fields.SIDECAR_ANNOTATIONS.values()), fields.SIDECAR_PERCENTAGE]
-_KNOWN = [name for spellings in (*fields.ANNOTATIONS.values(), *_SIDECAR) for name in spellings]
 _HOME = "spec.template.metadata.annotations"
 
 
@@ -37,23 +37,11 @@ def template_of(document: Object) -> Object:
     return next((found for key, found in sections if key in ("template", "revisionTemplate")), {})
 
 
-def _annotated(annotations: Object, known: list[tuple[str, ...]]) -> Object:
-    """The values that Knative takes, by the name of each annotation without its prefix."""
-    return {
-        spellings[0].partition("/")[2]: next(iter(found.values()))
-        for spellings in known
-        if (found := picked(annotations, *spellings))
-    }
-
-
 def _read_service(document: Object, kind: str, name: str | None) -> Manifest:
     template = template_of(document)
     spec, annotations = object_at(template, "spec"), object_at(template, "metadata", "annotations")
     container = main_container(spec)
-    settings = _annotated(annotations, list(fields.ANNOTATIONS.values()))
-    settings |= picked(spec, *fields.REVISION_FIELDS) | picked(container, "resources")
-    if sidecar := _annotated(annotations, _SIDECAR):
-        settings["queue-sidecar"] = sidecar
+    settings = revision_settings(annotations, container) | picked(spec, *fields.REVISION_FIELDS)
     sections: dict[str, tuple[Object, tuple[str, ...]]] = {
         "spec": (object_at(document, "spec") if template is not document else {}, ()),
         "spec.template": (template, ()),
@@ -61,43 +49,21 @@ def _read_service(document: Object, kind: str, name: str | None) -> Manifest:
         "spec.template.spec.containers[]": (container, ("resources", "readinessProbe")),
     }
     warnings = [
-        *_ignored_annotations(annotations),
+        *ignored_annotations(annotations),
         *_misplaced(document, annotations),
         *stray_fields(sections),
     ]
     if not spec:
         warnings.append("it has no spec.template.spec, so it may be cut off")
-    warnings += _traffic_elsewhere(document, text_at(template, "metadata", "name"))
-    return Manifest("knative", kind, name, settings, warnings=warnings)
-
-
-def _ignored_annotations(annotations: Object) -> Iterator[str]:
-    for spellings in (*fields.ANNOTATIONS.values(), fields.SIDECAR_PERCENTAGE):
-        if len({str(value) for value in picked(annotations, *spellings).values()}) > 1:
-            yield f"Knative ignores {spellings[1]}, because {spellings[0]} is there too; remove one"
-    for name in annotations:
-        if name in _KNOWN or "ephemeral-storage" in name:
-            continue
-        key = KnativeRevision.canonical_key(name.rpartition("/")[2])
-        if key in fields.ANNOTATIONS and "knative" in name:
-            yield f"Knative ignores the annotation {name}; write {fields.ANNOTATIONS[key][0]}"
-        elif name.startswith(fields.AUTOSCALING) and (home := _other_home(key)):
-            yield f"Knative ignores the annotation {name}; it reads {key} from {home}"
-        elif meant := closest(name, _KNOWN):
-            yield f"Knative ignores the annotation {name}; did you mean {meant}?"
-        elif name.startswith((fields.AUTOSCALING, fields.SIDECAR)):
-            yield f"Knative ignores the annotation {name}"
-
-
-def _other_home(key: str) -> str | None:
-    if key in fields.REVISION_FIELDS:
-        return "spec.template.spec"
-    return next((name for name, keys in fields.CONFIG_KEYS.items() if key in keys), None)
+    manifest = Manifest("knative", kind, name, settings, warnings=warnings)
+    if kind == "Service":
+        _read_route(document, template, manifest)
+    return manifest
 
 
 def _misplaced(document: Object, annotations: Object) -> Iterator[str]:
     for _, section in objects(document):
-        names = [name for name in section if name in _KNOWN or name.startswith(fields.AUTOSCALING)]
+        names = [name for name in section if name in KNOWN or name.startswith(fields.AUTOSCALING)]
         if section is annotations or not names:
             continue
         listed = ", ".join(name.partition("/")[2] for name in names)
@@ -108,10 +74,31 @@ def _misplaced(document: Object, annotations: Object) -> Iterator[str]:
             yield f"Knative ignores {listed} where it stands; move it to {_HOME}"
 
 
-def _traffic_elsewhere(document: Object, revision: str | None) -> Iterator[str]:
-    routes = [route for route in list_at(document, "spec", "traffic") if typed(at(route, "percent"))]
-    if any(text_at(route, "revisionName") not in (None, revision) for route in routes):
-        yield "spec.traffic sends requests to other revisions; only the template's revision is simulated"
+def _read_route(document: Object, template: Object, manifest: Manifest) -> None:
+    of_route = (fields.ROLLOUT_DURATION, fields.INGRESS_CLASS)
+    manifest.settings |= annotated(object_at(document, "metadata", "annotations"), of_route)
+    for name in annotated(object_at(template, "metadata", "annotations"), of_route):
+        manifest.warnings.append(f"Knative ignores {name} in the template; move it to metadata.annotations")
+    traffic = typed(list_at(document, "spec", "traffic"), keep_quoted=True)
+    targets = targets_by_revision(traffic, text_at(template, "metadata", "name"))
+    if len(targets) > 1:
+        percents = [[typed(at(target, "percent")) or 0 for target in own] for own in targets.values()]
+        manifest.settings["traffic"] = [
+            sum(own) if all(isinstance(each, int) for each in own) else own[0] for own in percents
+        ]
+    if named := [name for name in targets if name]:
+        manifest.warnings.append(
+            f"spec.traffic names {', '.join(named[:3])}, which is simulated with the template's settings"
+        )
+
+
+def targets_by_revision(traffic: list[Any], pinned: str | None) -> dict[str | None, list[Object]]:
+    """The entries of `spec.traffic`. Those for the template's own revision come last, under None."""
+    found: dict[str | None, list[Object]] = {}
+    for target in filter(object_at, traffic):
+        name = text_at(target, "revisionName")
+        found.setdefault(None if name == pinned else name, []).append(target)
+    return dict(sorted(found.items(), key=lambda entry: entry[0] is None))
 
 
 def _read_config(name: str, data: Object) -> Manifest:
@@ -123,25 +110,35 @@ def _read_config(name: str, data: Object) -> Manifest:
     return manifest
 
 
-def activator_override(spec: Object) -> tuple[str, Object]:
-    """The list of a KnativeServing in which the activator is, or would be, and its entry there."""
+def workload_override(spec: Object, name: str) -> tuple[str, Object]:
+    """The list of a KnativeServing in which a Deployment is, or would be, and its entry there."""
     for key in ("workloads", "deployments"):
         for workload in list_at(spec, key):
-            if at(workload, "name") == "activator":
+            if at(workload, "name") == name:
                 return key, workload
     return "workloads", {}
 
 
-def _read_operator(spec: Object) -> Iterator[Manifest]:
-    """pkg/reconciler/common/ in knative/operator."""
-    _, workload = activator_override(spec)
+def _read_workload(spec: Object, name: str, container: str) -> Object:
+    _, workload = workload_override(spec, name)
     settings = picked(at(spec, "high-availability"), "replicas") | picked(workload, "replicas")
     for entry in list_at(workload, "resources") or list_at(spec, "resources"):
-        if at(entry, "container") == "activator":
+        if at(entry, "container") == container:
             settings["resources"] = picked(entry, "requests", "limits")
     for entry in list_at(workload, "env"):
-        if at(entry, "container") == "activator":
+        if at(entry, "container") == container:
             settings["env"] = variables(entry, "envVars")
+    return settings
+
+
+def _read_operator(spec: Object) -> Iterator[Manifest]:
+    """pkg/reconciler/common/ in knative/operator."""
+    settings, kourier = _read_workload(spec, "activator", "activator"), INSTALLED["kourier"]
+    ingresses = typed(object_at(spec, "ingress"))
+    if enabled := [name for name in ingresses if at(ingresses, name, "enabled") is True]:
+        settings["ingress"] = enabled
+    if gateway := _read_workload(spec, kourier.deployment, kourier.container):
+        settings["kourier"] = gateway
     yield Manifest("knative", "KnativeServing", "activator", settings)
     config = object_at(spec, "config")
     for name in fields.CONFIG_KEYS:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pydantic import JsonValue
 
 from sim.importers.documents import list_at, object_at
+from sim.importers.manifests.gateway_names import INSTALLED
 from sim.importers.manifests.manifest import Manifest
 from sim.platforms.base import Changes
 from sim.platforms.change import Change
@@ -19,12 +20,16 @@ from sim.platforms.deployment import (
     threads,
 )
 from sim.platforms.edits import Edit, Entry
+from sim.platforms.gateway_patches import SCALE_KEYS, changed_gateway_amounts, patch_gateway
 from sim.platforms.knative import fields, webhook
 from sim.platforms.knative.control.rules import Rules
-from sim.platforms.knative.manifests import activator_override
+from sim.platforms.knative.kserve.manifests import KIND as INFERENCE_SERVICE
+from sim.platforms.knative.kserve.patches import ComponentEditor
+from sim.platforms.knative.manifests import workload_override
 from sim.platforms.knative.service_patches import ServiceEditor
 from sim.schema.experiment import Experiment
 from sim.schema.platforms.knative import KnativeRevision
+from sim.schema.proxy import GATEWAYS, Ingress
 
 _NAMESPACE = "knative-serving"
 _CONFIG_MAP_OF = {
@@ -48,27 +53,33 @@ def patch(change: Change) -> None:
         activator = DeploymentEditor(change, None, "activator", _namespace(change))
         activator.patch_container(fields.ACTIVATOR_VARIABLES)
         activator.patch_scale(change.after.proxy.replicas, is_hpa_installed=True)
+    gateway = change.after.gateway
+    if operator and gateway and gateway.kind == "kourier":
+        _patch_operator_gateway(change, operator, gateway)
+    else:
+        patch_gateway(change)
     for function in change.after.functions:
         if function.name in change.keys or None in change.keys:
-            ServiceEditor(change, function).patch()
+            model = change.manifest(function, INFERENCE_SERVICE)
+            (ComponentEditor(change, function, model) if model else ServiceEditor(change, function)).patch()
 
 
 def implied_settings(base: Experiment, manifests: list[Manifest], key: str, value: JsonValue) -> Changes:
     """What has to change with a key for its value to take effect."""
     varied = base.plan.vary if base.plan else {}
-    if key in ("proxy.replicas", "proxy.hpa.minReplicas") and isinstance(value, int):
-        if any(each.kind == "KnativeServing" for each in manifests):
-            return {
-                "proxy.hpa.minReplicas": value,
-                "proxy.hpa.maxReplicas": value + fields.ACTIVATOR_HPA_RANGE,
-            }
+    kinds, (owner, _, rest) = {each.kind for each in manifests}, key.partition(".")
+    managed = {"proxy": fields.ACTIVATOR_HPA_RANGE}
+    managed |= {"ingress": fields.KOURIER_HPA_RANGE} if base.gateway and base.gateway.kind == "kourier" else {}
+    if owner in managed and rest in ("replicas", "hpa.minReplicas") and isinstance(value, int):
+        if "KnativeServing" in kinds:
+            return {f"{owner}.hpa.minReplicas": value, f"{owner}.hpa.maxReplicas": value + managed[owner]}
     elif key.startswith("function.") and key.endswith(".knative.timeoutSeconds"):
         cut_off = Rules.of(base.knative).response_start_timeout
         is_stated = any(
             f.knative and f.knative.response_start_timeout_seconds is not None for f in base.functions
         )
         is_raised = any(isinstance(each, int) and each > cut_off for each in varied.get(key, [value]))
-        if cut_off and is_raised and not is_stated:
+        if (cut_off and is_raised and not is_stated) or INFERENCE_SERVICE in kinds:  # KServe sets both
             return {key.removesuffix("timeoutSeconds") + "responseStartTimeoutSeconds": value}
     return {}
 
@@ -89,9 +100,8 @@ def _patch_config(change: Change, operator: Manifest | None, config_map: str, ke
     dotted = f"knative.{key}"
     is_changed = change.take(None, dotted)
     # A function's value of a key that has no annotation can only go into the ConfigMap.
-    asking = (
-        [] if key in fields.ANNOTATIONS else [f for f in change.after.functions if change.take(f, dotted)]
-    )
+    has_annotation = key in (*fields.ANNOTATIONS, "rollout-duration")
+    asking = [] if has_annotation else [f for f in change.after.functions if change.take(f, dotted)]
     if not (is_changed or asking):
         return
     value = change.value(None, dotted)
@@ -116,7 +126,12 @@ def _patch_config(change: Change, operator: Manifest | None, config_map: str, ke
             change.edit("ConfigMap", "configmap", config_map, manifest, _namespace(change)),
             ("data",),
         )
+    if key == "rollout-duration" and value is not None:
+        value = Rules.of(cluster).rollout_duration  # this ConfigMap takes bare seconds
     edit.set((*data, key), as_text(value))
+    for old, new in fields.LEGACY_CONFIG_KEYS.get(config_map, {}).items():
+        if new == key and edit.get(*data, old) is not None:
+            edit.set((*data, old), None)
     edit.notes.append(_CLUSTER_WIDE)
 
 
@@ -124,7 +139,7 @@ def _patch_operator(change: Change, operator: Manifest) -> None:
     """The operator undoes any direct edit of the activator (pkg/reconciler/common/ in knative/operator)."""
     edit, proxy = _operator_edit(change, operator), change.after.proxy
     spec = object_at(edit.document, "spec")
-    section, override = activator_override(spec)
+    section, override = workload_override(spec, "activator")
     workload, container = ("spec", section, Entry("activator")), Entry("activator", "container")
     changed = changed_amounts(change, None, "proxy.", change.before.proxy, proxy)
     for key in (key for key, amount in changed.items() if amount is None):
@@ -145,4 +160,19 @@ def _patch_operator(change: Change, operator: Manifest) -> None:
             edit.set((*workload, "replicas"), hpa.min_replicas)
         else:
             problem = "the operator can set only the minimum of the activator's HPA; vary proxy.replicas"
+            change.reject(None, taken[0], problem)
+
+
+def _patch_operator_gateway(change: Change, operator: Manifest, gateway: Ingress) -> None:
+    edit, kourier = _operator_edit(change, operator), INSTALLED["kourier"]
+    section, _ = workload_override(object_at(edit.document, "spec"), kourier.deployment)
+    workload = ("spec", section, Entry(kourier.deployment))
+    resources = (*workload, "resources", Entry(kourier.container, "container"))
+    set_amounts(edit, resources, changed_gateway_amounts(change))
+    if taken := change.take(None, *SCALE_KEYS):
+        hpa, fixed = gateway.hpa, (fields.KOURIER_HPA_RANGE, GATEWAYS["kourier"].cpu_utilization, None)
+        if hpa and (hpa.max_replicas - hpa.min_replicas, hpa.cpu_utilization, hpa.behavior) == fixed:
+            edit.set((*workload, "replicas"), hpa.min_replicas)
+        else:
+            problem = "the operator can set only the minimum of the gateway's HPA; vary ingress.replicas"
             change.reject(None, taken[0], problem)

@@ -107,9 +107,11 @@ class KnativePlugin(Plugin):
         return "knative-1.23"
 
     def read_manifest(self, document: Object) -> Iterator[Manifest]:
-        from sim.platforms.knative.manifests import read
+        from sim.platforms.knative import manifests
+        from sim.platforms.knative.kserve import manifests as kserve
 
-        return read(document)
+        yield from manifests.read(document)
+        yield from kserve.read(document)
 
     def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
         from sim.platforms.knative.drafting import add

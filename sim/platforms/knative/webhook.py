@@ -33,9 +33,12 @@ def rejection(key: str, rules: Rules, cluster: KnativeRevision, deployed: Rules)
         return None if is_allowed else "Knative rejects 0, unless knative.allow-zero-initial-scale is true"
     if key in ("max-scale", "max-scale-limit") and (most := cluster.max_scale_limit or 0):
         return None if 0 < rules.max_scale <= most else f"max-scale-limit admits a max-scale from 1 to {most}"
-    if {"scale-down-delay": rules.scale_down_delay, "progress-deadline": rules.progress_deadline}.get(
-        key, 0
-    ) % 1:
+    durations = {
+        "scale-down-delay": rules.scale_down_delay,
+        "progress-deadline": rules.progress_deadline,
+        "rollout-duration": rules.rollout_duration,
+    }
+    if durations.get(key, 0) % 1:
         return "Knative takes only whole seconds"
     return None
 

@@ -1,0 +1,1 @@
+"""KServe's InferenceService, each component of which becomes a Knative Service."""
