@@ -31,7 +31,11 @@ def inference_service(name="llm", annotations=(), **components):
 
 def annotated(target, annotations):
     """A copy with these annotations on the object itself."""
-    return target | {"metadata": target["metadata"] | {"annotations": dict(annotations)}} if annotations else target
+    return (
+        target | {"metadata": target["metadata"] | {"annotations": dict(annotations)}}
+        if annotations
+        else target
+    )
 
 
 def config_map(name, data):

@@ -23,7 +23,9 @@ def _own_platform(manifest: Manifest) -> str | None:
 
 def platform_of(manifests: list[Manifest]) -> str | None:
     """The platform of the first function, or else of the first object that belongs to one."""
-    ordered = sorted(manifests, key=lambda manifest: manifest.kind not in ("Service", "InferenceService", "Function"))
+    ordered = sorted(
+        manifests, key=lambda manifest: manifest.kind not in ("Service", "InferenceService", "Function")
+    )
     return next(filter(None, map(_own_platform, ordered)), None)
 
 

@@ -18,7 +18,15 @@ _LOOKS_LIKE_ONE = re.compile(
     r"""(?m)^[ -]*+["']?(?:kind|apiVersion)["']?: |"(?:(?:apiVersion|imageTag)": ?"|router": ?\{)"""
     r"|^(?:router|executor|fetcher|imageTag|kubernetesClientQPS):"
 )
-_KINDS_READ = ("Service", "Function", "Environment", "ConfigMap", "Deployment", "HorizontalPodAutoscaler", "InferenceService")
+_KINDS_READ = (
+    "Service",
+    "Function",
+    "Environment",
+    "ConfigMap",
+    "Deployment",
+    "HorizontalPodAutoscaler",
+    "InferenceService",
+)
 
 
 def find_manifests(file: InputFile) -> list[Manifest]:

@@ -41,6 +41,12 @@ def misplaced(*path):
     return service
 
 
+def stated(value):
+    return (
+        {key: each for key, each in value.items() if each is not None} if isinstance(value, dict) else value
+    )
+
+
 def activator(**variables):
     env = [{"name": name, "value": value} for name, value in variables.items()]
     return k8s.deployment("activator", container={"env": env, **LIMITED}, replicas=2)
@@ -163,7 +169,11 @@ CASES = {
         "it never scales",
     ),
     "a split, with the latest revision last": (
-        [k8s.service(traffic=[{"latestRevision": True, "percent": 10}, {"revisionName": "a", "percent": 90}])],
+        [
+            k8s.service(
+                traffic=[{"latestRevision": True, "percent": 10}, {"revisionName": "a", "percent": 90}]
+            )
+        ],
         {"function.knative.traffic": [90, 10]},
         "spec.traffic names a",
     ),
@@ -252,16 +262,15 @@ CASES = {
         },
         "loading the model",
     ),
-    "a transformer calls its predictor": (
+    "an InferenceService's annotations, under a component's own": (
         [
             k8s.inference_service(
                 annotations={f"{k8s.AUTOSCALING}target": "5", f"{k8s.AUTOSCALING}min-scale": "3"},
                 predictor={"minReplicas": 0, "annotations": {f"{k8s.AUTOSCALING}target": "2"}, "sklearn": {}},
-                transformer={"containers": [{"args": ["--predictor_request_timeout_seconds=30"]}]},
+                transformer={"containers": [{"image": "example.com/tokenizer"}]},
             )
         ],
         {
-            "function.llm-transformer.calls": [{"function": "llm-predictor", "timeout": "30s"}],
             "function.llm-transformer.knative.target": 5,
             "function.llm-transformer.knative.min-scale": 1,
             "function.llm-predictor.knative.target": 2,
@@ -373,8 +382,17 @@ CASES = {
 def test_a_manifest_means_what_it_does_upstream(init, case):
     objects, expected, words = CASES[case]
     experiment, said = init(*objects)
-    assert {key: setting(experiment, key) for key in expected} == expected
+    assert {key: stated(setting(experiment, key)) for key in expected} == expected
     assert words in said
+
+
+def test_a_transformer_calls_its_predictor_and_clients_call_the_transformer(init):
+    flags = ["--predictor_request_timeout_seconds=30", "--predictor_request_retries", "2"]
+    components = {"predictor": {"sklearn": {}}, "transformer": {"containers": [{"args": flags}]}}
+    experiment, _ = init(k8s.inference_service(**components))
+    [transformer] = experiment.called_by(experiment.loads[0])
+    [call] = transformer.calls
+    assert (call.function, call.timeout, call.retries.attempts) == ("llm-predictor", 30, 3)
 
 
 def test_a_sound_manifest_draws_no_warning(init):
@@ -394,7 +412,9 @@ def test_the_main_branch_has_its_own_grace_periods(init):
     "unusable",
     [
         k8s.inference_service(),
-        k8s.inference_service(annotations={"serving.kserve.io/deploymentMode": "Standard"}, predictor={"a": 1}),
+        k8s.inference_service(
+            annotations={"serving.kserve.io/deploymentMode": "Standard"}, predictor={"a": 1}
+        ),
         k8s.hpa("api", maxReplicas=3, metrics=[{"type": "External"}]),
         k8s.config_map("other", {}),
     ],

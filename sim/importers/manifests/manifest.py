@@ -21,7 +21,7 @@ class Unquoted(str):
 @dataclass
 class Manifest:
     tool: str
-    """A platform's name, `hpa`, `deployment`, `gateway`, or `kubernetes` for an object that has no bearing."""
+    """A platform's name, `hpa`, `deployment`, `gateway`, or `kubernetes` for an object of no bearing."""
     kind: str
     name: str | None = None
     settings: Object = field(default_factory=dict)

@@ -110,10 +110,6 @@ def _add_operator(draft: Draft, reader: Reader) -> None:
         reader.drop("kourier")
 
 
-
-
-
-
 def _keys_of(config_map: str) -> dict[str, str]:
     return {name: f"knative.{KnativeRevision.canonical_key(name)}" for name in fields.CONFIG_KEYS[config_map]}
 

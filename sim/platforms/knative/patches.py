@@ -69,7 +69,9 @@ def implied_settings(base: Experiment, manifests: list[Manifest], key: str, valu
     varied = base.plan.vary if base.plan else {}
     kinds, (owner, _, rest) = {each.kind for each in manifests}, key.partition(".")
     managed = {"proxy": fields.ACTIVATOR_HPA_RANGE}
-    managed |= {"ingress": fields.KOURIER_HPA_RANGE} if base.gateway and base.gateway.kind == "kourier" else {}
+    managed |= (
+        {"ingress": fields.KOURIER_HPA_RANGE} if base.gateway and base.gateway.kind == "kourier" else {}
+    )
     if owner in managed and rest in ("replicas", "hpa.minReplicas") and isinstance(value, int):
         if "KnativeServing" in kinds:
             return {f"{owner}.hpa.minReplicas": value, f"{owner}.hpa.maxReplicas": value + managed[owner]}

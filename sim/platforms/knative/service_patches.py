@@ -70,7 +70,7 @@ class ServiceEditor:
 
     def _rollout_note(self) -> str:
         pods, duration = self._rules.pods_when_new, self._rules.rollout_duration
-        start = f"This makes a new revision of {self._function.name}, which starts on {pods} pod{'s' * (pods != 1)}"
+        start = f"This makes a new revision, which starts on {pods} pod{'s' * (pods != 1)}"
         if duration:
             return f"{start} and then takes the traffic over {format_duration(duration)}."
         return (
@@ -103,7 +103,7 @@ class ServiceEditor:
         self._annotate_at(("metadata", "annotations"), fields.ROLLOUT_DURATION, text)
 
     def _set_traffic(self, percentages: tuple[int, ...]) -> None:
-        """Only the manifest can name older revisions. Of several entries for one, the first gets its share."""
+        """Only the manifest can name older revisions. Of several entries for one, the first takes all."""
         pinned = text_at(self._edit.document, *_TEMPLATE, "metadata", "name")
         targets = targets_by_revision(list_at(self._edit.document, "spec", "traffic"), pinned)
         if len(percentages) == 1:
@@ -154,7 +154,9 @@ class ServiceEditor:
 
     def _set_key(self, key: str, value: JsonValue) -> None:
         is_class = key == "class" and value is not None
-        self._annotate(fields.ANNOTATIONS[key], f"{value}.autoscaling.knative.dev" if is_class else as_text(value))
+        self._annotate(
+            fields.ANNOTATIONS[key], f"{value}.autoscaling.knative.dev" if is_class else as_text(value)
+        )
 
     def _patch_spec(self, values: dict[str, JsonValue], deployed: Rules) -> None:
         rules = self._rules
@@ -232,7 +234,12 @@ class ServiceEditor:
 
     def _set_gpus(self, path: Path, resources: Object) -> None:
         """Kubernetes wants a limit, and any request to equal it."""
-        stated = [(bound, name) for bound in resources for name in object_at(resources, bound) if GPU.fullmatch(name)]
+        stated = [
+            (bound, name)
+            for bound in resources
+            for name in object_at(resources, bound)
+            if GPU.fullmatch(name)
+        ]
         for bound, name in stated or [("limits", "nvidia.com/gpu")]:
             self._edit.set((*path, bound, name), as_text(self._function.gpu or None))
 

@@ -1,6 +1,6 @@
 """Turns an InferenceService into one function for each component, named as its Knative Service is."""
 
-from sim.importers.documents import Object, at, list_at, object_at
+from sim.importers.documents import Object, list_at, object_at
 from sim.importers.manifests.draft import Draft, Reader, Section
 from sim.importers.manifests.manifest import Manifest, typed
 from sim.importers.manifests.servers import option_of
