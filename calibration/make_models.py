@@ -4,11 +4,10 @@ import sys
 
 from releases import borrowed_costs, value_in_model, with_value
 
-from sim.bundled import bundled
 from sim.files import write_atomically
 from sim.fitting.calibration import fit
 from sim.fitting.model_file import model_text
-from sim.fitting.validate.studies import find_studies
+from sim.fitting.validate.studies import find_studies, model_of
 from sim.loader import load
 from sim.runner import Runner
 
@@ -23,16 +22,17 @@ def pass_on(model):
 def main(names):
     with Runner() as runner:
         for path in (path for study in find_studies(names) for path in study.files):
-            experiment = load(path)
-            if not experiment.fit:
+            if (model := model_of(path)) is None:
                 continue
+            experiment = load(path)
             fitted = fit(experiment, runner, advise=False)
-            write_atomically(bundled("models") / path.name, model_text(fitted, experiment.description))
+            model.parent.mkdir(exist_ok=True)
+            write_atomically(model, model_text(fitted, experiment.description))
             pass_on(path.stem)
             print(f"{path.stem}: {fitted.runs:,} runs", flush=True)
             for key, entry in fitted.values.items():
                 print(f"  {key}: {entry.value} ({entry.low} to {entry.high})")
-            for warning in fitted.warnings:
+            for warning in (*fitted.doubts, *fitted.warnings):
                 print(f"  warning: {warning}")
 
 

@@ -93,13 +93,13 @@ def _fit_to(
     groups = _by_function(tests)
     if experiment.fit or not groups:
         bounds = experiment.fit or sensible_keys(experiment, figures.all)
-        solution = fit_keys(experiment, bounds, figures, runner, counter, advise)
+        solution = fit_keys(experiment, bounds, tests, runner, counter, advise)
     else:
         solution = find_structure(experiment, groups[0], runner, counter)
         for group in groups[1:]:
             solution = _joined(solution, find_structure(solution.experiment, group, runner, counter))
     doubts = list(_unreproduced(solution))
-    calibration = _calibration(experiment, solution, tests, doubts)
+    calibration = _calibration(experiment, solution, doubts)
     return Fit(
         experiment=solution.experiment.model_copy(update={"calibration": calibration}),
         values=solution.values,
@@ -134,6 +134,7 @@ def _joined(first: Solution, second: Solution) -> Solution:
         figures=first.figures + [replace(figure, setup=figure.setup + shift) for figure in second.figures],
         errors=np.concatenate([first.errors, second.errors]),
         held_out_errors=np.concatenate([first.held_out_errors, second.held_out_errors]),
+        tests=first.tests + second.tests,
         warnings=first.warnings + second.warnings,
         next_test=first.next_test or second.next_test,
         kept=(own, *first.kept[1:], *second.kept[1:]),
@@ -156,10 +157,8 @@ def _unreproduced(solution: Solution) -> Iterator[str]:
         error, figure = max(missed, key=lambda pair: abs(pair[0]))
         yield (
             f"the model cannot reproduce {len(missed)} of the tests that it was fitted to ({figure.metric} "
-            "of "
-            f"{figure.label} is {math.expm1(error):+.0%} off), so do not rely on its answers; check the "
-            "stated "
-            "pods, cores and workers, remove any `fit` keys, and calibrate again"
+            f"of {figure.label} is {math.expm1(error):+.0%} off), so do not rely on its answers; check the "
+            "stated pods, cores and workers, remove any `fit` keys, and calibrate again"
         )
 
 
@@ -175,10 +174,8 @@ def _measured_range(tests: Sequence[LoadTest]) -> dict[LoadMeasure, tuple[float,
     }
 
 
-def _calibration(
-    experiment: Experiment, solution: Solution, tests: Sequence[LoadTest], doubts: list[str]
-) -> Calibration:
-    values, draws = dict(solution.values), dict(solution.draws)
+def _calibration(experiment: Experiment, solution: Solution, doubts: list[str]) -> Calibration:
+    values, draws, tests = dict(solution.values), dict(solution.draws), solution.tests
     # What an earlier fit found for other keys still stands, and is as uncertain as it was.
     earlier = experiment.calibration or Calibration()
     for key, column in earlier.draws.items():

@@ -61,7 +61,7 @@ def new_experiment(files: list[Contents], output: Path | None, chosen: Model | N
             function.assume("server", function.server.settings, function.server.reason)
     load_sections = _add_load(draft, files, folder)
     if model.has_own:
-        _keep_model_values(draft, load_sections, model.has_own)
+        _keep_model_values(draft, model.has_own)
     # A pipe cannot be read again, so what came through one is copied.
     sources = [contents.path for contents in files if contents.manifests and draft.manifests]
     is_copied = not all(path.is_file() for path in sources)
@@ -101,9 +101,7 @@ def _choose_model(files: list[Contents], manifests: list[Manifest]) -> Model:
     return Model(model, platform or PLAIN_PLATFORM, model)
 
 
-def _keep_model_values(
-    draft: Draft, load_sections: Object, has_own: Callable[[tuple[str, ...]], bool]
-) -> None:
+def _keep_model_values(draft: Draft, has_own: Callable[[tuple[str, ...]], bool]) -> None:
     """Takes back each guess at a value that the model has, since the experiment would override the model."""
     owners = [((), draft.system), *((("function", f.get("name") or ""), f) for f in draft.functions)]
     for prefix, section in owners:
@@ -112,11 +110,6 @@ def _keep_model_values(
                 del section.entries[key]
         if prefix and has_own((*prefix, "serviceTime")):  # that time holds only with the model's own server
             section.entries.pop("server", None)
-    tested, function = owners[1]
-    if "serviceTime" not in function and not has_own((*tested, "serviceTime", "lognormal")):
-        fit = load_sections.get("fit", {})
-        for key in [key for key in fit if ".serviceTime.lognormal." in key]:
-            del fit[key]
 
 
 def _written(section: Section, is_copied: bool) -> Object:
@@ -168,7 +161,7 @@ def _guesses(sections: Object) -> list[str]:
 
 def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
     plugin = plugin_for(draft.platform)
-    taken, unusable = take(files, scales=plugin.scales_from_zero)
+    taken, unusable = take(files)
     for one in taken:
         for key, (value, reason) in plugin.assumed_settings(one.run, one.kind).items():
             one.settings[key], one.assumed[key] = value, reason
@@ -180,7 +173,7 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
     if not taken and (reports := [each for each in files if each.runs and not each.manifests]):
         raise _nothing_usable(reports[0], unusable)
     draft.ignored += unusable
-    fit = workload.guess_costs(draft, taken)
+    workload.guess_costs(draft, taken)
     traces = [contents for contents in files if contents.rates]
     draft.ignored += [f"{other.path.name}: only the first rate export is replayed" for other in traces[1:]]
     load, sweep = (workload.replay(traces[0], folder), {}) if traces else workload.steady_load(draft, taken)
@@ -192,8 +185,8 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
     sections = {
         "load": load,
         "sweep": sweep,
+        "tested": workload.how_tested(draft, taken),
         "measurements": [one.entry() for one in taken],
-        "fit": fit,
         "replications": Commented(2, "a replay is long") if traces else None,
     }
     return {key: value for key, value in sections.items() if value}

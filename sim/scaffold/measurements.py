@@ -17,8 +17,8 @@ from sim.schema.units import parse_duration
 _TOO_NOISY = ("requests", "max_ms", "p999_ms")
 _LONGEST_S = 120
 _SETTLING_S = 30
-_COLD_START_MS = 2000
-_ENOUGH_TO_HOLD_ONE_BACK = 4
+_ENOUGH_TO_HOLD_ONE_BACK = 3
+_NEARLY_AS_BUSY = 0.8
 
 
 @dataclass
@@ -32,6 +32,16 @@ class Taken:
     values: dict[str, float]
     held_back: str = ""
     """Why it is only predicted; empty if it is fitted to."""
+    refit: bool = False
+    """Whether it joins the fit once it has been predicted."""
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.refit or not self.held_back
+
+    @property
+    def rate(self) -> float:
+        return self.values.get("rps") or self.values.get("goodput") or 0
 
     @property
     def kind(self) -> str | None:
@@ -42,14 +52,15 @@ class Taken:
         return {
             "name": self.name,
             "use": Commented("check" if self.held_back else "fit", self.held_back),
+            **({"refit": True} if self.refit else {}),
             "tool": self.run.convention,
             "set": {key: Commented(value, notes.get(key, "")) for key, value in self.settings.items()},
             "values": Commented(self.values),
         }
 
 
-def take(files: list[Contents], scales: bool = False) -> tuple[list[Taken], list[str]]:
-    """The runs that can be repeated, and what is wrong with the others. `scales`: pods come and go."""
+def take(files: list[Contents]) -> tuple[list[Taken], list[str]]:
+    """The runs that can be repeated, and what is wrong with the others."""
     taken: list[Taken] = []
     unusable = []
     for contents in files:
@@ -62,7 +73,7 @@ def take(files: list[Contents], scales: bool = False) -> tuple[list[Taken], list
                 unusable.append(f"{name}: it states no {'load' if one.values else 'result'}")
                 continue
             if one.kind in ("clients", "rate"):
-                _set_length(one, scales)
+                _set_length(one)
             taken.append(one)
     _hold_back(taken)
     return taken, unusable
@@ -87,25 +98,19 @@ def _values(run: Run) -> dict[str, float]:
     return {name: rounded(value, 5) for name, value in found.items() if name != "requests"}
 
 
-def _set_length(one: Taken, scales: bool) -> None:
+def _set_length(one: Taken) -> None:
     def assume(key: str, seconds: float, reason: str) -> None:
         one.settings[key], one.assumed[key] = duration_text(seconds), reason
 
     if "load.duration" not in one.settings:
         assume("load.duration", 30, "the file does not state it")
     try:
-        length, warmup = (
-            parse_duration(one.settings.get(f"load.{key}", 0)) for key in ("duration", "warmup")
-        )
+        length = parse_duration(one.settings["load.duration"])
     except ValueError as error:
         raise InputError(str(error), one.name) from None
-    started_warm = one.run.warmed_up or (one.run.max_ms or 0) - (one.run.p50_ms or 0) < _COLD_START_MS
     if length > 1.5 * _LONGEST_S:
         assume("load.duration", _LONGEST_S, f"shortened from {duration_text(length)}, to keep fitting quick")
         assume("load.warmup", _SETTLING_S, "the start counts for little in so long a test")
-    elif scales and started_warm and not warmup:
-        assume("load.duration", length + _SETTLING_S, f"the test's {duration_text(length)} after the warm-up")
-        assume("load.warmup", _SETTLING_S, "no request was slow enough for a cold start, so pods were ready")
 
 
 def _hold_back(taken: list[Taken]) -> None:
@@ -120,6 +125,15 @@ def _hold_back(taken: list[Taken]) -> None:
     if not fitted:
         for one in taken:
             one.held_back = ""
-    elif len(fitted) >= _ENOUGH_TO_HOLD_ONE_BACK:
-        fitted.sort(key=lambda one: one.run.in_flight or one.values.get("rps", 0))
-        fitted[len(fitted) // 2].held_back = "kept out of the fit, to show how well it predicts"
+    elif spare := _heaviest_to_spare([one for one in fitted if one.kind in ("clients", "rate")]):
+        spare.held_back, spare.refit = "predicted first, to show how well the others extrapolate", True
+
+
+def _heaviest_to_spare(steady: list[Taken]) -> Taken | None:
+    """The only test near the top rate cannot be spared, since the others would not show the limit."""
+    if len(steady) < _ENOUGH_TO_HOLD_ONE_BACK:
+        return None
+    *_, second, busiest = sorted(steady, key=lambda one: one.rate)
+    is_needed = second.rate < _NEARLY_AS_BUSY * busiest.rate
+    spares = [one for one in steady if not (is_needed and one is busiest)]
+    return max(spares, key=lambda one: one.run.in_flight or one.rate)

@@ -15,17 +15,14 @@ _INTRODUCTIONS = {
     "function": "What answers the requests.",
     "load": "What the clients send.",
     "sweep": "`sim run` simulates each of these, and `sim plan` has to hold at all of them.",
-    "measurements": "Your load tests. `sim calibrate` fits to each `fit` one, and only predicts a `check`.",
-    "fit": "What `sim calibrate` may change, and between which bounds.",
+    "tested": "How your load tests were run. What a pod can carry rests on this.",
+    "measurements": "Your load tests. `sim calibrate` fits to each `fit` one, and predicts a `check`.",
 }
 _NO_MEASUREMENTS = """
 # Until you calibrate, every cost is a guess. Name your load-test reports here, or give them to `sim init`.
 # measurements:
 #   - {file: hey-c10.txt, set: {load.clients: 10}}
 #   - {file: hey-c90.txt, set: {load.clients: 90}}
-# fit:
-#   function.serviceTime.lognormal.mean: [1ms, 1s]
-#   proxy.cpu.perRequest: [20us, 5ms]
 """
 _QUESTIONS = """
 # Your SLO. With it `sim run` gives a verdict, `sim capacity` the rate at which it breaks,

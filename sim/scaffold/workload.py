@@ -1,4 +1,4 @@
-"""The load, the first guesses at costs, and what to fit: everything that comes from the reports."""
+"""What the reports give an experiment: its load, first guesses at costs, and how the tests were run."""
 
 import math
 import os
@@ -17,16 +17,13 @@ from sim.schema.metrics import PERCENTILES
 
 _GUESS_S, _GUESS_SIGMA, _GUESS_RATE = 0.04, 0.25, 50
 _REQUESTS_A_RUN = 200_000
+_USUAL_PROXY_COST_S = 250e-6
 _FAST_RPS = 3000
 """Past this, the models' default CPU costs would not carry the measured rate."""
 
 
 def _clamped(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
-
-
-def _rps(one: Taken) -> float:
-    return one.values.get("rps") or one.values.get("goodput") or 0
 
 
 def _typical_ms(one: Taken) -> float | None:
@@ -44,9 +41,9 @@ def _sigma(one: Taken) -> float:
     return _GUESS_SIGMA
 
 
-def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
-    """Writes starting values into the draft, and returns the `fit` section that corrects them."""
-    fitted = [one for one in taken if not one.held_back]
+def guess_costs(draft: Draft, taken: list[Taken]) -> None:
+    """Writes values into the draft with which it runs before it is calibrated."""
+    fitted = [one for one in taken if one.is_fitted]
     timed = [one for one in fitted if _typical_ms(one) and one.kind != "burst"]
     mean_s, sigma, reason = _GUESS_S, _GUESS_SIGMA, "no report gives a latency; write your own"
     if timed:
@@ -56,31 +53,26 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> Object:
     for function in draft.functions:
         lognormal = {"mean": duration_text(mean_s, 3), "sigma": sigma}
         function.assume("serviceTime", {"lognormal": lognormal}, reason)
-    fit: Object = {}
-    name = draft.functions[0].get("name")
-    tested = f"function.{name}" if name else "function"
-    if timed or any(_rps(one) for one in fitted):
-        bounds = (mean_s / 20, mean_s * 3) if timed else (1e-4, 10)
-        fit[f"{tested}.serviceTime.lognormal.mean"] = [duration_text(bound, 2) for bound in bounds]
-    if any(len(one.values.keys() & {"mean_ms", *PERCENTILES}) > 1 for one in timed):
-        fit[f"{tested}.serviceTime.lognormal.sigma"] = [0.01, 2.5]
-    peak = max((_rps(one) for one in fitted), default=0)
-    levels = {(one.settings.get("load.clients"), one.settings.get("load.rate")) for one in fitted}
-    if peak and (len(levels) > 1 or peak > _FAST_RPS):
+    if (peak := max((one.rate for one in fitted), default=0)) > _FAST_RPS:
         proxy = draft.system.parsed().proxy
         # No replica can spend longer than this on a request and still reach the measured rate.
         longest = _clamped(proxy.replicas * proxy.cpu.usable_cores / peak, 2e-6, 0.01)
-        fit["proxy.cpu.perRequest"] = [
-            duration_text(min(2e-5, longest / 20), 2),
-            duration_text(2 * longest, 2),
-        ]
-        if peak > _FAST_RPS:
-            draft.system.assume(
-                "proxy.cpu.perRequest", duration_text(longest / 2, 2), "a first guess from the top rate"
-            )
-    if any(one.kind == "burst" for one in fitted) and (key := plugin_for(draft.platform).cold_start_key):
-        fit[f"{tested}.{key}"] = ["10ms", "10s"]
-    return fit
+        guess = duration_text(min(longest / 2, _USUAL_PROXY_COST_S), 2)
+        draft.system.assume("proxy.cpu.perRequest", guess, "a first guess from the top rate")
+
+
+def how_tested(draft: Draft, taken: list[Taken]) -> Object:
+    """The `tested` section, which asks what no report says."""
+    steady = [one for one in taken if one.kind in ("clients", "rate")]
+    if not steady:
+        return {}
+    function, plugin = draft.functions[0].parsed(), plugin_for(draft.platform)
+    counts = {plugin.as_tested(function, None, one.run.in_flight or 1).get("pods") for one in steady}
+    pods = None if len(counts) > 1 else counts.pop() or function.pods or 1
+    return {
+        "pods": Commented(pods, "assumed: the pods that served the tests; null if they came and went"),
+        "throughProxy": Commented(True, "assumed: false if the tests went straight to a pod"),
+    }
 
 
 def replay(contents: Contents, folder: Path) -> Object:
@@ -101,8 +93,8 @@ def _has_own_stop(one: Taken) -> bool:
 def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
     """A load like that of the busiest test, and a sweep over the tested levels and one beyond."""
     steady = [one for one in taken if one.kind in ("clients", "rate")]
-    busiest = max(steady, key=lambda one: (not one.held_back, _rps(one)), default=None)
-    length = round(_clamped(_REQUESTS_A_RUN / (_rps(busiest) or 1), 5, 60)) if busiest else 60
+    busiest = max(steady, key=lambda one: (one.is_fitted, one.rate), default=None)
+    length = round(_clamped(_REQUESTS_A_RUN / (busiest.rate or 1), 5, 60)) if busiest else 60
     warmup = math.ceil(length / (1 if plugin_for(draft.platform).scales_from_zero else 6))
     timing = {
         "duration": Commented(f"{warmup + length}s", "the warm-up included"),

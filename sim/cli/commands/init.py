@@ -80,6 +80,6 @@ def command(
     path = shlex.quote(str(output))
     tell(
         f"next: sim calibrate {path} -o my-model.yaml"
-        if "fit" in experiment.data
+        if "measurements" in experiment.data
         else f"next: sim run {path}"
     )

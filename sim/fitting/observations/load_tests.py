@@ -1,5 +1,4 @@
-"""What a measurement says of its load, by the operational laws alone, and how to simulate it as it was
-run."""
+"""What a measurement says of its load, by the operational laws, and how to simulate it as it was run."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +6,7 @@ from dataclasses import dataclass
 from sim.loader import apply
 from sim.platforms import plugin_for
 from sim.platforms.base import Changes
+from sim.platforms.scaling import Demand
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
@@ -98,6 +98,16 @@ class LoadTest:
         functions = tested_functions(self.experiment)
         return round(recorded or sum(function.count * (function.pods or 1) for function in functions)) or 1
 
+    def _settled_pods(self, function: Function) -> int | None:
+        """The pods on which its autoscaler would have settled under this test; None if nothing scales them."""
+        if not self.is_steady or self.is_overloaded:
+            return None
+        share = 1 / sum(each.count for each in tested_functions(self.experiment))
+        cores = self.measurement.values.get("pod_cpu_cores", 0.0)
+        demand = Demand(share * (self.rate or 0.0), share * self.in_flight, share * cores)
+        scaling = plugin_for(self.experiment.platform).scaling(self.experiment, function, demand)
+        return max(1, scaling.pods) if scaling else None
+
     def settings(self) -> Changes:
         """Its own settings, over those that start it warm on the pods that it had."""
         experiment, tested = self.experiment, self.experiment.tested
@@ -108,6 +118,8 @@ class LoadTest:
             if {experiment.key_of(function, "pods"), "function.pods"} & self.measurement.set.keys():
                 continue
             own = plugin_for(experiment.platform).as_tested(function, tested.pods, self.most_in_flight)
+            if tested.pods is None and function.pods is None and (settled := self._settled_pods(function)):
+                own["pods"] = settled
             changes |= {experiment.key_of(function, key): value for key, value in own.items()}
         return changes | self.measurement.set
 

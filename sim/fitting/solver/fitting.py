@@ -1,8 +1,11 @@
 """Fits the keys that a file names, between their bounds."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.fitting.observations.figures import Figures
+from sim.fitting.observations.load_tests import LoadTest
 from sim.fitting.solver import diagnostics
 from sim.fitting.solver.advice import next_test
 from sim.fitting.solver.objective import Objective, RunCounter
@@ -19,12 +22,13 @@ from sim.schema.experiment import Experiment
 def fit_keys(
     experiment: Experiment,
     bounds: Bounds,
-    figures: Figures,
+    tests: Sequence[LoadTest],
     runner: Runner,
     counter: RunCounter,
     advise: bool,
 ) -> Solution:
     """Raises InputError for a key that cannot be fitted, or a figure that cannot be simulated."""
+    figures = Figures(experiment, [test.measurement for test in tests])
     space, effort = space_of(experiment, bounds), Effort.of(experiment.replications)
     size = len(space.start)
     counter.expect((20 + 8 * size + 2 * effort.centre + 4 * size * effort.probe) * len(figures.setups))
@@ -52,6 +56,7 @@ def fit_keys(
         figures=figures.all,
         errors=refined.discrepancy.mean,
         held_out_errors=refined.discrepancy.held_out(figures.all),
+        tests=list(tests),
         warnings=[
             *(f"{key}: {entry.note}" for key, entry in values.items() if entry.note),
             *diagnostics.misfits(figures.all, refined),

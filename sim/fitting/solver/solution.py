@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import JsonValue
 
 from sim.fitting.observations.figures import Figure
+from sim.fitting.observations.load_tests import LoadTest
 from sim.fitting.solver.parameters import Array, Space
 from sim.schema.calibration import CalibratedValue, Draws, Structure
 from sim.schema.experiment import Experiment
@@ -54,6 +55,8 @@ class Solution:
     """log(simulated / recorded) of each figure."""
     held_out_errors: Array
     """The same, with the figure's test left out of the fit."""
+    tests: list[LoadTest]
+    """As they are taken to have been run."""
     warnings: list[str]
     next_test: NextTest | None = None
     kept: tuple[Structure, ...] = ()

@@ -1,8 +1,7 @@
-"""From one function's load tests to the structures that explain them, and a model that keeps those that
-tie."""
+"""From one function's load tests to a model, which keeps every structure that explains them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import JsonValue
@@ -27,11 +26,26 @@ from sim.schema.experiment import Experiment
 
 _SAMPLES = 1000
 _RUNS_FOR_A_TEST = 90
-_ONE_POD_AFTER_ALL = 0.4
-"""How likely, beside an assumed number of pods, it is that the tests had just one."""
 _KNEE_SHOWS_IN_CPU = 0.4
 """From this utilization of known cores, CPU readings place the knee though no test reached it."""
 _OPTIONAL_SECTIONS = ("gc", "server", "shared", "ingress")
+
+
+@dataclass(frozen=True)
+class _Assumption:
+    """A value of `tested.pods`, and how likely it is beside the one that the file assumes."""
+
+    pods: int | None
+    likelihood: float
+    suffix: str = ""
+    remark: str = ""
+
+
+_AS_WRITTEN = _Assumption(None, 1.0)
+_OTHER_PODS = (
+    _Assumption(1, 0.5, "/one-pod", ", if the tests had one pod"),
+    _Assumption(None, 0.5, "/autoscaled", ", if pods were added during the tests"),
+)
 
 
 def find_structure(
@@ -39,14 +53,16 @@ def find_structure(
 ) -> Solution:
     """The tests all call one function, and `knee_of` has an answer for them."""
     planned = [
-        (Scenario(variant, own, runner, counter), list(_candidates(variant, own, likelihood, remark)))
-        for variant, own, likelihood, remark in _scenarios(experiment, tests)
+        (Scenario(variant, own, runner, counter), list(_candidates(variant, own, assumed)))
+        for variant, own, assumed in _scenarios(experiment, tests)
     ]
     counter.expect(_RUNS_FOR_A_TEST * len(tests) * (4 + sum(len(listed) for _, listed in planned)))
     fits = ranked([scenario.rough(candidate) for scenario, listed in planned for candidate in listed])
     best, kept = fits[0], tied(fits)
     best.objective.check_simulated(best.estimate.values)
 
+    # What a pod is known to carry rests on the most pods that the tests may have had.
+    tests = max((each.scenario.tests for each in kept), key=lambda own: sum(test.pods for test in own))
     figures, held_out = best.objective.figures.all, best.held_out.errors
     drift = knee_error(tests, figures, held_out) or 0.0
     samples = [_samples(each, drift) for each in kept]
@@ -64,6 +80,7 @@ def find_structure(
         figures=figures,
         errors=best.estimate.errors,
         held_out_errors=held_out,
+        tests=list(tests),
         warnings=[],
         kept=_mixture(experiment, kept, samples),
         tried=[_tried(experiment, each, each in kept) for each in fits],
@@ -75,27 +92,29 @@ def find_structure(
 
 def _scenarios(
     experiment: Experiment, tests: Sequence[LoadTest]
-) -> Iterator[tuple[Experiment, Sequence[LoadTest], float, str]]:
-    yield experiment, tests, 1.0, ""
-    if (experiment.tested.pods or 1) > 1 and is_assumed(experiment, "tested.pods"):
-        alone = apply(experiment, {"tested.pods": 1})
-        own = [load_test(alone, test.measurement) for test in tests]
-        yield alone, own, _ONE_POD_AFTER_ALL, ", if the tests had one pod"
+) -> Iterator[tuple[Experiment, Sequence[LoadTest], _Assumption]]:
+    """The tests as the file has them, and if their pods are only assumed, on other plausible numbers."""
+    yield experiment, tests, _AS_WRITTEN
+    seen = [[test.pods for test in tests]]
+    for assumption in _OTHER_PODS if is_assumed(experiment, "tested.pods") else ():
+        variant = apply(experiment, {"tested.pods": assumption.pods})
+        own = [load_test(variant, test.measurement) for test in tests]
+        if (pods := [test.pods for test in own]) not in seen:
+            seen.append(pods)
+            yield variant, own, assumption
 
 
-def _candidates(
-    experiment: Experiment, tests: Sequence[LoadTest], likelihood: float, remark: str
-) -> Iterator[Candidate]:
+def _candidates(experiment: Experiment, tests: Sequence[LoadTest], assumed: _Assumption) -> Iterator[Candidate]:
     knee = knee_of(tests)
     assert knee is not None
     for each in candidates(Costs(experiment, tests, knee), knee):
-        if remark and each.bottlenecks and not each.name.startswith("pod-"):
+        if assumed is not _AS_WRITTEN and each.bottlenecks and not each.name.startswith("pod-"):
             continue  # the number of pods makes no difference to a limit outside them
         yield replace(
             each,
-            name=each.name + ("/one-pod" if remark else ""),
-            description=each.description + remark,
-            plausibility=each.plausibility * likelihood,
+            name=each.name + assumed.suffix,
+            description=each.description + assumed.remark,
+            plausibility=each.plausibility * assumed.likelihood,
         )
 
 
@@ -180,8 +199,7 @@ def _with_unseen_limit(solution: Solution, tests: Sequence[LoadTest]) -> Solutio
         name=UNSEEN_LIMIT, description=description, weight=0.5, set=kept[0].set | limit.settings
     )
     warning = (
-        "no test reached a limit, so the data shows only that a pod carries at least "
-        f"{knee.rate_per_pod:,.0f} "
+        f"no test reached a limit, so the data shows only that a pod carries at least {knee.rate_per_pod:,.0f} "
         "requests a second; answers assume that the limit lies just above that"
     )
     return replace(

@@ -96,6 +96,7 @@ class Scenario:
         self, experiment: Experiment, tests: Sequence[LoadTest], runner: Runner, counter: RunCounter
     ) -> None:
         self.experiment = experiment
+        self.tests = tests
         self._runner = runner
         self._counter = counter
         self._rough, self._close = (

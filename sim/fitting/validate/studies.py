@@ -1,8 +1,9 @@
 """The bundled studies: recorded results, what is fitted to them and what is predicted."""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import JsonValue
@@ -27,7 +28,12 @@ class Study:
     """Studies are totalled by this."""
     files: tuple[Path, ...]
     """One for each fit, in the order in which they build on each other."""
+    causes: tuple[tuple[str, str], ...] = ()
+    """The likely causes of its accepted misses, each after a regular expression for the figures' names."""
     is_bundled: bool = True
+
+    def cause_of(self, name: str) -> str:
+        return next((cause for pattern, cause in self.causes if re.search(pattern, name)), "")
 
     def accepted_misses(self, file: Path) -> dict[str, float]:
         """The simulated value of each known miss of a bundled file, by the miss's name."""
@@ -37,12 +43,20 @@ class Study:
         """Each file on the model that was fitted to it. A user's own file keeps the model that it names."""
         found = []
         for path in self.files:
-            has_model = self.is_bundled and read_source(path).document.data.get("fit")
-            experiment = load(path, [*([("model", path.stem)] if has_model else []), *settings])
+            model = model_of(path) if self.is_bundled else None
+            experiment = load(path, [*([("model", str(model))] if model else []), *settings])
             if not experiment.measurements:
                 raise InputError("there is nothing to score; add measurements", str(path))
             found.append(experiment)
         return found
+
+
+def model_of(file: Path) -> Path | None:
+    """Where the model that is fitted to a bundled file lies; None if the file has nothing to fit to."""
+    if all(each.get("use") == "check" for each in read_source(file).document.data["measurements"]):
+        return None
+    is_of_general_use = file.parent.name == "studies"
+    return bundled("models") / file.name if is_of_general_use else file.parent / "models" / file.name
 
 
 def bundled_studies() -> dict[str, Study]:
@@ -54,6 +68,7 @@ def bundled_studies() -> dict[str, Study]:
             entry["credit"],
             entry["group"],
             tuple(folder / "studies" / f"{file}.yaml" for file in entry["files"]),
+            tuple(entry.get("causes", {}).items()),
         )
         for name, entry in read_source(folder / "studies.yaml").document.data.items()
     }
@@ -72,7 +87,7 @@ def _find(name: str, known: dict[str, Study]) -> Study:
     for study in known.values():
         for file in study.files:
             if name == file.stem or (path.is_file() and path.read_bytes() == file.read_bytes()):
-                return Study(file.stem, study.title, study.credit, study.group, (file,))
+                return replace(study, name=file.stem, files=(file,))
     if path.is_file():
         return Study(path.stem, path.name, "", "your measurements", (path,), is_bundled=False)
     slip = nearest(name, list(known), cutoff=0.8)

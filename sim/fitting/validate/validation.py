@@ -30,14 +30,26 @@ QUANTITIES = {
 """What the totals are broken down by."""
 
 _SHARE = "replica_share"
+_LENGTHS = ("load.duration", "load.warmup", "load.requests")
 _UNSTATED = {"throughput": 0.1, "offered": 0.1, "latency": 0.15}
 _UNSTATED_OTHERWISE = 0.25
 _GROWTH_OF_A_MISS = 0.25
 _FACTOR_OF_AN_UNSIZED_MISS = 2
 
 
-def class_of(measurement: Measurement) -> str:
-    return "fit" if measurement.use == "fit" else measurement.score.kind
+def class_of(measurement: Measurement, experiment: Experiment) -> str:
+    """A check is `weak`, whatever its file says, if its run also gave figures to the fit."""
+    if measurement.use == "fit":
+        return "fit"
+    fitted = (each for each in experiment.measurements if each.use == "fit")
+    shares_a_run = any(_run_of(each) == _run_of(measurement) for each in fitted)
+    return "weak" if shares_a_run and measurement.score.kind == "predicted" else measurement.score.kind
+
+
+def _run_of(measurement: Measurement) -> object:
+    """A study may simulate part of a run for one figure, and all of it for another."""
+    settings = {key: value for key, value in measurement.set.items() if key not in _LENGTHS}
+    return settings, measurement.relative_to
 
 
 @dataclass(frozen=True)
@@ -45,10 +57,14 @@ class Scored:
     compared: Compared
     allowed: tuple[float, float] | None
     """Where the simulated value passes; None for a fitted figure with no tolerance."""
+    kind: str
+    """Its class."""
     law: Scalability | None = None
     file: str = ""
     missed_at: float | None = None
     """The simulated value at which a known miss was accepted."""
+    reason: str = ""
+    """The likely cause of a known miss."""
 
     @property
     def figure(self) -> Figure:
@@ -58,14 +74,7 @@ class Scored:
     def name(self) -> str:
         return f"{self.figure.metric} of {self.figure.label}"
 
-    @property
-    def kind(self) -> str:
-        return class_of(self.figure.measurement)
 
-    @property
-    def reason(self) -> str:
-        """The likely cause of a known miss."""
-        return self.figure.measurement.score.misses.get(self.figure.metric, "")
 
     @property
     def excused(self) -> tuple[float, float]:
@@ -129,6 +138,8 @@ class Total:
     worst_error: float | None
     intervals: int
     held: int
+    median_width: float | None
+    """Of the intervals, as their high end over their low one."""
 
     @classmethod
     def of(cls, figures: Sequence[Scored]) -> "Total":
@@ -136,8 +147,10 @@ class Total:
         errors = [abs(each.error) for each in compared if each.error is not None]
         held = [each.held for each in compared if each.held is not None]
         passed = sum(each.verdict == "pass" for each in figures)
+        widths = [each.interval[1] / each.interval[0] for each in compared if each.interval and each.interval[0]]
+        width = median(widths) if widths else None
         typical = median(errors) if errors else None
-        return cls(len(figures), passed, typical, max(errors, default=None), len(held), sum(held))
+        return cls(len(figures), passed, typical, max(errors, default=None), len(held), sum(held), width)
 
 
 def totals(results: Sequence[Validated]) -> dict[str, dict[str, Total]]:
@@ -174,8 +187,10 @@ def validate(
         for file, experiment in zip(study.files, experiments, strict=True):
             accepted = study.accepted_misses(file)
             for each in _score(experiment, runner):
-                stated = each.figure.measurement.score.missed_at.get(each.figure.metric)
-                figures.append(replace(each, file=file.stem, missed_at=accepted.get(each.name, stated)))
+                score, metric = each.figure.measurement.score, each.figure.metric
+                missed_at = accepted.get(each.name, score.missed_at.get(metric))
+                reason = score.misses.get(metric, study.cause_of(each.name) if each.name in accepted else "")
+                figures.append(replace(each, file=file.stem, missed_at=missed_at, reason=reason))
             done += 1
             if progress:
                 progress(done, sum(map(len, loaded)))
@@ -184,10 +199,12 @@ def validate(
 
 
 def _score(experiment: Experiment, runner: Runner) -> Iterator[Scored]:
-    compared = compare(experiment, runner, bounded=lambda each: class_of(each) in ("predicted", "weak"))
+    compared = compare(
+        experiment, runner, bounded=lambda each: class_of(each, experiment) in ("predicted", "weak")
+    )
     laws = baselines([each.figure for each in compared])
     for index, each in enumerate(compared):
-        yield Scored(each, _allowed(each.figure), laws.get(index))
+        yield Scored(each, _allowed(each.figure), class_of(each.figure.measurement, experiment), laws.get(index))
     for figure in {each.figure.number: each.figure for each in compared}.values():
         if figure.measurement.score.replica_shares:
             yield from _shares(experiment, figure, runner)
@@ -219,4 +236,4 @@ def _shares(experiment: Experiment, figure: Figure, runner: Runner) -> Iterator[
         mean, low, high = fmean(shares), min(shares), max(shares)
         # As bounds on the mean: how far the whole spread could slide and still hold the recorded share.
         allowed = max(recorded - (high - mean), 0), recorded + (mean - low)
-        yield Scored(Compared(share, mean, (low, high), False), allowed)
+        yield Scored(Compared(share, mean, (low, high), False), allowed, class_of(figure.measurement, experiment))

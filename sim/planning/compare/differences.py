@@ -16,7 +16,10 @@ from sim.schema.errors import InputError
 from sim.schema.result import Estimate, Point, Result, Verdict
 from sim.schema.thresholds import EACH, Threshold
 
-_NOT_OF_THE_SYSTEM = ("name", "description", "calibration", "measurements", "fit", "plan", "thresholds")
+_NOT_OF_THE_SYSTEM = (
+    *("name", "description", "calibration", "plan", "thresholds"),
+    *("tested", "measurements", "fit"),
+)
 _UNKNOWN = Estimate(value=None)
 _ROUNDING = 1e-9
 

@@ -54,7 +54,7 @@ class KnativePlugin(Plugin):
 
     def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
         if pods is None:
-            return {"pods": 1} if function.pods is None else {}
+            return {"pods": function.pods or max(1, Rules.of(None, function.knative).min_scale)}
         return {
             "pods": pods,
             "knative.min-scale": pods,

@@ -69,12 +69,13 @@ def totals_table(results: Sequence[Validated]) -> Table:
             _tenths(total.worst_error),
             str(total.passed),
             f"{total.held} of {total.intervals}" if total.intervals else MISSING,
+            f"{total.median_width:.1f}" if total.median_width else MISSING,
         ]
         for group, parts in totals(results).items()
         for quantity, total in parts.items()
     ]
     headers = ["group", "quantity", "figures", "median error", "worst error", "passed", "interval held"]
-    return Table("Totals, over predicted figures only", headers, rows, 2)
+    return Table("Totals, over predicted figures only", [*headers, "high / low"], rows, 2)
 
 
 def _tenths(ratio: float | None) -> str:

@@ -1,15 +1,11 @@
-"""Turns the rig's CSV into a study: `python make_study.py POINTS.csv STUDY.yaml`.
+"""The study of Go's reverse proxy over h2c and with streamed responses, on each point's median.
 
-Which points are fitted, and every tolerance, is fixed here and does not depend on the recording.
+Three points are fitted. The open loops, the loads past 250 streams, the killed connections and all of HTTP/1.1
+are predicted. CPU is scored only over h2c, whose costs are the ones fitted.
 """
 
-import csv
-import sys
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
-
-from ruamel.yaml import YAML
 
 FITTED = ("h2c-c10", "h2c-c100", "h2c-stream-c100")
 """A light load and a saturated one give the cost of a request, and one streamed load that of a chunk."""
@@ -18,13 +14,6 @@ FIT = {
     "proxy.cpu.perChunk": ["1us", "200us"],
     "network.clientRtt": ["10us", "5ms"],
 }
-HEADING = """\
-# Written by rig/protocols/make_study.py from recordings/go-proxy-protocols/points.csv, with each point's
-# median over its repeats.
-#
-# Three points are fitted. The open loops, the loads past 250 streams, the killed connections and all of
-# HTTP/1.1 are predicted. CPU is scored only over h2c, whose costs are the ones fitted.
-"""
 
 
 def tolerances(row):
@@ -100,17 +89,5 @@ def study(rows):
     }
 
 
-def main():
-    if len(sys.argv) != 3:
-        raise SystemExit(__doc__)
-    with Path(sys.argv[1]).open(newline="") as file:
-        document = study(list(csv.DictReader(file)))
-    yaml = YAML()
-    yaml.default_flow_style, yaml.width = None, 110
-    with Path(sys.argv[2]).open("w") as file:
-        file.write(HEADING)
-        yaml.dump(document, file)
-
-
-if __name__ == "__main__":
-    main()
+def studies(rows):
+    return {"go-proxy-protocols": study(rows)}
