@@ -1,7 +1,7 @@
 """The studies of Fission's real router and executor: one of the warm path, and one of admission and faults.
 
-Five points are fitted: one client and 50 on the index, 50 on the executor's path, 100 without keep-alives, and
-one cold start. The other 62 are predicted.
+Five points are fitted: one client and 50 on the index, 50 on the executor's path, 100 without keep-alives,
+and one cold start. The other 62 are predicted.
 """
 
 import shlex
@@ -54,7 +54,7 @@ SYSTEM = {
     "function": {
         "host": "machine",
         "startTime": "2.042s",
-        # A model cannot hold the load generator's CPU, so the pod's stands for both: 84 and 109 us at A-pinned-c50.
+        # A model holds no load generator, so the pod has both costs: 84 and 109 us at A-pinned-c50.
         "cpu": {"cores": 2, "perRequest": {"lognormal": {"mean": "193us", "sigma": 0.3}}},
         "fission": {"specializationTime": "120ms"},
     },
@@ -90,7 +90,9 @@ def settings(row):
         section, _, name = key.partition(".")
         if section == "load" and name in _LOAD_KINDS:
             load = {other: value for other, value in load.items() if other not in _LOAD_KINDS}
-        (load if section == "load" else found)[name if section == "load" else key] = YAML(typ="safe").load(text)
+        (load if section == "load" else found)[name if section == "load" else key] = YAML(typ="safe").load(
+            text
+        )
     return found | {f"load.{name}": value for name, value in load.items() if value is not None}
 
 
@@ -106,7 +108,7 @@ def fitted(row):
 
 
 def on_the_warm_path(row):
-    """Whether pods storm is scored everywhere, and the rest only without a storm, whose depth is the rig's."""
+    """Whether pods storm is always scored, and the rest only without a storm, whose depth is the rig's."""
     check = {"name": row["id"], "use": "check", "set": settings(row)}
     fewest, most = float(row["pods_final_min"]), float(row["pods_final_max"])
     storm = {"class": "range", "between": {"pods_final": [1 if fewest == 1 else 2, 1 if most == 1 else 500]}}
@@ -118,8 +120,17 @@ def on_the_warm_path(row):
 
 def of_admission(row):
     metrics = ["ok_mean_ms", "pods_final", "error_ratio"]
-    score = {"tolerance": {"ok_mean_ms": 0.15, "pods_final": 0.15}, "margin": {"pods_final": 1, "error_ratio": 0.02}}
-    return {"name": row["id"], "use": "check", "set": settings(row), "values": values(row, metrics), "score": score}
+    score = {
+        "tolerance": {"ok_mean_ms": 0.15, "pods_final": 0.15},
+        "margin": {"pods_final": 1, "error_ratio": 0.02},
+    }
+    return {
+        "name": row["id"],
+        "use": "check",
+        "set": settings(row),
+        "values": values(row, metrics),
+        "score": score,
+    }
 
 
 def studies(rows):

@@ -21,7 +21,7 @@ WRITERS = {
 
 def text_of(study, recording, writer):
     measurements = [{key: Commented(value) for key, value in each.items()} for each in study["measurements"]]
-    heading = f"# Written from recordings/{recording}/points.csv by {writer.__name__}.py, which says what is fitted."
+    heading = f"# Written from recordings/{recording}/points.csv by {writer.__name__}.py."
     return "".join(f"{line}\n" for line in (heading, *block(study | {"measurements": measurements})))
 
 

@@ -1,7 +1,7 @@
 """The study of Go's reverse proxy over h2c and with streamed responses, on each point's median.
 
-Three points are fitted. The open loops, the loads past 250 streams, the killed connections and all of HTTP/1.1
-are predicted. CPU is scored only over h2c, whose costs are the ones fitted.
+Three points are fitted. The open loops, the loads past 250 streams, the killed connections and all of
+HTTP/1.1 are predicted. CPU is scored only over h2c, whose costs are the ones fitted.
 """
 
 from collections import defaultdict

@@ -44,4 +44,6 @@ def study(name, rows):
 
 
 def studies(rows):
-    return {f"servers/{name}": study(name, list(own)) for name, own in groupby(rows, lambda row: row["system"])}
+    return {
+        f"servers/{name}": study(name, list(own)) for name, own in groupby(rows, lambda row: row["system"])
+    }

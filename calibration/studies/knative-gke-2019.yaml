@@ -135,29 +135,29 @@ measurements:
     score: {class: range, between: {p99_ms: [1, 1000]}}  # at the same rate, the open loop must be the worse
   # The rest of hey's tail, from the same runs as the figures above.
   - {name: hey 10, use: check, tool: hey, set: {load.clients: 10},
-     values: {p99_ms: 64.2}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 64.2}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 20, use: check, tool: hey, set: {load.clients: 20},
-     values: {p99_ms: 64.1}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 64.1}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 30, use: check, tool: hey, set: {load.clients: 30},
-     values: {p99_ms: 68.1}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 68.1}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 40, use: check, tool: hey, set: {load.clients: 40},
-     values: {p99_ms: 79.1}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 79.1}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 50, use: check, tool: hey, set: {load.clients: 50},
-     values: {p99_ms: 83.6}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 83.6}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 60, use: check, tool: hey, set: {load.clients: 60},
-     values: {p99_ms: 83.7}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 83.7}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 70, use: check, tool: hey, set: {load.clients: 70},
-     values: {p99_ms: 98.2}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 98.2}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 80, use: check, tool: hey, set: {load.clients: 80},
-     values: {p99_ms: 98}, score: {class: weak, tolerance: {p99_ms: 0.25}}}
+     values: {p99_ms: 98}, score: {tolerance: {p99_ms: 0.25}}}
   - {name: hey 90, use: check, tool: hey, set: {load.clients: 90},
-     values: {p95_ms: 87.4, p99_ms: 108.7}, score: {class: weak, tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 87.4, p99_ms: 108.7}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
   - {name: hey 100, use: check, tool: hey, set: {load.clients: 100},
-     values: {p95_ms: 94.5, p99_ms: 116.3}, score: {class: weak, tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 94.5, p99_ms: 116.3}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
   - {name: hey 110, use: check, tool: hey, set: {load.clients: 110},
-     values: {p95_ms: 105.8, p99_ms: 133.8}, score: {class: weak, tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 105.8, p99_ms: 133.8}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
   - {name: hey 120, use: check, tool: hey, set: {load.clients: 120},
-     values: {p95_ms: 112.8, p99_ms: 147}, score: {class: weak, tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
+     values: {p95_ms: 112.8, p99_ms: 147}, score: {tolerance: {p95_ms: 0.15, p99_ms: 0.25}}}
   - name: hey 120, idle cap 1000
     use: check
     tool: hey

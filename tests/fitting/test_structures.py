@@ -47,7 +47,7 @@ def test_a_cpu_reading_can_show_that_the_proxy_is_the_limit(measured, fitted):
     system = SYSTEM | {"proxy": {"cpu": {"cores": 1}}}
     truth = WAIT | {"proxy.cpu.perRequest": "700us"}
     fit = fitted(system, measured(system, truth, LOADS, [*METRICS, "proxy_cpu_cores"]))
-    assert [each.bottleneck for each in fit.structures if each.kept][0] == "proxy-cpu"
+    assert fit.structures[0].bottleneck == "proxy-cpu"
     assert goodput(fit.experiment, proxy_replicas=2) == pytest.approx(2 / 0.0007, rel=0.1)
 
 

@@ -22,7 +22,9 @@ class Listener:
     def cpu_seconds(self):
         """User and system time, with that of its child processes."""
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in (self.pid, *children)]
+        fields = [
+            Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in (self.pid, *children)
+        ]
         return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
@@ -59,7 +61,9 @@ class Rig(ExitStack):
 
     def proxy(self, idle, seconds):
         """A new proxy, with an empty pool."""
-        options = f"-role=proxy -listen={{port}} -target={self.server.port} -idle={idle} -duration={seconds + 60}s"
+        options = (
+            f"-role=proxy -listen={{port}} -target={self.server.port} -idle={idle} -duration={seconds + 60}s"
+        )
         return listening(LOAD_CORE, [self._program, *options.split()])
 
     def load(self, proxy, seconds, clients=0, rate=0):

@@ -1,4 +1,4 @@
-"""Records a server under eight loads: `python record.py NAME POINTS.csv COMMAND...`. See README.md."""
+"""Records a server under eight loads: `python record.py NAME KIND POINTS.csv COMMAND...`. See README.md."""
 
 import csv
 import sys
@@ -28,7 +28,7 @@ def measure(rig, idle, clients=0, rate=0):
         "error_ratio": report["failures"] / (report["failures"] + len(latencies)),
         **{f"{name}_cpu_ms_per_req": 1000 * seconds / report["sent"] for name, seconds in cpu.items()},
     }
-    settings = {"clients": clients, "rate_rps": rate, "max_idle_per_host": idle}
+    settings = {"clients": clients, "rate": rate, "max_idle_per_host": idle}
     times = {"duration_s": SECONDS, "warmup_s": WARMUP}
     return settings | times | {name: float(f"{value:.4g}") for name, value in figures.items()}
 
@@ -42,16 +42,22 @@ def calmest(rig, loads):
 def record(command):
     with Rig(command) as rig:
         measure(rig, idle=32, clients=16)  # warms the server up
-        rows = calmest(rig, {test: {"clients": count, "idle": idle} for test, (count, idle) in CLOSED.items()})
+        rows = calmest(
+            rig, {test: {"clients": count, "idle": idle} for test, (count, idle) in CLOSED.items()}
+        )
         knee = rows["c64"]["goodput"]
-        return rows | calmest(rig, {test: {"rate": round(knee * part), "idle": 32} for test, part in OPEN.items()})
+        return rows | calmest(
+            rig, {test: {"rate": round(knee * part), "idle": 32} for test, part in OPEN.items()}
+        )
 
 
 def main():
-    if len(sys.argv) < 4:
+    if len(sys.argv) < 5:
         raise SystemExit(__doc__)
-    name, path, *command = sys.argv[1:]
-    rows = [{"system": name, "test": test, **row} for test, row in record(command).items()]
+    name, server, path, *command = sys.argv[1:]
+    kind, processes, threads = [*server.split(":"), 1, 1][:3]
+    known = {"server": kind, "processes": processes, "threads": threads}
+    rows = [{"system": name, "test": test, **known, **row} for test, row in record(command).items()]
     is_new = not Path(path).exists()
     with Path(path).open("a", newline="") as file:
         writer = csv.DictWriter(file, rows[0], lineterminator="\n")

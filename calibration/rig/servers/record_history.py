@@ -32,7 +32,9 @@ def cadvisor(server, proxy):
             self.send_header("Content-Type", "text/plain; version=0.0.4")
             self.end_headers()
             for labels, process in containers.items():
-                self.wfile.write(f"container_cpu_usage_seconds_total{{{labels}}} {process.cpu_seconds()}\n".encode())
+                self.wfile.write(
+                    f"container_cpu_usage_seconds_total{{{labels}}} {process.cpu_seconds()}\n".encode()
+                )
 
         def log_message(self, *_):
             pass
@@ -43,9 +45,14 @@ def cadvisor(server, proxy):
 
 
 def prometheus(folder, ports):
-    jobs = [{"job_name": job, "static_configs": [{"targets": [f"127.0.0.1:{port}"]}]} for job, port in ports.items()]
+    jobs = [
+        {"job_name": job, "static_configs": [{"targets": [f"127.0.0.1:{port}"]}]}
+        for job, port in ports.items()
+    ]
     settings = folder / "prometheus.yml"
-    settings.write_text(json.dumps({"global": {"scrape_interval": f"{SCRAPE_SECONDS}s"}, "scrape_configs": jobs}))
+    settings.write_text(
+        json.dumps({"global": {"scrape_interval": f"{SCRAPE_SECONDS}s"}, "scrape_configs": jobs})
+    )
     options = [f"--config.file={settings}", f"--storage.tsdb.path={folder}/data", "--log.level=error"]
     return listening(LOAD_CORE, ["prometheus", "--web.listen-address=127.0.0.1:{port}", *options])
 
@@ -55,7 +62,9 @@ def open_metrics(port):
     with urlopen(f"http://127.0.0.1:{port}/api/v1/query?{query}") as answer:
         for series in json.load(answer)["data"]["result"]:
             name = series["metric"].pop("__name__")
-            labels = ",".join(f'{key}="{text}"' for key, text in series["metric"].items() if key != "instance")
+            labels = ",".join(
+                f'{key}="{text}"' for key, text in series["metric"].items() if key != "instance"
+            )
             yield from (f"{name}{{{labels}}} {value} {at}\n" for at, value in series["values"])
     yield "# EOF\n"
 
@@ -75,13 +84,17 @@ def main():
         before = knee(rig)
         with (
             rig.proxy(512, len(SHARES_OF_THE_KNEE) * SECONDS_AT_EACH) as proxy,
-            prometheus(rig.scratch, {"router": proxy.port, "kubelet": cadvisor(rig.server, proxy)}) as watcher,
+            prometheus(
+                rig.scratch, {"router": proxy.port, "kubelet": cadvisor(rig.server, proxy)}
+            ) as watcher,
         ):
             time.sleep(8)  # Prometheus takes 5 s to find its targets
             for share in SHARES_OF_THE_KNEE:
                 rig.load(proxy, SECONDS_AT_EACH, rate=share * before)
             (folder / "history.om").write_text("".join(open_metrics(watcher.port)))
-        (folder / "knee.json").write_text(json.dumps({"goodput_before": before, "goodput_after": knee(rig)}) + "\n")
+        (folder / "knee.json").write_text(
+            json.dumps({"goodput_before": before, "goodput_after": knee(rig)}) + "\n"
+        )
 
 
 if __name__ == "__main__":

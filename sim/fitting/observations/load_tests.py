@@ -99,7 +99,7 @@ class LoadTest:
         return round(recorded or sum(function.count * (function.pods or 1) for function in functions)) or 1
 
     def _settled_pods(self, function: Function) -> int | None:
-        """The pods on which its autoscaler would have settled under this test; None if nothing scales them."""
+        """The pods on which its autoscaler would settle under this test; None if nothing scales them."""
         if not self.is_steady or self.is_overloaded:
             return None
         share = 1 / sum(each.count for each in tested_functions(self.experiment))

@@ -104,7 +104,9 @@ def _scenarios(
             yield variant, own, assumption
 
 
-def _candidates(experiment: Experiment, tests: Sequence[LoadTest], assumed: _Assumption) -> Iterator[Candidate]:
+def _candidates(
+    experiment: Experiment, tests: Sequence[LoadTest], assumed: _Assumption
+) -> Iterator[Candidate]:
     knee = knee_of(tests)
     assert knee is not None
     for each in candidates(Costs(experiment, tests, knee), knee):
@@ -199,8 +201,8 @@ def _with_unseen_limit(solution: Solution, tests: Sequence[LoadTest]) -> Solutio
         name=UNSEEN_LIMIT, description=description, weight=0.5, set=kept[0].set | limit.settings
     )
     warning = (
-        f"no test reached a limit, so the data shows only that a pod carries at least {knee.rate_per_pod:,.0f} "
-        "requests a second; answers assume that the limit lies just above that"
+        f"no test reached a limit, so the data shows only that a pod carries at least "
+        f"{knee.rate_per_pod:,.0f} requests a second; answers assume that the limit lies just above that"
     )
     return replace(
         solution,

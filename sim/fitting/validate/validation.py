@@ -74,8 +74,6 @@ class Scored:
     def name(self) -> str:
         return f"{self.figure.metric} of {self.figure.label}"
 
-
-
     @property
     def excused(self) -> tuple[float, float]:
         """The simulated values that a known miss's cause accounts for."""
@@ -147,7 +145,9 @@ class Total:
         errors = [abs(each.error) for each in compared if each.error is not None]
         held = [each.held for each in compared if each.held is not None]
         passed = sum(each.verdict == "pass" for each in figures)
-        widths = [each.interval[1] / each.interval[0] for each in compared if each.interval and each.interval[0]]
+        widths = [
+            each.interval[1] / each.interval[0] for each in compared if each.interval and each.interval[0]
+        ]
         width = median(widths) if widths else None
         typical = median(errors) if errors else None
         return cls(len(figures), passed, typical, max(errors, default=None), len(held), sum(held), width)
@@ -204,7 +204,9 @@ def _score(experiment: Experiment, runner: Runner) -> Iterator[Scored]:
     )
     laws = baselines([each.figure for each in compared])
     for index, each in enumerate(compared):
-        yield Scored(each, _allowed(each.figure), class_of(each.figure.measurement, experiment), laws.get(index))
+        yield Scored(
+            each, _allowed(each.figure), class_of(each.figure.measurement, experiment), laws.get(index)
+        )
     for figure in {each.figure.number: each.figure for each in compared}.values():
         if figure.measurement.score.replica_shares:
             yield from _shares(experiment, figure, runner)
@@ -236,4 +238,6 @@ def _shares(experiment: Experiment, figure: Figure, runner: Runner) -> Iterator[
         mean, low, high = fmean(shares), min(shares), max(shares)
         # As bounds on the mean: how far the whole spread could slide and still hold the recorded share.
         allowed = max(recorded - (high - mean), 0), recorded + (mean - low)
-        yield Scored(Compared(share, mean, (low, high), False), allowed, class_of(figure.measurement, experiment))
+        yield Scored(
+            Compared(share, mean, (low, high), False), allowed, class_of(figure.measurement, experiment)
+        )
