@@ -54,7 +54,7 @@ class KnativePlugin(Plugin):
 
     def as_tested(self, function: Function, pods: int | None, in_flight: float) -> Changes:
         if pods is None:
-            return {"pods": 1} if function.pods is None else {}
+            return {"pods": function.pods or max(1, Rules.of(None, function.knative).min_scale)}
         return {
             "pods": pods,
             "knative.min-scale": pods,
@@ -111,9 +111,11 @@ class KnativePlugin(Plugin):
         return "knative-1.23"
 
     def read_manifest(self, document: Object) -> Iterator[Manifest]:
-        from sim.platforms.knative.manifests import read
+        from sim.platforms.knative import manifests
+        from sim.platforms.knative.kserve import manifests as kserve
 
-        return read(document)
+        yield from manifests.read(document)
+        yield from kserve.read(document)
 
     def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
         from sim.platforms.knative.drafting import add
