@@ -118,7 +118,7 @@ class Collapse(Record):
     calm_capacity: float
     """The highest rate that holds if nothing disturbs the system."""
     remedy: dict[str, JsonValue] | None = None
-    """Settings with which it recovers at `calm_capacity` too; None if none of those tried does."""
+    """Settings with which it recovers at 90% of `calm_capacity`; None if none of those tried does."""
 
 
 class CapacityPoint(Record):

@@ -8,7 +8,7 @@ from sim.loader import from_mapping
 from sim.runner import Runner
 
 SERVICE = 0.02
-FREE_PROXY = {"cpu": {"perRequest": "0s", "perDial": "0s"}, "transport": {"dialTime": "0s"}}
+FREE_PROXY = {"cpu": {"perRequest": "0s", "perDial": "0s"}, "transport": {"dialTime": "0s"}, "ports": None}
 
 
 def mmc(servers=4, *, function=None, **sections):

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from planning.queues import FREE_PROXY, SERVICE, ask, erlang_b, mean_ms, mmc, rate_at_which
+from planning.queues import FREE_PROXY, SERVICE, Counting, ask, erlang_b, mean_ms, mmc, rate_at_which
 
 from sim.planning.capacity.search import capacity
 from sim.runner.verdict.growth import GROWING
@@ -52,7 +52,7 @@ def test_refusing_quickly_does_not_hold_a_bound_on_latency():
 
 
 def test_the_next_limit_is_the_one_that_binds_once_the_first_is_gone():
-    proxy = FREE_PROXY | {"cpu": {"perRequest": "10ms", "perDial": "0s"}}
+    proxy = FREE_PROXY | {"cpu": {"cores": 1, "perRequest": "10ms", "perDial": "0s"}}
     found = ask(capacity, mmc(proxy=proxy, thresholds=["p99_ms < 1000"], replications=1))
     assert (found.bottleneck, found.next.bottleneck) == ("proxy-cpu", "pod-workers")
     assert 90 < found.capacity.value < 100
@@ -108,16 +108,32 @@ def test_failures_at_a_crash_are_not_blamed_on_a_queue():
     assert ask(capacity, mmc(proxy=proxy, replications=1, **crash)).bottleneck == "proxy-down"
 
 
-def test_a_system_without_limits_is_not_given_one():
+def test_a_system_without_limits_is_not_given_one(monkeypatch):
+    monkeypatch.setattr("sim.planning.capacity.search._HIGHEST_RATE", 20_000)
     found = ask(capacity, mmc(None, thresholds=["p99_ms < 200"], replications=1))
-    assert (found.bounded, found.bottleneck, found.capacity.high) == (False, "none", None)
+    assert (found.bounded, found.at_least, found.bottleneck, found.capacity.high) == (
+        False,
+        True,
+        "none",
+        None,
+    )
+
+
+def test_ports_that_run_out_after_a_minute_set_the_capacity_without_soaks_at_high_rates():
+    proxy = FREE_PROXY | {"ports": {"count": 3000}, "transport": {"disableKeepAlives": True}}
+    proxy["ports"]["proxyClosesFirst"] = 1
+    runner = Counting()
+    found = ask(capacity, mmc(400, proxy=proxy, thresholds=["error_ratio < 0.1%"], replications=1), runner)
+    assert (found.capacity.value, found.bottleneck) == (pytest.approx(3000 / 60, rel=0.08), "ports")
+    soaks = [run.experiment for run in runner.runs if run.experiment.phases]
+    assert max(each.loads[0].rate for each in soaks) <= 100
 
 
 def test_a_calibrated_models_errors_widen_the_bounds(tmp_path):
     model = tmp_path / "model.yaml"
     model.write_text(
         "model: go-proxy\n"
-        "proxy: {cpu: {perRequest: 5ms, perDial: 0s}}\n"
+        "proxy: {cpu: {cores: 1, perRequest: 5ms, perDial: 0s}}\n"
         "calibration:\n"
         "  values: {proxy.cpu.perRequest: {origin: fitted, value: 5ms}}\n"
         "  draws: {proxy.cpu.perRequest: [4.5ms, 5.5ms, 4.8ms, 5.2ms]}\n"

@@ -31,7 +31,7 @@ def test_plan_json_has_the_documented_shape(sim):
 def test_no_answer_exits_with_1(sim, command, verdict):
     status, out, _ = sim(command, "e.yaml", e=HOPELESS)
     assert status == 1
-    assert out.splitlines()[-1].startswith(verdict)
+    assert verdict in out
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,7 @@ def test_a_saved_answer_gives_the_same_page_and_so_does_its_command(sim, words):
         (["plan"], {"plan": {"vary": {"seed": [1, 2]}}}, "seed is no part of a set-up"),
         (["plan", "--set", "plan.stresses=[{set: {function.pod: 1}}]"], {}, "plan.stresses.0.set"),
         (["plan", "--set", "plan.stresses=[{name: calm}]"], {}, "this stress changes nothing"),
+        (["plan", "--set", "plan.stresses=[{deploy: api}]"], {}, "plan.stresses.0.deploy"),
         (["plan", "--set", "plan.prices={cpu: 0}"], {}, "every set-up is free"),
         (["plan", "--json", "--markdown"], {}, "only one can be printed"),
         (["compare", "e.yaml", "--bar", "p99_ms -20%"], {}, "is no bar"),

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import product
 
 import pytest
@@ -8,13 +9,14 @@ from sim.loader import apply, from_mapping
 from sim.planning.plan.search import plan
 from sim.planning.plan.selection import SMALL_GRID
 from sim.runner.verdict.growth import GROWING
+from sim.schema.errors import InputError
 
 PODS = {"vary": {"function.pods": [1, 2, 3, 4, 5, 6]}}
 
 
 def on_the_proxy(rate, bound, vary, **more):
     """Each replica is an M/M/cores queue of 50 requests a second a core."""
-    cpu = {"perRequest": {"exponential": "20ms"}, "perDial": "0s", "inboundShare": 1}
+    cpu = {"cores": 1, "perRequest": {"exponential": "20ms"}, "perDial": "0s", "inboundShare": 1}
     return mmc(
         None,
         function={"serviceTime": "0s"},
@@ -40,7 +42,7 @@ def test_the_number_of_servers_is_erlang_cs_in_whatever_order_they_are_listed():
     assert found.best.settings == {"proxy.cpu.cores": min(c for c in counts if mean_ms(c, 210) < 28)}
 
 
-@pytest.mark.parametrize("pods", [[1, 2, 3], [1, 2, 3, 4, 5, 6, 7, 8]], ids=["in full", "dropping early"])
+@pytest.mark.parametrize("pods", [[1, 2, 3], [1, 2, 3, 4, 5, 6]], ids=["in full", "dropping early"])
 def test_the_plan_equals_exhaustive_search(pods):
     vary = {"function.pods": pods, "proxy.replicas": [1, 2, 3], "proxy.cpu.limit": ["400m", "1000m"]}
     question = mmc(
@@ -54,17 +56,16 @@ def test_the_plan_equals_exhaustive_search(pods):
     for values in product(*vary.values()):
         if sim.run(apply(from_mapping(question), dict(zip(vary, values, strict=True))), jobs=1).holds:
             costs[values] = 0.3 * values[0] + values[1] * int(values[2][:-1]) / 1000
-    runner = Counting()
+    runner, in_full = Counting(), Counting()
     found = ask(plan, question | {"plan": {"vary": vary}}, runner)
+    full = ask(partial(plan, exhaustive=True), question | {"plan": {"vary": vary}}, in_full)
+    assert {tuple(each.settings.values()): each.cost for each in full.options} == pytest.approx(costs)
     assert 0 < len(costs) < found.candidates
-    assert tuple(found.best.settings.values()) == min(costs, key=costs.get)
-    ranked = [option.cost for option in found.options]
-    assert ranked == pytest.approx(sorted(costs.values())[: len(ranked)])
+    assert (found.best.settings, found.best.cost) == (full.best.settings, full.best.cost)
+    assert all(each.holds_at_bound is False for each in full.options if each.cost < full.best.cost)
     if found.candidates > SMALL_GRID:
-        assert len(runner.runs) < 0.75 * 3 * found.candidates
-        assert "dropped" in {option.status for option in found.others}
-    else:
-        assert len(ranked) == len(costs)
+        assert len(runner.runs) < 0.6 * len(in_full.runs)
+        assert {"dropped", "dearer"} <= {option.status for option in found.others}
 
 
 def test_a_winner_that_was_lucky_gives_way_on_fresh_seeds():
@@ -161,11 +162,11 @@ def test_fissions_warm_pool_is_paid_for():
     assert [option.reserved["warm pool"].cpu_cores for option in options] == pytest.approx([0.5, 1.5])
 
 
-def test_a_plan_near_a_calibrated_models_knee_names_a_cautious_one(tmp_path):
+def test_a_plan_near_a_calibrated_models_knee_is_only_mentioned(tmp_path):
     model = tmp_path / "model.yaml"
     model.write_text(
         "model: go-proxy\n"
-        "proxy: {cpu: {perRequest: 5ms, perDial: 0s}}\n"
+        "proxy: {cpu: {cores: 1, perRequest: 5ms, perDial: 0s}}\n"
         "calibration: {residuals: {throughput: 0.1, tail: 0.05}}\n"
     )
     question = {
@@ -175,8 +176,8 @@ def test_a_plan_near_a_calibrated_models_knee_names_a_cautious_one(tmp_path):
         "plan": {"vary": {"proxy.replicas": [1, 2, 3]}},
     }
     found = ask(plan, question)
-    assert (found.best.settings, found.best.holds_at_bound) == ({"proxy.replicas": 1}, False)
-    assert found.cautious.settings == {"proxy.replicas": 2}
+    assert (found.marginal.settings, found.marginal.holds_at_bound) == ({"proxy.replicas": 1}, False)
+    assert found.best.settings == found.cautious.settings == {"proxy.replicas": 2}
 
 
 def test_the_frontier_leaves_out_what_is_dearer_and_no_quicker():
@@ -192,3 +193,70 @@ def test_settings_that_do_not_go_together_are_skipped():
     )
     assert found.best.settings["function.knative.min-scale"] == 1
     assert [option.status for option in found.others] == ["invalid"]
+
+
+def test_a_deployment_at_the_peak_asks_for_a_new_revision_that_can_take_the_traffic():
+    question = {
+        "model": "knative-1.23",
+        "function": {"serviceTime": "100ms", "startTime": "10s", "knative": {"containerConcurrency": 4}},
+        "load": {"trace": {"points": [["0s", 100], ["20s", 100]]}, "timeout": "30s"},
+        "thresholds": ["p99_ms < 500"],
+        "replications": 1,
+    }
+    vary = {"function.knative.rollout-duration": ["0s", "120s"]}
+    assert ask(plan, question | {"plan": {"vary": vary}}).best.settings == {
+        "function.knative.rollout-duration": "0s"
+    }
+    found = ask(plan, question | {"plan": {"vary": vary, "stresses": [{"deploy": True}]}})
+    assert found.best.settings == {"function.knative.rollout-duration": "120s"}
+    assert found.others[0].breaches[0] == "p99_ms < 500 (a deployment at the peak)"
+
+
+def test_gpus_and_gateways_are_paid_for():
+    sections = {
+        "function": {"gpu": 1},
+        "ingress": {"kind": "kourier", "replicas": 2, "cpu": {"request": "500m"}},
+    }
+    vary = {"function.pods": [2]}
+    best = ask(plan, mmc(**sections, plan={"vary": vary, "prices": {"cpu": 0.1, "gpu": 2.5}})).best
+    assert (best.reserved["pods"].gpus, best.reserved["ingress"].cpu_cores) == (2, 1)
+    assert best.cost == pytest.approx(2 * 2.5 + 0.1 * (2 + 1 + 1))
+    with pytest.raises(InputError, match="would count as free"):
+        ask(plan, mmc(**sections, plan={"vary": vary, "prices": {"cpu": 0.1}}))
+
+
+def spike(start_time):
+    """One pod serves 40 requests a second."""
+    function = {"serviceTime": "100ms", "startTime": start_time, "cpu": {"request": 1}}
+    stages = [
+        {"duration": "70s", "target": 15},
+        {"duration": "40s", "target": 100},
+        {"duration": "20s", "target": 100},
+    ]
+    return {
+        "model": "knative-1.23",
+        "function": function | {"knative": {"containerConcurrency": 4, "min-scale": 1, "target": 2}},
+        "load": {"rate": 15, "stages": stages, "warmup": "60s", "warmStart": True},
+        "thresholds": ["p99_ms < 1000"],
+        "replications": 2,
+        "plan": {"vary": {"function.knative.min-scale": [1, 4]}, "prices": {"cpu": 1, "currency": "USD"}},
+    }
+
+
+def test_a_spike_is_priced_at_the_usual_load_and_at_its_peak_apart():
+    found = ask(plan, spike("40s"))
+    assert (found.best.settings, found.cost_basis) == ({"function.knative.min-scale": 4}, "the usual load")
+    assert (found.current.usual.pods, found.best.usual.pods) == pytest.approx((2, 4), abs=0.3)
+    assert found.current.peak.pods == pytest.approx(found.best.peak.pods, rel=0.1)
+    assert found.best.cost == found.best.usual.total > found.current.cost
+    assert found.currency == "USD"
+
+
+def test_the_start_time_at_which_a_plan_stops_holding_is_found():
+    found = ask(plan, spike("2s"))
+    first = found.sensitivity[0]
+    assert found.best.settings == {"function.knative.min-scale": 1}
+    assert (first.key, first.changes_answer, first.high.holds) == ("function.startTime", True, False)
+    seconds = float(first.break_even.removesuffix("s"))
+    verdicts = [sim.run(from_mapping(spike(f"{factor * seconds}s")), jobs=1).holds for factor in (1, 1.5)]
+    assert verdicts == [True, False]

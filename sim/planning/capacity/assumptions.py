@@ -5,6 +5,7 @@ from functools import cache
 
 from sim.planning.results import RangeEnd, Sensitivity
 from sim.planning.trials.sensitivity import (
+    START_TIME,
     Uncertain,
     break_even,
     quick_count,
@@ -23,9 +24,9 @@ def capacity_sensitivity(
     experiment: Experiment,
     written: Trial,
     capacity: float,
-    capacity_of: Callable[[Experiment], float],
+    capacity_of: Callable[[Experiment, bool], float],
 ) -> list[Sensitivity]:
-    """`capacity_of` gives a rough capacity for a changed experiment."""
+    """`capacity_of` gives a rough capacity for a changed experiment, given whether the change is startTime."""
     holds = written.holds()
     count = quick_count(judge, experiment)
     if judge.probed(judge.measured([experiment], count))[0].holds() != holds and written.telling is written:
@@ -34,10 +35,15 @@ def capacity_sensitivity(
     @cache
     def trial_at(each: Uncertain, factor: float) -> Trial:
         trials = judge.measured([each.applied(experiment, factor)], count, may_stop=True)
-        return (judge.probed if holds else judge.confirmed)(trials)[0]
+        # Between the ends of a range, a soak is needed only if the file itself fails in one.
+        is_soaked = not holds and (factor in each.factors or written.telling is not written)
+        return (judge.confirmed if is_soaked else judge.probed)(trials)[0]
 
     def answer_at(each: Uncertain, factor: float) -> RangeEnd:
-        trial, rate = trial_at(each, factor), capacity_of(each.applied(experiment, factor))
+        trial, rate = (
+            trial_at(each, factor),
+            capacity_of(each.applied(experiment, factor), each.key == START_TIME),
+        )
         turn = None
         if trial.holds() != holds:
             ends = (1.0, factor) if holds else (factor, 1.0)

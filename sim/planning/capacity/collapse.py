@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from sim.loader import apply
+from sim.loader import apply, setting
 from sim.planning.capacity.bottlenecks import relief
 from sim.platforms import plugin_for
 from sim.platforms.base import Changes
@@ -16,8 +16,8 @@ _LONGER_TIMEOUT = 10
 
 def _remedies(experiment: Experiment) -> Iterator[Changes]:
     """Each breaks one loop by which an overload feeds itself. Those that cost nothing come first."""
-    yield from plugin_for(experiment.platform).remedies_for_collapse()
-    yield relief(experiment, "dial")
+    own, pool = plugin_for(experiment.platform).remedies_for_collapse(), relief(experiment, "dial")
+    yield from (*own, pool, *(each | pool for each in own))
     if any(load.retries.attempts > 1 for load in experiment.loads):
         yield {"load.retries.attempts": 1}
     if not all(function.cancel_queued for function in experiment.functions):
@@ -32,8 +32,9 @@ def remedy_for_collapse(
     judge: Judge, experiment: Experiment, at_the_rate: Callable[[Experiment], Experiment]
 ) -> Changes | None:
     """The first with which it recovers. `at_the_rate` puts the calm rate on a changed experiment."""
-    for changes in _remedies(experiment):
+    for remedy in _remedies(experiment):
         with suppress(InputError):
-            if judge.recovers(at_the_rate(apply(experiment, changes))):
+            changes = {key: value for key, value in remedy.items() if setting(experiment, key) != value}
+            if changes and judge.recovers(at_the_rate(apply(experiment, changes))):
                 return changes
     return None

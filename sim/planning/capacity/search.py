@@ -11,6 +11,7 @@ from sim.loader.checks.questions import as_written
 from sim.planning.capacity.assumptions import capacity_sensitivity
 from sim.planning.capacity.bottlenecks import relief
 from sim.planning.capacity.collapse import remedy_for_collapse
+from sim.planning.capacity.confirming import Confirmed, from_above, from_below
 from sim.planning.capacity.headroom import headroom
 from sim.planning.capacity.open_loop import open_loop
 from sim.planning.results import (
@@ -49,7 +50,6 @@ _ROUGH = StepSizes(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
 _ROUGHER = StepSizes(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
 _FINE = StepSizes(step=1.025, at_a_cliff=1.01, on_a_slope=1.03)
 _FINEST = StepSizes(step=1.02, at_a_cliff=1.004, on_a_slope=1.01)
-_OF_A_SOAK = StepSizes(step=1.04, at_a_cliff=1.05, on_a_slope=1.1)
 _OF_AN_INPUT = StepSizes(step=1.12, at_a_cliff=1.13, on_a_slope=1.3)
 
 # Requests in one run.
@@ -65,6 +65,8 @@ _RATE_THAT_REACHES_A_CAP = 20_000.0
 _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
 _LOWEST_RATE = 0.01
+_NEARLY_CALM = 0.9
+"""A remedy is tried at this part of the calm capacity, since nothing catches up at the very knee."""
 _SUSPECTS = 3
 _JUST_ABOVE, _FARTHEST_LOOK = 1.15, 7
 _LEVELS = ("rate", "clients", "burst", "scale")
@@ -141,10 +143,9 @@ class _Search:
         self._search = RateSearch(self._trial, self._lowest, self._highest)
 
     def answer(self, settings: dict[str, JsonValue]) -> CapacityPoint:
-        search, found = self._crossing()
-        short = found
-        lasting, found, collapse = self._confirmed(search, found)
-        does_not_last = found != short
+        confirmed = self._confirmed()
+        search, lasting, found = confirmed.search, confirmed.verdicts, confirmed.crossing
+        does_not_last = confirmed.is_lowered
         binding = self._unmet_demands(search.at(found.good)) if found.good else []
         if binding:
             self.notes.append(
@@ -182,7 +183,7 @@ class _Search:
             bounded=bool(failing),
             at_least=bool(rate.value and (not failing or trial.fails_for_lack_of_data)),
             structure=described(rival[0]) if failing and (rival := trial.failing_rival) else None,
-            collapse=collapse,
+            collapse=self._collapse(confirmed.calm) if confirmed.calm else None,
             own_rate=self._load.own_rate,
             headroom=room.value,
             peak_capacity=room.peak,
@@ -195,35 +196,13 @@ class _Search:
             trials=[_tried(*pair) for pair in sorted(shown.items())],
         )
 
-    def _confirmed(self, search: RateSearch, found: Crossing) -> tuple[RateSearch, Crossing, Collapse | None]:
-        """The trials with their whole verdicts, and the crossing that is left by soaks and hiccups."""
-
-        def lowered(tested: RateSearch, crossing: Crossing) -> Crossing:
-            is_lower = crossing.good and not tested.at(crossing.good).holds()
-            return tested.crossing(crossing.good or 0.0, _OF_A_SOAK) if is_lower else crossing
-
-        soaked = search.through(lambda trial: self._judge.soaked([trial])[0])
-        calm = lowered(soaked, found)
-        # A hiccup is far quicker to simulate than a soak, so it shows the way alone.
-        disturbed = search.through(lambda trial: self._judge.disturbed([trial])[0])
-        found = lowered(disturbed, calm)
-        confirmed = soaked.through(lambda trial: self._judge.disturbed([trial])[0])
-        confirmed.tried |= soaked.tried | {
-            rate: each for rate, each in disturbed.tried.items() if not each.holds()
-        }
-        if found == calm or not calm.good:
-            return confirmed, found, None
-        remedy = remedy_for_collapse(
-            self._judge, self._experiment, partial(self._sized, calm.good, _IN_A_TRIAL)
-        )
-        collapse = Collapse(hiccup=HICCUP, calm_capacity=calm.rate, remedy=remedy)
-        return confirmed, lowered(confirmed, found), collapse
-
     def sensitivity(self, capacity: float) -> list[Sensitivity]:
-        def capacity_of(changed: Experiment) -> float:
+        def capacity_of(changed: Experiment, is_start_time: bool) -> float:
             """Pilots are biased by their shortness, so only their ratio to the file's own pilots is used."""
             if not capacity or not self._piloted_capacity:
                 return 0.0
+            if self._load.is_warm and is_start_time:
+                return capacity
             pilots, start = (
                 self._pilots(self._without_demands(changed), self._highest),
                 self._piloted_capacity,
@@ -258,6 +237,15 @@ class _Search:
     @property
     def _piloted_capacity(self) -> float:
         return self._piloted_crossing[1].rate
+
+    def _confirmed(self) -> Confirmed:
+        below = from_below(self._judge, self._search, *self._piloted_crossing)
+        return below or from_above(self._judge, *self._crossing())
+
+    def _collapse(self, calm: Crossing) -> Collapse:
+        at_the_rate = partial(self._sized, _NEARLY_CALM * calm.rate, _IN_A_TRIAL)
+        remedy = remedy_for_collapse(self._judge, self._experiment, at_the_rate)
+        return Collapse(hiccup=HICCUP, calm_capacity=calm.rate, remedy=remedy)
 
     def _crossing(self) -> tuple[RateSearch, Crossing]:
         """Where full trials stop holding, before any soak."""

@@ -42,7 +42,10 @@ def plan_sensitivity(
         is_rival = candidate is not chosen
         indexes = [candidate.nearest, *(candidate.experiments if is_rival or not holds else ())]
         variants = (each.applied(candidate.experiments[index], factor) for index in dict.fromkeys(indexes))
-        return next(filter(None, (fault(one, is_rival or not holds, is_rival) for one in variants)), "")
+        # Between the ends of a range, a soak is needed only if the set-up itself fails in one.
+        fails_late = any(trial.telling is not trial for trial in candidate.trials.values())
+        confirm = (is_rival or not holds) and (factor in each.factors or fails_late)
+        return next(filter(None, (fault(one, confirm, is_rival) for one in variants)), "")
 
     usable = [each for each in cheaper if len(each.experiments) == len(each.conditions)][:_RIVALS]
     # A rival that passes these few runs at the file's own values would pass at any, by chance.

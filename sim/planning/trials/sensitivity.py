@@ -18,6 +18,8 @@ from sim.runner.verdict.judge import Judge
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
+START_TIME = "function.startTime"
+
 _GUESSED, _STATED = 2.0, 1.25
 """The factor by which a value may be off, either way: one that is assumed, and one that is only stated."""
 _QUICK_START_S, _SLOW_START_S = 3.0, 30.0
@@ -27,7 +29,7 @@ _REQUESTS_FOR_AN_OCCASION, _REQUESTS_FOR_A_STATE = 400_000, 60_000
 _MOST_INPUTS = 8
 
 _LOAD_TESTS = "run load tests at two or three loads, up to the knee, and give them to `sim calibrate`"
-_START_TIME = (
+_TIMING_A_START = (
     "delete a pod under load, and take the time from its successor's creationTimestamp to its Ready "
     "condition, in `kubectl get pod -o yaml`"
 )
@@ -80,7 +82,7 @@ def uncertain_inputs(experiment: Experiment, chosen: Sequence[str] = ()) -> list
     known = (
         known
         if is_fixed_size(experiment)
-        else [("function.startTime", "the time a pod takes to start", _START_TIME), *known]
+        else [(START_TIME, "the time a pod takes to start", _TIMING_A_START), *known]
     )
     names = names_of(experiment)
     covered = [parse_key(key, names) for key, _, _ in known]
@@ -115,7 +117,7 @@ def _uncertain(experiment: Experiment, key: str, meaning: str, how: str) -> Unce
         [experiment.key_of(each, rest) for each in experiment.functions] if section == "function" else [key]
     )
     origins = {each: origin(experiment, each) for each in keys}
-    is_start_time = key == "function.startTime"
+    is_start_time = key == START_TIME
     values: dict[str, float] = {}
     unit: Unit = "duration"
     for each, found in origins.items():

@@ -101,7 +101,7 @@ class FissionPlugin(Plugin):
         }
 
     def remedies_for_collapse(self) -> list[Changes]:
-        return [{"fission.router.roundTrip.timeout": deadline} for deadline in ("500ms", "5s")]
+        return [{"fission.router.roundTrip.timeout": "5s"}]
 
     def patch(self, change: Change) -> None:
         from sim.platforms.fission.patches import patch

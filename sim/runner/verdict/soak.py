@@ -39,6 +39,8 @@ class SlowClock:
     name: str
     seconds: float
     is_leak: bool = False
+    room: float = math.inf
+    """About the factor on the load from which this clock brings trouble, where that can be reckoned."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def slow_clocks(experiment: Experiment, levels: Mapping[str, Levels], point: Poi
         if rate and point.metric(f"function.{name}.pods_peak").value != counts[name] * scaling.least:
             yield SlowClock(scaling.clock, seconds)
         if rate and scaling.leaked_after:
-            yield SlowClock("the leak of request slots", scaling.leaked_after / rate, is_leak=True)
+            yield SlowClock("the leak of request slots", scaling.leaked_after / rate, is_leak=True, room=0.0)
     growth = sum(rates.values()) / (point.metric("rps").value or math.inf)
     for hop, cores, count in (
         (experiment.proxy, "proxy_cpu_cores", "proxy_replicas_peak"),
@@ -103,8 +105,8 @@ def slow_clocks(experiment: Experiment, levels: Mapping[str, Levels], point: Poi
         calls = max(load.calls for load in experiment.loads)
         dials = (point.metric("dials_per_request").value or 0.0) * calls * sum(rates.values())
         sharing = 1 if experiment.proxy.spread == "first" else point.metric("proxy_replicas_mean").value or 1
-        if dials / sharing * ports.time_wait > _PORTS_AT_RISK * ports.count:
-            yield SlowClock("the TIME_WAIT of closed connections", ports.time_wait)
+        if (taken := dials / sharing * ports.time_wait / ports.count) > _PORTS_AT_RISK:
+            yield SlowClock("the TIME_WAIT of closed connections", ports.time_wait, room=1 / taken)
 
 
 def soak_for(
@@ -137,7 +139,7 @@ def soak_for(
     update = {"thresholds": tuple(lasting_thresholds(experiment)), "phases": (settling,)}
     longer = extended(experiment, levels, (begin, end)).model_copy(update=update)
     replications = min(math.ceil(_REQUESTS_WANTED / (sum(rates) * (end - begin))), experiment.replications)
-    return Soak(longer, replications, clock, is_cut_short), []
+    return Soak(longer, 1 if clock.is_leak else replications, clock, is_cut_short), []
 
 
 def lasting_thresholds(experiment: Experiment) -> Iterator[str]:
