@@ -28,7 +28,7 @@ FIT = {
 }
 SYSTEM = {
     "model": "fission-main",
-    "hosts": {"machine": {"cores": 2}},
+    "hosts": {"machine": {"cores": 2, "busy": 0.02}},  # the control plane, at A-pinned-c50
     "network": {"clientRtt": "0s", "podRtt": "0s"},
     "proxy": {
         "replicas": 1,
@@ -55,7 +55,12 @@ SYSTEM = {
         "host": "machine",
         "startTime": "2.042s",
         # A model holds no load generator, so the pod has both costs: 84 and 109 us at A-pinned-c50.
-        "cpu": {"cores": 2, "perRequest": {"lognormal": {"mean": "193us", "sigma": 0.3}}},
+        # Both are Go programs, assumed to collect as the router does.
+        "cpu": {
+            "cores": 2,
+            "perRequest": {"lognormal": {"mean": "193us", "sigma": 0.3}},
+            "gc": {"share": 0.15, "cycle": "10ms"},
+        },
         "fission": {"specializationTime": "120ms"},
     },
 }

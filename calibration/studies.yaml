@@ -1,5 +1,22 @@
 # What `sim validate` scores. A study is one or more files of studies/, one for each fit, in the order in which
 # they build on each other. A file with `fit` keys gives the model of its name. Groups are totalled apart.
+servers:
+  title: Seven application servers, from three tests each
+  credit: calibration/recordings/servers
+  group: real servers
+  files:
+    [servers/node-cpu, servers/node-io, servers/flask-sync, servers/flask-threads, servers/fastapi-wait,
+     servers/go-mixed, servers/java-wait]
+blind-servers:
+  title: Two servers that nothing was tuned to
+  credit: calibration/recordings/blind-servers
+  group: blind servers
+  files: [servers/node-gzip, servers/gunicorn-pages]
+fission-ci:
+  title: Fission's benchmark on kind, from three tests
+  credit: fission/fission, branch gh-pages, dev/bench
+  group: Fission on kind
+  files: [fission-ci]
 knative-gke-2019:
   title: Knative's activator on GKE, 2019
   credit: knative/serving issue 4773
@@ -35,3 +52,13 @@ knative-activator:
   credit: calibration/recordings/knative-activator
   group: own recordings
   files: [knative-activator-loopback]
+fission-rig:
+  title: Fission's real router and executor
+  credit: calibration/recordings/fission
+  group: Fission's router
+  files: [fission-rig, fission-rig-admission]
+go-proxy-protocols:
+  title: A real Go reverse proxy over h2c and with streams
+  credit: calibration/recordings/go-proxy-protocols
+  group: h2c and streams
+  files: [go-proxy-protocols]

@@ -1,34 +1,50 @@
 # Written by `sim calibrate`. To change a fitted value, calibrate again.
 version: 1
-description: "The same Go reverse proxy with no added work"
+description: The same Go reverse proxy with no added work
 model: go-proxy-loopback
 proxy:
+  ports: null
   cpu:
-    perRequest: 121.4us
-    perDial: 78.55us
+    perRequest: 121.2us
+    perDial: 79.59us
     cores: 1
-    idle: 15.3m
+    idle: 15.46m
   transport:
     dialTime: 50us
 calibration:
-  range: {rps: [700.0, 700.0], in_flight: [28.6, 28.6]}  # the lightest and heaviest load of the fit
-  residuals: {cpu: 0.082}  # unexplained error: 0.05 is about 5%
+  routersim: 0.2.0
+  range: {rps: [700.0, 700.0], rps_per_pod: [175.0, 175.0], rps_per_replica: [700.0, 700.0]}  # the lightest and heaviest load of the fit
+  residuals: {cpu: 0.056}  # error on tests left out: 0.05 is about 5%
+  tested:
+    proxy.cpu.cores: [1]
+    proxy.cpu.limit: [null]
+    proxy.transport.disableKeepAlives: [false]
+    function.cpu.cores: [4]
+    function.cpu.limit: [null]
+    function.workers: [null]
+    function.server.kind: [null]
+    function.server.processes: [null]
+    function.server.threads: [null]
+    load.bodySize: [0.0]
+    loop: [open]
+  replaces:
+    proxy.cpu.perRequest: 100us
   values:
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to go-proxy-plain", value: 121.4us, low: 98.95us, high: 134.3us}
-    proxy.cpu.perDial: {origin: fitted, source: "fitted to go-proxy-loopback", value: 78.55us, low: 45.95us, high: 104.3us, note: "the data cannot pin it down: anything from 45.95us to 104.3us fits"}
-    proxy.cpu.idle: {origin: fitted, source: "fitted to go-proxy-loopback", value: 15.3m, low: 11.8m, high: 18.91m}
-    network.clientRtt: {origin: fitted, source: "fitted to go-proxy-loopback", value: 10us, low: 10us, high: 53.02us, note: "the data cannot pin it down: anything from 10us to 53.02us fits; it sits on its lower bound, 10us; widen the bound, or look for a setting that is wrong"}
-    network.podRtt: {origin: default, source: "assumed in go-proxy-loopback.yaml"}
-    proxy.cpu.cores: {origin: measured, source: "stated in go-proxy-loopback"}
-    proxy.transport.maxIdleConns: {origin: measured, source: "stated in go-proxy-loopback"}
-    proxy.transport.maxIdleConnsPerHost: {origin: measured, source: "stated in go-proxy-loopback"}
-    proxy.transport.dialTime: {origin: measured, source: "stated in go-proxy-loopback"}
-    function.pods: {origin: measured, source: "stated in go-proxy-loopback"}
-    function.serviceTime: {origin: measured, source: "stated in go-proxy-loopback"}
-    function.overhead: {origin: measured, source: "stated in go-proxy-loopback"}
+    proxy.cpu.perRequest: {origin: fitted, source: fitted to go-proxy-plain, value: 121.2us, low: 98.75us, high: 134us}
+    proxy.cpu.perDial: {origin: fitted, source: fitted to go-proxy-loopback, value: 79.59us, low: 48.42us, high: 105.6us, note: 'the data cannot pin it down: anything from 48.42us to 105.6us fits'}
+    proxy.cpu.idle: {origin: fitted, source: fitted to go-proxy-loopback, value: 15.46m, low: 11.89m, high: 19.21m}
+    network.clientRtt: {origin: fitted, source: fitted to go-proxy-loopback, value: 10us, low: 10us, high: 60.61us, note: 'the data cannot pin it down: anything from 10us to 60.61us fits; it sits on its lower bound, 10us; widen the bound, or look for a setting that is wrong'}
+    network.podRtt: {origin: default, source: assumed in go-proxy-loopback.yaml}
+    proxy.cpu.cores: {origin: measured, source: stated in go-proxy-loopback}
+    proxy.transport.maxIdleConns: {origin: measured, source: stated in go-proxy-loopback}
+    proxy.transport.maxIdleConnsPerHost: {origin: measured, source: stated in go-proxy-loopback}
+    proxy.transport.dialTime: {origin: measured, source: stated in go-proxy-loopback}
+    function.pods: {origin: measured, source: stated in go-proxy-loopback}
+    function.serviceTime: {origin: measured, source: stated in go-proxy-loopback}
+    function.overhead: {origin: measured, source: stated in go-proxy-loopback}
     proxy.replicas: {origin: default, source: go-proxy-loopback.yaml}
   draws:
-    proxy.cpu.perRequest: [127.7us, 107.3us, 130.3us, 109us, 130.9us, 109us, 131us, 109.1us, 130.9us, 109.1us, 131.2us, 109.2us, 130.7us, 108.6us, 130.7us, 109.2us, 131.2us, 109.3us, 130.6us, 108.6us, 130.6us, 109.3us, 131.3us, 109.3us]
-    proxy.cpu.perDial: [105.2us, 75.69us, 57.31us, 45.95us, 87.38us, 87us, 85.94us, 92.27us, 47.76us, 81.46us, 96.55us, 67.92us, 104us, 54.68us, 64.35us, 74.94us, 78.5us, 58.1us, 62.9us, 117us, 71.23us, 83.09us, 65.62us, 76.43us]
-    proxy.cpu.idle: [16.19m, 12.33m, 14.81m, 13.73m, 17.31m, 18.44m, 12.73m, 14.82m, 13.62m, 12.26m, 17.02m, 16.26m, 18.54m, 16.3m, 11.6m, 14.77m, 16.75m, 16.36m, 11.87m, 16.59m, 14.05m, 17.69m, 16.06m, 14.21m]
-    network.clientRtt: [14.21us, 43.99us, 15.72us, 28.41us, 52.44us, 11.72us, 11.13us, 11.99us, 10.08us, 33.72us, 28.01us, 55.98us, 13.07us, 10.25us, 14.47us, 33.42us, 43.32us, 10.15us, 22.37us, 10.03us, 31.04us, 40.23us, 12us, 24.06us]
+    proxy.cpu.perRequest: [134us, 98.3us, 112us, 132.3us, 109.2us, 131us, 108.8us, 130.7us, 108.8us, 130.8us, 108.4us, 130.5us, 108.9us, 130.8us, 108.9us, 130.8us, 108.4us, 130.5us, 109us, 131us, 109us, 130.7us, 108us, 130.3us]
+    proxy.cpu.perDial: [104.3us, 44.51us, 71.96us, 76.92us, 102.6us, 84.81us, 87.62us, 67.53us, 63.91us, 40.65us, 76.28us, 107.5us, 84.14us, 76.46us, 58.12us, 102.8us, 50.45us, 79.85us, 78.78us, 66.98us, 98.84us, 69.93us, 58.19us, 91.15us]
+    proxy.cpu.idle: [15.03m, 14.02m, 12.59m, 17.74m, 17.86m, 12.19m, 18.1m, 17.02m, 13.68m, 12.64m, 17.63m, 14.97m, 17.52m, 17.71m, 12.03m, 16.94m, 16.14m, 12.69m, 17.07m, 12.7m, 16.61m, 15.41m, 12.61m, 17.9m]
+    network.clientRtt: [10.76us, 10.76us, 35.5us, 10.79us, 45.6us, 10.19us, 10.41us, 50.06us, 49.12us, 10.02us, 13.05us, 18.05us, 56.1us, 13.57us, 11.62us, 13.78us, 31.26us, 50.99us, 38.72us, 11.45us, 21.02us, 31.03us, 17.79us, 49us]

@@ -13,7 +13,7 @@ network: {clientRtt: 0.1ms, podRtt: 0.05ms}  # assumed
 proxy:
   host: laptop
   spread: first
-  cpu: {cores: 8, perRequest: 89us, perDial: 164us}  # RFC-0014's benchmark: 89 us, and 253 us with a dial
+  cpu: {cores: 8}
   memory: {base: 96.1M, perFunction: 4.1k}  # the idle router's RSS, and the index's heap
   transport: {dialTime: 0.05ms}  # assumed
 function:

@@ -5,6 +5,7 @@ model: fission-main
 hosts:
   machine:
     cores: 2
+    busy: 0.02
 network:
   clientRtt: 0s
   podRtt: 0s
@@ -51,6 +52,9 @@ function:
       lognormal:
         mean: 193us
         sigma: 0.3
+    gc:
+      share: 0.15
+      cycle: 10ms
   fission:
     specializationTime: 120ms
 load:

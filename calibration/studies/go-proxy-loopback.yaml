@@ -11,6 +11,7 @@ network: {clientRtt: 0.2ms, podRtt: 0.1ms}  # assumed
 proxy:
   cpu: {cores: 1, perRequest: 600us, perDial: 100us, idle: 10m}
   transport: {maxIdleConns: 0, maxIdleConnsPerHost: 1000, dialTime: 0.05ms}
+  ports: null  # loopback reuses them at once
 function:
   pods: 4
   serviceTime: {lognormal: {mean: 40ms, sigma: 0.25}}

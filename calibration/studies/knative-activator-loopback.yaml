@@ -7,7 +7,10 @@ description: Knative's real activator and queue-proxy in one process, over loopb
 model: knative-1.23
 network: {clientRtt: 0.5ms, podRtt: 0.2ms}
 knative: {target-burst-capacity: -1, activator-capacity: 1}  # every activator is in the path
+ingress: null
 proxy:
+  hpa: null
+  ports: null  # loopback reuses them at once
   cpu: {perRequest: 0s, perDial: 0s}  # assumed
   transport: {dialTime: 0.05ms}  # assumed
 function:

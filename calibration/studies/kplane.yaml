@@ -11,6 +11,7 @@ proxy:
   cpu: {cores: 8, perRequest: 100us, perDial: 100us}
   memory: {base: 120Mi, perFunction: 2Mi, perRequest: 0, perConnection: 0}
   transport: {dialTime: 0s}
+  ports: null
 function: {count: 200, serviceTime: 3ms}
 rateLimits:
   client-go: {qps: 5, burst: 10}

@@ -185,7 +185,8 @@ def _calibration(experiment: Experiment, solution: Solution, doubts: list[str]) 
         if not is_refitted and key in earlier.values and any(still_fitted(solution.experiment, earlier, key)):
             draws[key] = tuple(column[(DRAWS - 1 - row) % len(column)] for row in range(DRAWS))
             values[key] = earlier.values[key]
-    had = [sensitive_settings(load_test(solution.experiment, test.measurement).experiment) for test in tests]
+    loaded = [test for test in tests if test.is_steady] or tests  # a cold start says little of these costs
+    had = [sensitive_settings(load_test(solution.experiment, test.measurement).experiment) for test in loaded]
     return Calibration.model_validate(
         {
             "routersim": VERSION,

@@ -21,7 +21,13 @@ from sim.schema.calibration import CalibratedValue, Calibration
 from sim.schema.experiment import Experiment
 from sim.version import VERSION
 
-_COSTS = (("proxy", "cpu"), ("proxy", "memory"), ("proxy", "transport", "dialTime"))
+_COSTS = (
+    ("proxy", "cpu"),
+    ("proxy", "memory"),
+    ("proxy", "transport", "dialTime"),
+    ("fission", "router", "rpc", "cpu"),
+    ("fission", "executor", "cpu"),
+)
 """A release model's defaults for these may improve, and a calibrated model must not move with them."""
 
 

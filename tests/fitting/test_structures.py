@@ -104,7 +104,7 @@ measurements:
   - {set: {load.clients: 2}, values: {goodput: 100, p50_ms: 20}}
   - {set: {load.clients: 64}, values: {goodput: 200, p50_ms: 320}}
 """)
-    assert sim("calibrate", tmp_path / "my.yaml", "-o", tmp_path / "model.yaml").exit_code == 1
+    assert sim("calibrate", tmp_path / "my.yaml", "-o", tmp_path / "model.yaml")[0] == 1
     model = from_mapping({"model": str(tmp_path / "model.yaml"), "load": {"rate": 10, "duration": "1s"}})
     assert "cannot reproduce" in warnings_of(model)[0]
 

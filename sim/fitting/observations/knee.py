@@ -8,6 +8,9 @@ from sim.fitting.observations.load_tests import LoadTest
 _FIRST_SIGN = 1.15
 _PAST_IT_CLOSED, _PAST_IT_OPEN = 1.5, 2.5
 """Latency over that of the lightest test. An open loop queues well before its knee."""
+_WELL_PAST_IT = 1.5
+"""Clients over the number at which the two asymptotes of a closed loop meet."""
+_SHORT_OF_THE_PLATEAU = 0.92
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Knee:
     past_it: list[LoadTest]
     is_in_sight: bool
     """Whether latency rose with the load at all."""
+    is_gradual: bool
+    """Whether a closed loop fell short of that rate with more clients than one limit would need."""
 
     @property
     def rate_per_pod(self) -> float:
@@ -45,4 +50,10 @@ def knee_of(tests: Sequence[LoadTest]) -> Knee | None:
         if test.is_overloaded or rise > (_PAST_IT_CLOSED if test.clients else _PAST_IT_OPEN)
     ]
     is_in_sight = bool(past_it) or any(rise > _FIRST_SIGN for _, rise in rises)
-    return Knee(light_latency, busiest, rate, past_it, is_in_sight)
+    is_gradual = any(
+        _WELL_PAST_IT * rate * light_latency < test.clients <= test.in_flight < busiest.in_flight
+        and own_rate < _SHORT_OF_THE_PLATEAU * rate
+        for test, own_rate, _ in known
+        if test.pods == busiest.pods
+    )
+    return Knee(light_latency, busiest, rate, past_it, is_in_sight, is_gradual)

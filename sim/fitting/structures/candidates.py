@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sim.fitting.observations.knee import Knee
 from sim.fitting.observations.load_tests import LoadTest
@@ -23,6 +24,8 @@ _SATURATED, _CLEARLY_NOT = 0.92, 0.7
 """Of the cores, in a CPU reading."""
 _IN_FRONT = Prior("ingress.serviceTime.lognormal.mean", 300e-6, 0.7, is_speed=True)
 """A port-forward and the way into a GKE cluster took about half a millisecond in the recorded runs."""
+_SECOND_LIMIT = 0.9
+"""The utilization at which the search for it starts."""
 _NEVER_LIMITING_THREADS = 1000
 
 
@@ -37,6 +40,8 @@ def candidates(costs: Costs, knee: Knee) -> list[Candidate]:
         found.clear()
     if not is_proxy_full and (pod_use is None or pod_use > _CLEARLY_NOT or not knee.past_it):
         found += _pod_cpu(costs)
+        if costs.crosses_proxy and knee.is_gradual:
+            found.append(_pod_cpu_and_in_front(costs))
     if costs.crosses_proxy and not is_pod_full and (proxy_use is None or proxy_use > _CLEARLY_NOT):
         found.append(_proxy_cpu(costs))
     if not is_pod_full and not is_proxy_full:
@@ -62,6 +67,10 @@ def _servers(costs: Costs) -> Iterator[tuple[Kind | None, float, Part]]:
             threads = None if function.workers or not has_pool else _NEVER_LIMITING_THREADS
             part = Part({f"{key}.kind": kind} | ({f"{key}.threads": threads} if threads else {}))
             yield kind, share * (1 - _ASSUMED_KIND_IS_RIGHT if stated else 1), part
+
+
+def _likeliest_server(costs: Costs) -> tuple[Kind | None, float, Part]:
+    return max(_servers(costs), key=lambda each: each[1])
 
 
 def _pod_cpu(costs: Costs) -> Iterator[Candidate]:
@@ -108,10 +117,8 @@ def _shared_host(costs: Costs) -> Iterator[Candidate]:
     experiment = costs.experiment
     if experiment.hosts or not costs.crosses_proxy:
         return
-    servers = list(_servers(costs))
-    for kind, share, server in (
-        servers if costs.pod_utilization() is not None else [max(servers, key=lambda s: s[1])]
-    ):
+    has_reading = costs.pod_utilization() is not None
+    for kind, share, server in _servers(costs) if has_reading else [_likeliest_server(costs)]:
         host, cost = costs.saturated_host(server)
         for suffix, likelihood, wait in costs.waits_beside(cost):
             yield Candidate(
@@ -123,20 +130,36 @@ def _shared_host(costs: Costs) -> Iterator[Candidate]:
             )
 
 
+def _front(cost: float) -> Part:
+    return Part(
+        {"ingress.serviceTime": {"lognormal": {"mean": "1ms", "sigma": 0.5}}},
+        (
+            replace(_IN_FRONT, start=cost),
+            Prior("ingress.serviceTime.lognormal.sigma", 0.5, 0.6, most=1.2, unit="number"),
+        ),
+    )
+
+
 def _in_front(costs: Costs) -> Iterator[Candidate]:
     if not costs.crosses_proxy:
         return
     cost = 1 / costs.capacity
-    front = Part(
-        {"ingress.serviceTime": {"lognormal": {"mean": "1ms", "sigma": 0.5}}},
-        (
-            Prior(_IN_FRONT.key, _IN_FRONT.median, _IN_FRONT.spread, start=cost, is_speed=True),
-            Prior("ingress.serviceTime.lognormal.sigma", 0.5, 0.6, most=1.2, unit="number"),
-        ),
-    )
     description = "something in front of the proxy, such as a port-forward or the load generator itself"
-    yield Candidate(
-        "ingress", description, ("ingress",), 0.1, costs.common() + front + costs.wait(beside=cost)
+    part = costs.common() + _front(cost) + costs.wait(beside=cost)
+    yield Candidate("ingress", description, ("ingress",), 0.1, part)
+
+
+def _pod_cpu_and_in_front(costs: Costs) -> Candidate:
+    """Two limits that lie close together share the queue, so the rate nears its plateau slowly."""
+    kind, share, server = _likeliest_server(costs)
+    cpu, cost = costs.saturated_pod(server)
+    front = _SECOND_LIMIT / costs.capacity
+    return Candidate(
+        f"pod-cpu+ingress/{kind}",
+        f"the pod's CPU, under {_KINDS[kind or 'threads']}, and close to it something in front of the proxy",
+        (*_POD_CPU, "ingress"),
+        0.3 * share,
+        costs.common() + server + cpu + _front(front) + costs.wait(beside=cost + front),
     )
 
 

@@ -63,9 +63,10 @@ def load_of(outcomes: Sequence[Outcome]) -> dict[LoadMeasure, float]:
 
 def sensitive_settings(experiment: Experiment) -> dict[str, JsonValue]:
     """Those that change what a request costs, and the kind of load: a closed loop hides pauses."""
-    is_closed = all(load.kind == "clients" for load in experiment.loads if load.measured)
+    loads = [load for load in experiment.loads if load.measured]
     return {key: setting(experiment, key) for key in _CHANGE_COSTS} | {
-        _LOOP: "closed" if is_closed else "open"
+        "load.bodySize": max((load.body_size for load in loads), default=0),
+        _LOOP: "closed" if all(load.kind == "clients" for load in loads) else "open",
     }
 
 
