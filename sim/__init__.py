@@ -2,7 +2,7 @@
 
     import sim
 
-    result = sim.run(sim.load("idle-pool", set={"proxy.replicas": 2}))
+    result = sim.run("idle-pool", set={"proxy.replicas": 2})
 
 The names here are the public API. Each is imported on first use, so that `sim --help` is quick.
 """
@@ -12,23 +12,39 @@ from typing import TYPE_CHECKING
 
 from sim.version import VERSION as __version__
 
-__all__ = ["Experiment", "InputError", "Result", "Simulation", "__version__", "load", "run"]
+__all__ = [
+    "Calibration",
+    "Capacity",
+    "Comparison",
+    "Experiment",
+    "InputError",
+    "Plan",
+    "Result",
+    "Simulation",
+    "__version__",
+    "calibrate",
+    "capacity",
+    "compare",
+    "load",
+    "plan",
+    "run",
+]
 
 if TYPE_CHECKING:
+    from sim.api.commands import calibrate, capacity, compare, plan, run
+    from sim.api.results import Calibration, Capacity, Comparison, Plan, Result
     from sim.loader import load
-    from sim.runner import run
     from sim.schema.errors import InputError
     from sim.schema.experiment import Experiment
-    from sim.schema.result import Result
     from sim.simulation import Simulation
 else:
     _HOMES = {
+        **dict.fromkeys(("calibrate", "capacity", "compare", "plan", "run"), "sim.api.commands"),
+        **dict.fromkeys(("Calibration", "Capacity", "Comparison", "Plan", "Result"), "sim.api.results"),
         "Experiment": "sim.schema.experiment",
         "InputError": "sim.schema.errors",
-        "Result": "sim.schema.result",
         "Simulation": "sim.simulation",
         "load": "sim.loader",
-        "run": "sim.runner",
     }
 
     def __getattr__(name: str) -> object:

@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +17,18 @@ _inputs: set[Path] = set()
 def note_input(path: Path) -> None:
     """Protects a file from being replaced. Whatever opens a user's file calls this."""
     _inputs.add(path)
+
+
+@contextmanager
+def inputs_read() -> Iterator[set[Path]]:
+    """Yields a set that holds, once the block has ended, the files that were read in it."""
+    earlier, read = set(_inputs), set[Path]()
+    _inputs.clear()
+    try:
+        yield read
+    finally:
+        read.update(path.absolute() for path in _inputs)
+        _inputs.update(earlier)
 
 
 def forget_inputs() -> None:

@@ -1,5 +1,7 @@
 """Arguments and options that several commands share."""
 
+import shlex
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -37,3 +39,9 @@ def load_experiment(file: str, settings: list[str] | None) -> "Experiment":
     warn(warnings_of(experiment))
     tell_if_interpreted()
     return experiment
+
+
+def command_line(name: str, files: Sequence[str], options: Mapping[str, Sequence[str] | None]) -> str:
+    """The command that gives the same result again."""
+    words = [word for flag, values in options.items() for value in values or () for word in (flag, value)]
+    return shlex.join(["sim", name, *files, *words])

@@ -1,15 +1,13 @@
-"""Where a command's runs are simulated, and where they are kept until it ends."""
+"""How a command has its runs simulated."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, TypedDict
 
 import typer
 
+from sim.cli.progress import progress_bar
 from sim.cli.streams import warn
-
-if TYPE_CHECKING:
-    from sim.runner import Runner
 
 SchedulerOption = Annotated[
     str | None,
@@ -19,20 +17,19 @@ SchedulerOption = Annotated[
 ]
 
 
-@contextmanager
-def open_runner(jobs: int | None, scheduler: str | None) -> Iterator["Runner"]:
-    """Opens a runner whose finished runs stay on disk until the block ends normally, for resuming."""
-    from sim.runner import Runner
-    from sim.runner.execution.cluster import cluster
-    from sim.runner.execution.store import FolderStore, default_folder
+class Work(TypedDict):
+    """The arguments that every function of the Python API takes for its runs."""
 
+    jobs: int | None
+    scheduler: str | None
+    resume: bool
+    progress: Callable[[int, int], None]
+
+
+@contextmanager
+def working(label: str, jobs: int | None, scheduler: str | None) -> Iterator[Work]:
+    """A command shows a progress bar, and resumes where an interrupted one stopped."""
     if jobs is not None and scheduler is not None:
         warn(["--jobs has no effect with --scheduler, which uses every worker of the cluster"])
-    folder = default_folder()
-    store = FolderStore(folder) if folder else None
-    with ExitStack() as stack:
-        executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
-        at_once = max(executor.threads, 1) if executor else jobs
-        yield stack.enter_context(Runner(at_once, executor=executor, store=store))
-    if store:
-        store.discard_used()
+    with progress_bar(label) as progress:
+        yield Work(jobs=jobs, scheduler=scheduler, resume=True, progress=progress)

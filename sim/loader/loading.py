@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from sim.destination import inputs_read
 from sim.loader.checks.axes import completed, replaced_axes, with_new_axes
 from sim.loader.checks.lost_fits import LostFits
 from sim.loader.checks.manifests import manifest_warnings, missing_service_times
@@ -18,31 +19,60 @@ from sim.loader.checks.unused import UnusedKeys
 from sim.loader.merge.catalog import find_experiment
 from sim.loader.merge.draft import Draft
 from sim.loader.merge.layers import lay_over, stack
-from sim.loader.merge.overrides import COMMAND_LINE
-from sim.loader.merge.provenance import Override, provenance_of
+from sim.loader.merge.overrides import COMMAND_LINE, carried_over
+from sim.loader.merge.provenance import Override, Resolved, provenance_of
 from sim.loader.yaml.document import Document
 from sim.loader.yaml.sources import Place, SourceFile, checked, plain, read_source
+from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 
 Overrides = Mapping[str, JsonValue] | Iterable[tuple[str, JsonValue]]
+Source = str | os.PathLike[str] | Mapping[str, Any] | Experiment
 
 
-def load(path: str | os.PathLike[str], set: Overrides | None = None) -> Experiment:
-    """Reads an experiment by its path, or a bundled one by its name, and lays it over its model.
+def load(path: Source, set: Overrides | None = None) -> Experiment:
+    """Reads an experiment and lays it over its model.
 
-    `set` overrides dotted keys, as `--set` does; one that is swept replaces that axis of the sweep.
-    Raises InputError, with the file, line and key, for anything that could not run as written.
+    `path` is a file, the name of a bundled experiment, a mapping of what a file would hold, or an experiment
+    that is loaded already. `set` overrides dotted keys, as `--set` does; one that is swept replaces that
+    axis of the sweep. Raises InputError, with the file, line and key, for anything that could not run.
     """
-    file = find_experiment(path)
     caller = Place(SourceFile(COMMAND_LINE, Path.cwd()))
     pairs = set.items() if isinstance(set, Mapping) else set or ()
     overrides = tuple(Override(key, plain(value), caller) for key, value in pairs)
-    return _resolve(read_source(file), overrides, file.stem)
+    if isinstance(path, Experiment) and not overrides:
+        return path
+    with inputs_read() as files:
+        if isinstance(path, Experiment):
+            experiment = _overridden(path, overrides)
+        elif isinstance(path, Mapping):
+            experiment = _resolve(_source_of(path, "."), overrides, None)
+        else:
+            file = find_experiment(path)
+            experiment = _resolve(read_source(file), overrides, file.stem)
+    if isinstance(experiment, Resolved):
+        earlier = provenance_of(path).files if isinstance(path, Experiment) else ()
+        experiment._provenance = replace(experiment._provenance, files=frozenset({*files, *earlier}))
+    return experiment
 
 
 def from_mapping(data: Mapping[str, Any], base: str | os.PathLike[str] | None = None) -> Experiment:
     """As `load`, for what a file would hold. Its paths start at `base`, or at the working directory."""
-    return _resolve(checked(SourceFile(None, Path(base or ".").absolute(), Document(plain(data)))), (), None)
+    return _resolve(_source_of(data, base or "."), (), None)
+
+
+def _source_of(data: Mapping[str, Any], base: str | os.PathLike[str]) -> SourceFile:
+    return checked(SourceFile(None, Path(base).absolute(), Document(plain(data))))
+
+
+def _overridden(experiment: Experiment, overrides: tuple[Override, ...]) -> Experiment:
+    """Resolves it afresh, so that the new values replace axes and are checked as at the first loading."""
+    provenance = provenance_of(experiment)
+    if provenance.source is None:
+        raise InputError("only an experiment from sim.load takes `set`; load it again")
+    earlier = tuple(item for batch in provenance.overrides for item in batch)
+    as_loaded, changed = (_resolve(provenance.source, earlier + new, None) for new in ((), overrides))
+    return carried_over(experiment, as_loaded, changed)
 
 
 def warnings_of(experiment: Experiment) -> list[str]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from sim.schema.calibration import Family, LoadMeasure
 from sim.schema.result import Estimate, Finding, Input, Measured, ModelUsed, Period, Record, Verdict
 
 Timeline = dict[str, list[float | None]]
@@ -89,6 +90,11 @@ class Answer(Record):
     """The limits, in words, that the model's data cannot tell apart. The answer holds under each."""
     next_test: str = ""
     """The one test that would settle `structures`, or find a limit that no test has reached."""
+    fitted_range: dict[LoadMeasure, tuple[float, float]] = Field(default_factory=dict)
+    """The lightest and the heaviest load that the model was fitted on."""
+    residuals: dict[Family, float] = Field(default_factory=dict)
+    """The model's error: 0.05 is about 5%."""
+
     thresholds: list[str]
     """The file's, and any that the search added."""
     sensitivity: list[Sensitivity] = Field(default_factory=list)
@@ -121,6 +127,14 @@ class Collapse(Record):
     """Settings with which it recovers at `calm_capacity` too; None if none of those tried does."""
 
 
+class TriedRate(Record):
+    rate: float
+    holds: bool
+    breaches: list[str]
+    thresholds: list[Verdict]
+    metrics: dict[str, Estimate]
+
+
 class CapacityPoint(Record):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """The swept keys."""
@@ -149,15 +163,9 @@ class CapacityPoint(Record):
     findings: list[Finding] = Field(default_factory=list)
     """Those of the run that `binding` is about."""
     next: NextLimit | None = None
-    trials: list["TriedRate"] = Field(default_factory=list)
-
-
-class TriedRate(Record):
-    rate: float
-    holds: bool
-    breaches: list[str]
-    thresholds: list[Verdict]
-    metrics: dict[str, Estimate]
+    trials: list[TriedRate] = Field(default_factory=list)
+    curve: list[TriedRate] = Field(default_factory=list)
+    """Short runs further from the capacity than `trials`, for drawing latency against the rate."""
 
 
 class Capacity(Answer, CapacityPoint):
@@ -229,6 +237,10 @@ class SettingChange(Record):
     key: str
     before: JsonValue
     after: JsonValue
+    field: str | None = None
+    """Upstream's name for it, such as `autoscaling.knative.dev/min-scale`; None if no one field holds it."""
+    resource: str | None = None
+    """What has that field, such as `Knative Service checkout`."""
 
 
 class Patch(Record):

@@ -1,14 +1,28 @@
 """The result of an experiment: what `--json` prints and `result.json` holds."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, computed_field
 
 from sim.schema.thresholds import EACH, describe_breach, is_better_when_higher, split_metric
 
+_LONGEST_REPR = 160
+
+
+class _Counted(int):
+    def __repr__(self) -> str:
+        return f"<{self:d} item{'s' * (self != 1)}>"
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, object]]:
+        """Long collections are counted, since a notebook prints whatever a cell ends in."""
+        for name, value in super().__repr_args__():
+            is_long = isinstance(value, list | dict) and len(repr(value)) > _LONGEST_REPR
+            yield name, _Counted(len(value)) if is_long else value
 
 
 class Estimate(Record):

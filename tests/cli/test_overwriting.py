@@ -113,7 +113,7 @@ def test_force_removes_nothing_and_an_input_is_never_stale(sim):
     assert Path("errors.png").read_text() == "mine"
     assert Path("frontier.png").exists()
 
-    traced = SMALL | {"measurements": [{"file": "phases.csv"}]}
+    traced = SMALL | {"load": {"trace": {"file": "phases.csv", "series": "rate"}}}
     Path("errors.png").unlink()
     Path("phases.csv").write_text("point,time_s,rate,goodput\n1,0,5,5\n1,3,5,5\n")
     assert is_ours(Path(), "phases.csv")

@@ -12,7 +12,7 @@ import pytest
 from planning.queues import QUICK, mmc
 
 from sim import run
-from sim.cli.workers import open_runner
+from sim.api.workers import open_runner
 from sim.loader import from_mapping
 from sim.runner import run_on
 from sim.runner.execution import cluster

@@ -1,7 +1,7 @@
 import pytest
 from planning.queues import mmc
 
-from sim.cli.workers import open_runner
+from sim.api.workers import open_runner
 from sim.loader import from_mapping
 from sim.planning.plan.search import plan
 from sim.runner import run_on

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 import sim
 from sim.cli import main
-from sim.report.pages.saved import read_result
+from sim.report.files.saved import read_result
 
 V1 = Path(__file__).parent / "v1"
 RESULT = json.loads((V1 / "result.json").read_text("utf-8"))

@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from report.made_up import named
 
-from sim.report.pages.review import report_text
+from sim.report.files.review import report_text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 IS_REQUIRED = bool(os.environ.get("CI"))
@@ -43,7 +43,7 @@ def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     # The page's own policy would hide a request that it tried to make.
     page, policies = re.subn(
-        r"<meta http-equiv=.Content-Security-Policy.*", "", report_text(named(NAME), True)
+        r"<meta http-equiv=.Content-Security-Policy.*", "", report_text([named(NAME)], True)
     )
     assert policies == 1
     pages = {"report": page, "index": FRAMES, "control": f"<h1>{NAME}</h1>"}

@@ -32,7 +32,7 @@ def test_markdown_on_stdout_stands_alone(report):
     status, out, _ = report(".", saved=swept({"load.rate": [100, 500, 900, 2000]}, inputs=inputs))
     assert status == 0
     for expected in (
-        "**Thresholds are breached at 2 of 4 points.**",
+        "**It does not hold at 2 of 4 points. At load.rate=900, p99_ms &lt; 30 fails, at 46.1 ms.**",
         "hold up to load.rate=500 and break at load.rate=900, limited by proxy-cpu",
         "| 2000 | 503 pod-queue | 45,000 | 37.5% | 2.5 to 60 |",
         "| 2000 | wait: proxy-cpu | 500 |",

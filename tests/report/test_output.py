@@ -5,8 +5,8 @@ import pytest
 from report.made_up import metrics, named, point, result, swept
 
 from sim.destination import forget_inputs
-from sim.report.pages import output
-from sim.report.pages.saved import read_result
+from sim.report.files import folders
+from sim.report.files.saved import read_result
 from sim.report.series import sheets
 
 BARE = result([point({}, stages_ms={}, timeline={})])
@@ -14,7 +14,7 @@ BARE = result([point({}, stages_ms={}, timeline={})])
 
 def write_folder(result, folder):
     forget_inputs()
-    return output.write_folder(result, output.result_folder(folder, has_phases=False))
+    return folders.write_folder(result, folders.result_folder(folder, has_phases=False))
 
 
 def rows(text):

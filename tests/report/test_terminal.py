@@ -42,7 +42,7 @@ def test_an_overload_says_what_broke_when_and_what_helps():
     assert "503 pod-queue 45,000 37.5% 2.5 to 60" in out
     assert "oom: a replica was killed 12.2 to 40 2" in out
     assert "Warning: too few samples" in out
-    assert out.endswith("p99_ms < 30 FAIL 2,303 Breached: p99_ms < 30.")
+    assert out.endswith("p99_ms < 30 FAIL 2,303 It does not hold: p99_ms < 30 fails, at 2,303 ms.")
 
 
 def test_a_finding_of_a_long_sweep_is_told_once():

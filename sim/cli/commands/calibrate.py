@@ -5,10 +5,18 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
-from sim.cli.progress import progress_bar
+import sim
+from sim.cli.options import (
+    FileArgument,
+    ForceOption,
+    JobsOption,
+    JsonOption,
+    SetOption,
+    command_line,
+    load_experiment,
+)
 from sim.cli.streams import print_json, tell, warn
-from sim.cli.workers import SchedulerOption, open_runner
+from sim.cli.workers import SchedulerOption, working
 
 
 def command(
@@ -29,27 +37,20 @@ def command(
     those. Measurements with `use: check` are only predicted. Exits with 1 if it cannot reproduce the tests.
     """
     experiment = load_experiment(file, settings)
-
-    from rich.console import Console
-
-    from sim.destination import Destination
-    from sim.fitting.calibration import fit, predictions
-    from sim.fitting.model_file import model_text
-    from sim.report.pages.calibration import fit_document, print_fit
-
-    destination = Destination.file(output, force) if output else None
-    with open_runner(jobs, scheduler) as runner:
-        with progress_bar("fitting") as progress:
-            fitted = fit(experiment, runner, progress)
-        with progress_bar("checking") as progress:
-            compared = predictions(fitted, runner, progress)
-    if output and destination:
-        destination.write({output.name: model_text(fitted)})
+    with working("fitting", jobs, scheduler) as work:
+        fitted = sim.calibrate(experiment, output=output, force=force, **work)
     if as_json:
-        warn([*fitted.doubts, *fitted.warnings])
-        print_json(fit_document(fitted, compared, str(output) if output else None))
+        command = command_line(
+            "calibrate", [file], {"--set": settings, "-o": [str(output)] if output else []}
+        )
+        warn(fitted.warnings)
+        print_json(fitted.model_dump(mode="json") | {"command": command})
     else:
-        print_fit(fitted, compared, Console())
+        from rich.console import Console
+
+        from sim.report.pages.calibration import print_fit
+
+        print_fit(fitted, Console())
     tell(f"wrote {output}; use it with --set model={output}" if output else "to keep this fit, add -o MODEL")
     if fitted.doubts:
         raise typer.Exit(1)

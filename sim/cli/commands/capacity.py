@@ -2,10 +2,10 @@
 
 import typer
 
+import sim
 from sim.cli.answers import MarkdownOption, OutOption, Output
 from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
-from sim.cli.progress import progress_bar
-from sim.cli.workers import SchedulerOption, open_runner
+from sim.cli.workers import SchedulerOption, working
 
 
 def command(
@@ -22,12 +22,10 @@ def command(
 
     Exits with 1 if no rate holds.
     """
-    from sim.planning.capacity.search import capacity
-
     experiment = load_experiment(file, settings)
     output = Output("capacity", as_json, as_markdown, out, force)
-    with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
-        answer = capacity(runner, experiment, progress)
+    with working(experiment.name, jobs, scheduler) as work:
+        answer = sim.capacity(experiment, **work)
     output.give(answer, [file], {"--set": settings})
     if not answer.capacity.value:
         raise typer.Exit(1)

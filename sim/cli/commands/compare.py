@@ -1,16 +1,14 @@
 """`sim compare`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import sim
 from sim.cli.answers import MarkdownOption, OutOption, Output
 from sim.cli.options import ForceOption, JobsOption, JsonOption, SetOption
-from sim.cli.progress import progress_bar
 from sim.cli.streams import tell_if_interpreted, warn
-from sim.cli.workers import SchedulerOption, open_runner
-from sim.schema.errors import InputError
+from sim.cli.workers import SchedulerOption, working
 
 if TYPE_CHECKING:
     from sim.schema.experiment import Experiment
@@ -21,16 +19,12 @@ _BAR = 'A bound on B against A, as in "p99_ms <= -20%" or "error_ratio < +0.001"
 
 
 def _read(file: str, settings: list[str]) -> "Experiment | Result":
-    from sim.loader import load, parse_settings, warnings_of
-    from sim.report.pages.saved import is_saved, read_result
+    from sim.api.commands import side
+    from sim.loader import parse_settings, warnings_of
 
-    if not Path(file).is_dir() and not is_saved(Path(file)):
-        experiment = load(file, parse_settings(settings))
-        warn(warnings_of(experiment))
-        return experiment
-    if settings:
-        raise InputError("a saved result cannot be changed; use --set-a or --set-b for the other side", file)
-    return read_result(file)
+    found = side(file, parse_settings(settings))
+    warn(warnings_of(found) if isinstance(found, sim.Experiment) else ())
+    return found
 
 
 def command(
@@ -53,23 +47,16 @@ def command(
 ) -> None:
     """Show how B differs from A, and whether that is more than noise.
 
-    Exits with 1 if a bar fails, or if B does not hold.
+    Exits with 1 if a bar fails, or if B does not hold. With no bars, B is excused wherever A fails too.
     """
-    from sim.planning.compare.differences import Bar, compare
-    from sim.planning.compare.pairing import paired_results
-    from sim.schema.result import Result
-
-    parsed = [Bar.parse(text) for text in bars or ()]
-    overrides = [[*(settings or ()), *(own or ())] for own in (of_a, of_b)]
-    sides = _read(a, overrides[0]), _read(b, overrides[1])
+    first, second = _read(a, [*(settings or ()), *(of_a or ())]), _read(b, [*(settings or ()), *(of_b or ())])
     output = Output("compare", as_json, as_markdown, out, force)
-    if not all(isinstance(side, Result) for side in sides):
+    if any(isinstance(side, sim.Experiment) for side in (first, second)):
         tell_if_interpreted()
-    chosen = {option.partition("=")[0].strip() for options in overrides for option in options}
-    with open_runner(jobs, scheduler) as runner, progress_bar("compare") as progress:
-        first, second, notes = paired_results(runner, sides, chosen, progress, parsed)
-    answer = compare(first, second, (a, b), parsed, notes)
+    with working("compare", jobs, scheduler) as work:
+        answer = sim.compare(first, second, bars or (), **work)
     options = {"--set": settings, "--set-a": of_a, "--set-b": of_b, "--bar": bars}
-    output.give(answer, [a, b], options)
-    if not answer.holds:
+    output.give(answer.model_copy(update={"a": a, "b": b}), [a, b], options)
+    is_worse = any(point.verdicts[1] is False and point.verdicts[0] is not False for point in answer.points)
+    if is_worse or (bars and not answer.holds):
         raise typer.Exit(1)

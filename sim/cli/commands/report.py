@@ -8,7 +8,6 @@ import typer
 
 from sim.cli.options import ForceOption
 from sim.cli.streams import tell
-from sim.schema.errors import InputError
 
 
 class Format(StrEnum):
@@ -19,25 +18,12 @@ class Format(StrEnum):
     HTML = "html"
 
 
-_IS_HTML = {".md": False, ".markdown": False, ".html": True, ".htm": True}
-
-
-def _wants_html(output: Path | None, format_: Format | None) -> bool:
-    by_name = _IS_HTML.get(output.suffix.lower()) if output else None
-    if format_ is None:
-        if output and by_name is None:
-            raise InputError("end the name in .md or .html, or add --format", str(output))
-        return bool(by_name)
-    if by_name is not None and by_name != (format_ is Format.HTML):
-        raise InputError(f"this name does not suit --format {format_}; change one of them", str(output))
-    return format_ is Format.HTML
-
-
 def command(
-    result: Annotated[
-        Path,
+    results: Annotated[
+        list[Path],
         typer.Argument(
-            metavar="RESULT", help="The --out folder of run, capacity, plan or compare, or its JSON file."
+            metavar="RESULT...",
+            help="The --out folder or the JSON of any command that simulates, or a calibrated model.",
         ),
     ],
     output: Annotated[
@@ -52,23 +38,20 @@ def command(
     ] = None,
     force: ForceOption = False,
 ) -> None:
-    """Turn a result into one page for a capacity review.
+    """Turn a result into one page for a review, or join a calibration, a capacity and a plan.
 
     HTML is one self-contained file. Markdown keeps its plots in a folder beside it, FILE-plots.
     Of several results in a folder, the newest is shown. The exit status is 0 whatever the verdict.
     """
-    html = _wants_html(output, format_)
+    from sim.report.files.review import report_text, wants_html, write_report
+    from sim.report.files.saved import read_saved, saved_files
 
-    from sim.report.pages.saved import read_saved, saved_files
-
-    newest, *older = saved_files(result)
-    saved = read_saved(newest)
-    if older:
-        tell(f"note: this shows {newest}, the newest; for another, name {' or '.join(map(str, older))}")
-
-    from sim.report.pages.review import report_text, write_report
-
+    html, saved = wants_html(output, format_), []
+    for newest, *older in map(saved_files, results):
+        saved.append(read_saved(newest))
+        if older:
+            tell(f"note: this shows {newest}, the newest; for another, name {' or '.join(map(str, older))}")
     if output is None:
         typer.echo(report_text(saved, html).encode(), nl=False)
     else:
-        tell(f"wrote {' and '.join(map(str, write_report(saved, output, html, force)))}")
+        tell(f"wrote {' and '.join(map(str, write_report(saved, output, format_, force)))}")

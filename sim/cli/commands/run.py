@@ -6,10 +6,18 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.options import FileArgument, ForceOption, JobsOption, JsonOption, SetOption, load_experiment
-from sim.cli.progress import progress_bar
+import sim
+from sim.cli.options import (
+    FileArgument,
+    ForceOption,
+    JobsOption,
+    JsonOption,
+    SetOption,
+    command_line,
+    load_experiment,
+)
 from sim.cli.streams import print_json, tell
-from sim.cli.workers import SchedulerOption, open_runner
+from sim.cli.workers import SchedulerOption, working
 
 
 def command(
@@ -28,15 +36,13 @@ def command(
 
     Exits with 1 if the file has thresholds and does not hold at some point.
     """
-    from sim.report.pages.output import result_folder, write_folder
-    from sim.runner import run_on
+    from sim.report.files.folders import result_folder, write_folder
 
     experiment = load_experiment(file, settings)
     folder = result_folder(out, bool(experiment.phases), force) if out else None
-    with open_runner(jobs, scheduler) as runner, progress_bar(experiment.name) as progress:
-        result = run_on(runner, experiment, timeline=out is not None, progress=progress)
-    words = ["sim", "run", file, *(word for setting in settings or () for word in ("--set", setting))]
-    result = result.model_copy(update={"command": shlex.join(words)})
+    with working(experiment.name, jobs, scheduler) as work:
+        result = sim.run(experiment, timeline=out is not None, **work)
+    result = result.model_copy(update={"command": command_line("run", [file], {"--set": settings})})
 
     written = write_folder(result, folder) if folder else []  # first, so that a closed pipe cannot lose it
     if as_json:

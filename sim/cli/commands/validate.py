@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 
 from sim.cli.options import JobsOption, JsonOption, SetOption
-from sim.cli.progress import progress_bar
 from sim.cli.streams import print_json, tell_if_interpreted, warn
-from sim.cli.workers import SchedulerOption, open_runner
+from sim.cli.workers import SchedulerOption, working
 
 
 def command(
@@ -29,6 +28,7 @@ def command(
     """
     from rich.console import Console
 
+    from sim.api.workers import open_runner
     from sim.fitting.validate.studies import find_studies
     from sim.fitting.validate.validation import new_misses, validate
     from sim.loader import parse_settings
@@ -36,8 +36,8 @@ def command(
 
     found, overrides = find_studies(studies or ()), parse_settings(settings or ())
     tell_if_interpreted()
-    with open_runner(jobs, scheduler) as runner, progress_bar("validating") as progress:
-        results = validate(found, runner, overrides, progress)
+    with working("validating", jobs, scheduler) as work, open_runner(jobs, scheduler) as runner:
+        results = validate(found, runner, overrides, work["progress"])
     warn(warning for result in results for warning in result.warnings())
     if as_json:
         print_json(validation_document(results))

@@ -68,8 +68,14 @@ def _restack(experiment: Experiment, provenance: Provenance, batch: tuple[Overri
         )
     as_loaded = validate(*stack(provenance.source, provenance.overrides))
     draft, stacked = stack(provenance.source, (*provenance.overrides, batch))
-    changed = validate(draft, replace(stacked, declared=provenance.declared, warnings=provenance.warnings))
-    # Whatever was changed by other means since loading, as with `model_copy`, carries over.
+    stacked = replace(
+        stacked, declared=provenance.declared, warnings=provenance.warnings, files=provenance.files
+    )
+    return carried_over(experiment, as_loaded, validate(draft, stacked))
+
+
+def carried_over(experiment: Experiment, as_loaded: Experiment, changed: Experiment) -> Experiment:
+    """`changed`, with whatever else was done to the experiment since loading, as by `model_copy`."""
     return changed.model_copy(
         update={
             name: value

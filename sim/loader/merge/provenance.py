@@ -45,6 +45,8 @@ class Provenance:
     declared: dict[tuple[str, str], Place] = field(default_factory=dict)
     """Where the file lists a dotted key with a value (by its repr), as a sweep does."""
     warnings: tuple[str, ...] = ()
+    files: frozenset[Path] = frozenset()
+    """All that were read to load it."""
 
     def __eq__(self, other: object) -> bool:
         """Experiments with the same settings are equal, wherever they were written."""

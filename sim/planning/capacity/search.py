@@ -65,6 +65,7 @@ _RATE_THAT_REACHES_A_CAP = 20_000.0
 _HIGHEST_RATE = 200_000.0
 _MOST_IN_FLIGHT = 200_000
 _LOWEST_RATE = 0.01
+_LIGHT = 0.15
 _SUSPECTS = 3
 _JUST_ABOVE, _FARTHEST_LOOK = 1.15, 7
 _LEVELS = ("rate", "clients", "burst", "scale")
@@ -193,7 +194,19 @@ class _Search:
             findings=trial.telling.point.findings,
             next=after,
             trials=[_tried(*pair) for pair in sorted(shown.items())],
+            curve=self._curve(rate.value or 0.0),
         )
+
+    def _curve(self, capacity: float) -> list[TriedRate]:
+        """The pilots that are clear of the capacity and agree with it, and one at a light load."""
+        pilots = self._piloted_crossing[0]
+        if capacity and min(pilots.tried) > 2 * _LIGHT * capacity:
+            pilots.at(rounded(max(_LIGHT * capacity, self._lowest)))
+        return [
+            _tried(rate, trial)
+            for rate, trial in sorted(pilots.tried.items())
+            if rate < capacity / _JUST_ABOVE or (rate > capacity * _JUST_ABOVE and not trial.holds())
+        ]
 
     def _confirmed(self, search: RateSearch, found: Crossing) -> tuple[RateSearch, Crossing, Collapse | None]:
         """The trials with their whole verdicts, and the crossing that is left by soaks and hiccups."""

@@ -85,8 +85,8 @@ def compare(
     warnings += [
         f"{side}: {text}"
         for pair in pairs
-        for side, point in zip("AB", pair, strict=True)
-        for text in point.warnings
+        for side, result, point in zip("AB", (a, b), pair, strict=True)
+        for text in (*result.warnings, *point.warnings)
     ]
     before, after = dict(_flat(a.settings)), dict(_flat(b.settings))
     return Comparison(

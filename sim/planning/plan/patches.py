@@ -14,9 +14,10 @@ from sim.loader.merge.overrides import value_at, value_in
 from sim.loader.merge.provenance import provenance_of
 from sim.loader.yaml.document import Steps
 from sim.planning.plan.commands import as_patch, as_yaml
-from sim.planning.results import Patch
+from sim.planning.results import Patch, SettingChange
 from sim.platforms import plugin_for
 from sim.platforms.change import Change
+from sim.platforms.edits import Entry, Path
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
@@ -82,6 +83,39 @@ def patches(base: Experiment, settings: Settings) -> list[Patch]:
             Patch(title=_NO_FIELD, text=as_yaml(left) if left else "", notes=list(dict.fromkeys(notes)))
         )
     return found
+
+
+def with_upstream_name(base: Experiment, change: SettingChange) -> SettingChange:
+    """The change with the field that its patch would set, if that is one field of one object."""
+    settings = {change.key: change.after}
+    try:
+        planned = apply(base, settings)
+    except InputError:  # it is valid only together with another change
+        return change
+    fields = [
+        (edit, path, value)
+        for edit in _change(base, planned, list(_keys(planned, settings))).edits.values()
+        for path, value in edit.values.items()
+        if isinstance(value, str | int | float)
+    ]
+    fields = [each for each in fields if str(each[2]) == str(change.after)] or fields
+    if len(fields) != 1:
+        return change
+    [(edit, path, _)] = fields
+    resource = edit.title.removeprefix("Patch for ")
+    return change.model_copy(update={"field": _field_name(path), "resource": resource})
+
+
+def _field_name(path: Path) -> str:
+    """An annotation, a ConfigMap's key or a variable by its name; any other field by its path in its spec."""
+    if len(path) > 1 and isinstance(path[-2], Entry) and path[-1] == "value":
+        return path[-2].value
+    starts = [
+        index + 1
+        for index, step in enumerate(path[:-1])
+        if step in ("annotations", "data", "spec") or not isinstance(step, str)
+    ]
+    return ".".join(map(str, path[max(starts, default=0) :]))
 
 
 def _manifests(experiment: Experiment) -> Draft:

@@ -13,7 +13,7 @@ from sim.planning.plan.assumptions import plan_sensitivity
 from sim.planning.plan.candidates import Candidate
 from sim.planning.plan.conditions import Condition, conditions
 from sim.planning.plan.examiner import Examiner
-from sim.planning.plan.patches import patches
+from sim.planning.plan.patches import patches, with_upstream_name
 from sim.planning.plan.per_function import PerFunctionSearch, Vary, blocks_of, expanded
 from sim.planning.plan.selection import select
 from sim.planning.results import Option, SettingChange
@@ -92,7 +92,7 @@ def plan(
         monthly_change=cost.tidy(monthly[0] - monthly[1]) if best and monthly[0] and monthly[1] else None,
         candidates=len(candidates),
         per_function=is_per_function,
-        changes=changes,
+        changes=[with_upstream_name(experiment, each) for each in changes],
         patches=patches(experiment, settings) if best else [],
     )
 

@@ -64,6 +64,8 @@ def heading(
         replications=result.replications,
         model=result.model,
         calibrated=is_calibrated(experiment),
+        fitted_range=calibration.range,
+        residuals=calibration.residuals,
         doubts=list(calibration.doubts),
         structures=open_limits(experiment),
         next_test=calibration.next_test,

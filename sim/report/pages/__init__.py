@@ -1,1 +1,1 @@
-"""What each command prints or writes."""
+"""What each command says: one module for each kind of result."""

@@ -1,18 +1,19 @@
-"""A fit, for people and as JSON."""
+"""A calibration, on the terminal and as a page."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
-from sim.fitting.calibration import Fit
-from sim.fitting.observations.comparison import Compared
-from sim.fitting.observations.figures import worth_fitting
+from sim.fitting.results import Calibrated, ComparedFigure
 from sim.fitting.solver.solution import NextTest, TriedStructure
 from sim.report.format.tables import Table, print_table, print_text
-from sim.report.format.text import MISSING, number, percent, setting, span
-from sim.schema.calibration import CalibratedValue, Calibration
+from sim.report.format.text import MISSING, counted, number, percent, setting, span
+from sim.report.render.document import Document, Section
+from sim.report.sections.wording import sentence
+from sim.schema.calibration import CalibratedValue
+from sim.schema.result import Measured
+
+FIGURE_HEADERS = ("measurement", "metric", "recorded", "simulated", "error", "90% interval")
 
 _MOST_STRUCTURES_SHOWN = 6
 
@@ -30,44 +31,33 @@ def values_table(values: dict[str, CalibratedValue], title: str = "Fitted values
     return Table(title, ["key", "value", "90% interval"], rows)
 
 
-def figure_cells(compared: Compared) -> list[str]:
+def figure_cells(figure: ComparedFigure) -> list[str]:
     """Its measurement, metric, recorded and simulated values, error and interval."""
-    figure = compared.figure
     return [
-        figure.label,
-        figure.metric + ("" if figure.baseline is None else " (ratio)"),
+        figure.measurement,
+        figure.metric + " (ratio)" * figure.relative,
         number(figure.recorded),
-        number(compared.simulated),
-        percent(compared.error, signed=True),
-        span(*compared.interval) if compared.interval else MISSING,
+        number(figure.simulated),
+        percent(figure.error, signed=True),
+        span(figure.predicted_low, figure.predicted_high),
     ]
 
 
-FIGURE_HEADERS = ("measurement", "metric", "recorded", "simulated", "error", "90% interval")
+def load_tests(fit: Calibrated, simulated: bool = False) -> list[Measured]:
+    """Each test with its recorded figures, or with its simulated ones."""
+    tests: dict[str, Measured] = {}
+    for each in fit.figures:
+        test = Measured(name=each.measurement, settings=each.settings, use="fit", values={})
+        test = tests.setdefault(f"{each.measurement} {each.settings}", test)
+        if (value := each.simulated if simulated else each.recorded) is not None and not each.relative:
+            test.values[each.metric] = value
+    return list(tests.values())
 
 
-def figure_document(compared: Compared) -> dict[str, Any]:
-    figure = compared.figure
-    low, high = compared.interval or (None, None)
-    return {
-        "measurement": figure.label,
-        "settings": figure.measurement.set,
-        "metric": figure.metric,
-        "relative": figure.baseline is not None,
-        "recorded": figure.recorded,
-        "simulated": compared.simulated,
-        "error": compared.error,
-        "predicted_low": low,
-        "predicted_high": high,
-        "held": compared.held,
-        "extrapolates": compared.extrapolates,
-    }
-
-
-def _use(compared: Compared) -> str:
-    measurement = compared.figure.measurement
-    is_left_out = measurement.use == "fit" and compared.figure.metric not in worth_fitting(measurement).values
-    return "not fitted" if is_left_out else measurement.use
+def checks_line(fit: Calibrated) -> list[str]:
+    held = [bool(each.held) for each in fit.figures if each.use == "check"]
+    told = f"Its intervals hold {sum(held)} of {counted(len(held), 'figure')} from tests kept out of the fit."
+    return [told] if held else []
 
 
 def _structures_table(structures: Sequence[TriedStructure]) -> Table:
@@ -92,48 +82,68 @@ def _advice(test: NextTest) -> str:
     )
 
 
-def print_fit(fit: Fit, compared: Sequence[Compared], console: Console) -> None:
-    calibration = fit.experiment.calibration or Calibration()
-    print_text(f"{fit.experiment.name}: calibrated in {fit.runs:,} runs", console, "bold")
-    rows = [[*figure_cells(each), _use(each)] for each in compared]
+def _tables(fit: Calibrated) -> Iterator[Table]:
     note = "The interval is where one real run should fall, nine times in ten."
-    if checks := [each.held for each in compared if each.figure.measurement.use == "check"]:
+    if checks := [each.held for each in fit.figures if each.use == "check"]:
         note += f" It holds {sum(map(bool, checks))} of the {len(checks)} check figures."
-    if fit.held_back:
+    if fit.refitted:
         note += " A check marked `refit` shows its prediction from before it joined the fit."
-    print_table(Table("Measurements", [*FIGURE_HEADERS, "use"], rows, 2, ["use"], note), console)
-    print_table(values_table(fit.values), console)
+    if rows := [[*figure_cells(each), each.use] for each in fit.figures]:
+        yield Table("Measurements", [*FIGURE_HEADERS, "use"], rows, 2, ["use"], note)
+    yield values_table(fit.values)
     if len(fit.structures) > 1:
-        print_table(_structures_table(fit.structures), console)
-    console.print()
+        yield _structures_table(fit.structures)
+
+
+def _likeliest_limit(fit: Calibrated) -> str:
     if fit.structures and (chosen := fit.structures[0]).bottleneck != "none":
-        print_text(f"The likeliest limit is {chosen.description} ({chosen.bottleneck}).", console, "bold")
-    if (rates := calibration.range.get("rps")) and (held := calibration.range.get("in_flight")):
-        print_text(f"Fitted on {span(*rates)} requests a second, with {span(*held)} in flight.", console)
-    if errors := ", ".join(f"{name} {size:.1%}" for name, size in calibration.residuals.items()):
-        print_text(f"Error on tests left out: {errors}.", console)
-    for warning in fit.warnings:
+        return f"The likeliest limit is {chosen.description} ({chosen.bottleneck})."
+    return ""
+
+
+def _reach(fit: Calibrated) -> Iterator[str]:
+    if (rates := fit.range.get("rps")) and (held := fit.range.get("in_flight")):
+        yield f"Fitted on {span(*rates)} requests a second, with {span(*held)} in flight."
+    if errors := ", ".join(f"{name} {size:.1%}" for name, size in fit.residuals.items()):
+        yield f"Error on tests left out: {errors}."
+
+
+def print_fit(fit: Calibrated, console: Console) -> None:
+    print_text(f"{fit.name}: calibrated in {fit.runs:,} runs", console, "bold")
+    for table in _tables(fit):
+        print_table(table, console)
+    console.print()
+    if limit := _likeliest_limit(fit):
+        print_text(limit, console, "bold")
+    for line in _reach(fit):
+        print_text(line, console)
+    for warning in fit.warnings[len(fit.doubts) :]:
         print_text(f"warning: {warning}", console, "yellow")
-    if fit.next_test:
-        print_text(_advice(fit.next_test), console)
+    for line in _advice(fit.next_test).splitlines() if fit.next_test else ():
+        print_text(line, console)
     for doubt in fit.doubts:
         print_text(f"FAIL: {doubt}", console, "bold red")
 
 
-def fit_document(fit: Fit, compared: Sequence[Compared], model: str | None) -> dict[str, Any]:
-    calibration = (fit.experiment.calibration or Calibration()).model_dump(mode="json")
-    return {
-        "version": 1,
-        "name": fit.experiment.name,
-        "model": model,
-        "values": {key: calibration["values"][key] for key in fit.values},
-        "range": calibration["range"],
-        "residuals": calibration["residuals"],
-        "figures": [figure_document(each) | {"use": _use(each)} for each in compared],
-        "next_test": asdict(fit.next_test) if fit.next_test else None,
-        "structures": [asdict(each) for each in fit.structures],
-        "knee_error": calibration["kneeError"],
-        "reproduces": not fit.doubts,
-        "warnings": [*fit.doubts, *fit.warnings],
-        "runs": fit.runs,
-    }
+def calibration_document(fit: Calibrated, with_plots: bool) -> Document:
+    plots = []
+    if with_plots:
+        from sim.report.plots.rate_latency import load_tests_plot
+
+        knee = fit.range["rps"][1] if fit.knee_error is not None and "rps" in fit.range else None
+        plots = load_tests_plot(load_tests(fit), load_tests(fit, simulated=True), knee)
+    advice, *command = _advice(fit.next_test).splitlines() if fit.next_test else [""]
+    return Document(
+        title=f"Calibration of {fit.name}",
+        verdict=f"The model {'reproduces' if fit.reproduces else 'does not reproduce'} its load tests.",
+        holds=fit.reproduces,
+        gist=" ".join(filter(None, [_likeliest_limit(fit), *_reach(fit), *checks_line(fit)])),
+        warnings=list(map(sentence, fit.warnings)),
+        sections=[
+            Section("The model against its load tests", plots=plots),
+            *(Section(table.title, tables=[table]) for table in _tables(fit)),
+            Section(
+                "The next load test", [advice] if advice else [], code=[line.strip() for line in command]
+            ),
+        ],
+    )

@@ -1,11 +1,12 @@
 """A capacity search as a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sim.planning.results import AS_WRITTEN, Capacity, CapacityPoint, RangeEnd, Sensitivity
 from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import (
+    counted,
     metric_label,
     number,
     percent,
@@ -15,51 +16,85 @@ from sim.report.format.text import (
     shown,
     span,
 )
-from sim.report.pages.answer import (
+from sim.report.render.document import Document, Section
+from sim.report.sections import trust
+from sim.report.sections.wording import (
     asked,
     because,
     ceiling_named,
+    latency_bound,
     limit_named,
     provenance,
-    sensitivity_section,
-    uncalibrated,
-    warnings_section,
+    sentence,
 )
-from sim.report.pages.document import Document, Section
 from sim.report.series.verdicts import periods_table
+from sim.schema.result import Measured
 from sim.schema.thresholds import Threshold
 
+_SUBJECT = "The set-up as written"
+_MOST_FINDINGS = 4
 
-def capacity_document(answer: Capacity) -> Document:
+
+def capacity_document(answer: Capacity, with_plots: bool, tests: Sequence[Measured] = ()) -> Document:
+    """`tests` are drawn on the curve if the answer has no measurements of its own."""
+    curve, timeline = [], []
+    if with_plots:
+        from sim.report.plots.before_after import timeline_plots
+        from sim.report.plots.rate_latency import capacity_curve
+
+        curve = capacity_curve(
+            answer, *latency_bound(answer), answer.measurements or tests, _tested_on(answer)
+        )
+        title, bound = "The file's own load, second by second", latency_bound(answer, "p99_ms")[1]
+        timeline = timeline_plots("capacity-timeline", title, {AS_WRITTEN: answer.timeline}, bound)
     sections = [
+        Section("Latency against the rate", plots=curve, tables=[_trials(answer)]),
         Section(
-            "What limits it",
-            [*_limits(answer), *(f"Finding: {each.message}." for each in answer.findings[:4])],
+            "Under the file's own load",
+            plots=timeline,
+            tables=periods_table(answer.as_written.periods) if answer.as_written else [],
         ),
-        warnings_section(answer.warnings),
-        sensitivity_section(answer, "The file as written", _at_an_end, partial(_moved_capacity, answer)),
-        Section(
-            "Periods judged", tables=periods_table(answer.as_written.periods) if answer.as_written else []
-        ),
-        Section("Rates tried", tables=[_trials(answer)]),
         Section("Capacity by point", tables=[_by_point(answer)] if len(answer.points) > 1 else []),
+        Section(
+            "Findings at the limit", [sentence(each.message) for each in answer.findings[:_MOST_FINDINGS]]
+        ),
+        trust.inputs_tried(answer, _at_an_end),
         Section("Notes", answer.notes),
     ]
     value, headroom = answer.capacity.value, answer.headroom
     holds = None if value and headroom is None else bool(value) and (headroom or 0) >= 0
-    holds = answer.as_written.holds if answer.as_written else holds
-    lead = [f"Simulated: {provenance(answer)}.", asked(answer)]
-    verdict = f"{_as_written(answer)}{_capacity(answer)}{uncalibrated(answer)}"
-    return Document(f"Capacity of {answer.name}", lead, verdict, holds, sections)
+    sentences = list(filter(None, [_as_written(answer), _capacity(answer), trust.caveat(answer, _SUBJECT)]))
+    return Document(
+        title=f"Capacity of {answer.name}",
+        verdict=sentences[0],
+        holds=answer.as_written.holds if answer.as_written else holds,
+        gist=" ".join(sentences[1:]),
+        warnings=list(map(sentence, answer.warnings)),
+        summary=[
+            Section("What limits it", list(_limits(answer))),
+            trust.rests_on(answer, _SUBJECT, partial(_moved_capacity, answer)),
+            Section(trust.TRUST, [*trust.model_lines(answer), *_bounds(answer)]),
+        ],
+        lead=[f"{sentence(provenance(answer))} {asked(answer)}"],
+        sections=sections,
+    )
+
+
+def _tested_on(answer: Capacity) -> str:
+    in_all, for_each = answer.fitted_range.get("rps"), answer.fitted_range.get("rps_per_pod")
+    if not in_all or not for_each or not all(for_each):
+        return ""
+    pods = {round(rate / share) for rate, share in zip(in_all, for_each, strict=True)}
+    return f", on {counted(pods.pop(), 'pod')}" if len(pods) == 1 else ""
 
 
 def _as_written(answer: Capacity) -> str:
     if (written := answer.as_written) is None:
         return ""
     if written.holds:
-        return "The file as written holds. "
+        return f"{_SUBJECT} holds."
     where = "" if written.name == AS_WRITTEN else f" at {written.name}"
-    return f"The file as written does not hold{where}: {because(written.reasons)}. "
+    return f"{_SUBJECT} does not hold{where}: {because(written.reasons, 1)}."
 
 
 def _capacity(answer: Capacity) -> str:
@@ -67,8 +102,9 @@ def _capacity(answer: Capacity) -> str:
     where = f" at {settings_label(answer.settings)}, the lowest of the sweep" if answer.settings else ""
     if not found.value:
         return f"No rate holds{where}."
-    text = f"Capacity{where}: {'' if answer.bounded else 'at least '}{number(found.value)} requests a second"
-    if found.low is not None and found.high is not None:
+    is_floor = answer.at_least or not answer.bounded
+    text = f"Capacity{where}: {'at least ' * is_floor}{number(found.value)} requests a second"
+    if found.low is not None and found.high is not None and not is_floor:
         text += f" (90% interval {span(found.low, found.high)})"
     if answer.headroom is None:
         return f"{text}."
@@ -113,6 +149,22 @@ def _limits(point: CapacityPoint) -> Iterator[str]:
         else:
             rate = number(after.capacity)
             yield f"{relieved}, the next binds at roughly {rate} a second: {limit_named(after.bottleneck)}."
+    if collapse := point.collapse:
+        remedy = f" With {settings_label(collapse.remedy)} it recovers there too." if collapse.remedy else ""
+        yield (
+            f"Undisturbed, it carries {number(collapse.calm_capacity)} a second, but above the capacity it "
+            f"does not recover from {collapse.hiccup}.{remedy}"
+        )
+
+
+def _bounds(point: CapacityPoint) -> Iterator[str]:
+    found = point.capacity
+    if point.structure:
+        yield f"The capacity is that of the least favourable limit that fits the tests: {point.structure}."
+    if not point.bounded:
+        return
+    if point.at_least:
+        yield "No load test reached a limit, so the real capacity may be higher."
     if found.value and found.low is not None:
         yield f"At the unfavourable bound of simulation noise, {_rate(found.low)}."
     if found.value and found.predicted_low is not None:

@@ -14,8 +14,8 @@ from sim.report.format.text import (
     settings_label,
     shown,
 )
-from sim.report.pages.answer import because, warnings_section
-from sim.report.pages.document import Document, Section
+from sim.report.render.document import Document, Section
+from sim.report.sections.wording import because, sentence
 from sim.schema.result import Estimate
 
 _ALWAYS = ("goodput", "error_ratio", "p50_ms", "p99_ms")
@@ -41,9 +41,6 @@ def comparison_document(answer: Comparison) -> Document:
     tables = [_changes(answer), *(_differences(point, in_detail) for point in answer.points)]
     bars = [bar for point in answer.points for bar in point.bars]
     sections = [
-        Section("Verdicts", list(_verdicts(answer))),
-        warnings_section(answer.warnings),
-        Section("Bars", tables=[_bars(answer)] if bars else []),
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
         Section("Notes", answer.notes),
     ]
@@ -59,7 +56,18 @@ def comparison_document(answer: Comparison) -> Document:
         verdict = f"{verdict}{count}" if failing else count
     files = f"Both are from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
     lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs."
-    return Document("B against A", [lead], verdict, answer.holds if bars or is_judged else None, sections)
+    return Document(
+        title="B against A",
+        verdict=verdict,
+        holds=answer.holds if bars or is_judged else None,
+        warnings=list(map(sentence, answer.warnings)),
+        summary=[
+            Section("Verdicts", list(_verdicts(answer))),
+            Section("Bars", tables=[_bars(answer)] if bars else []),
+        ],
+        lead=[lead],
+        sections=sections,
+    )
 
 
 def _verdicts(answer: Comparison) -> Iterator[str]:

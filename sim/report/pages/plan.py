@@ -10,24 +10,25 @@ from sim.loader.checks.questions import as_written
 from sim.planning.results import Option, Plan, RangeEnd, Sensitivity, under_condition
 from sim.report.format.tables import FAIL, PASS, Table
 from sim.report.format.text import counted, metric_label, number, percent, setting, short_keys, shown
-from sim.report.pages.answer import (
+from sim.report.render.document import Document, Section
+from sim.report.sections import cost, trust
+from sim.report.sections.cost import amount, cost_label
+from sim.report.sections.patches import all_changes_section, change_section, patch_sections
+from sim.report.sections.wording import (
     asked,
     because,
     ceiling_named,
+    latency_bound,
     limit_named,
+    plainly,
     provenance,
-    sensitivity_section,
-    uncalibrated,
-    warnings_section,
+    sentence,
 )
-from sim.report.pages.cost import amount, cost_change, cost_label, cost_sentences, cost_tables
-from sim.report.pages.document import Document, Section
-from sim.report.pages.patches import patch_sections
-from sim.report.series.verdicts import periods_table
+from sim.report.series.verdicts import periods_table, threshold_value
 from sim.schema.thresholds import Threshold
 
 _MOST_ROWS = 10
-_MOST_CHANGES_NAMED = 4
+_MOST_CHANGES_NAMED = 2
 _NEAR_MISSES = 5
 _FRONTIER_NOTE = "Each is quicker than every cheaper set-up, leaving out those that fail for another reason."
 _VERDICTS = {"holds": PASS, "dearer": "not finished", "invalid": "invalid"}
@@ -41,9 +42,107 @@ _FATES = {
 }
 
 
-def plan_document(answer: Plan) -> Document:
+def plan_document(answer: Plan, with_plots: bool, evidence: Sequence[Section] = ()) -> Document:
+    """`evidence` from other results goes between the timeline and the frontier."""
     chosen = answer.best or answer.closest
     assert chosen
+    subject = "The plan" if answer.best else "The closest set-up"
+    summary = [
+        change_section(answer),
+        cost.cost_section(answer),
+        Section("Why none holds", [] if answer.best else list(_failure(answer, chosen))),
+        trust.rests_on(answer, subject, partial(_cheaper, answer)),
+        Section(trust.TRUST, [*trust.model_lines(answer), *_checks(answer)]),
+    ]
+    invalid = dict.fromkeys(
+        text for each in answer.others if each.status == "invalid" for text in each.breaches[:1]
+    )
+    sections = [
+        _before_and_after(answer, chosen, with_plots),
+        *evidence,
+        _choices(answer, chosen, with_plots),
+        *patch_sections(answer),
+        all_changes_section(answer),
+        trust.inputs_tried(answer, _at_an_end),
+        cost.reserved_section(answer),
+        Section("Why some candidates are invalid", list(invalid)[:_NEAR_MISSES]),
+        Section("Notes", answer.notes),
+    ]
+    verdict, gist = _verdict(answer, chosen)
+    return Document(
+        title=f"Plan for {answer.name}",
+        verdict=verdict,
+        holds=answer.best is not None,
+        gist=f"{gist} {trust.caveat(answer, subject)}".strip(),
+        warnings=list(map(sentence, answer.warnings)),
+        summary=summary,
+        lead=[f"{counted(answer.candidates, 'candidate')}, {provenance(answer)}. {asked(answer)}"],
+        sections=sections,
+    )
+
+
+def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
+    """What to do, and then why and at what cost."""
+    current = answer.current
+    if not answer.best:
+        verdict = "No set-up holds safely." if chosen.holds else "No set-up holds."
+        return verdict, f"The closest is {_named(answer, chosen)}{', which holds only just' * chosen.holds}."
+    if answer.calibrated is not None and not answer.changes and current.holds:
+        gist = f"The set-up as written is the cheapest that holds safely, {_priced(answer, chosen)}."
+        return "Change nothing.", gist
+    changes = [
+        f"{each.field or each.key} from {setting(each.before)} to {setting(each.after)}"
+        for each in answer.changes
+    ]
+    change = f"change {' and '.join(changes)}" if changes else f"set {_named(answer, chosen)}"
+    change = f"change the {len(changes)} settings listed" if len(changes) > _MOST_CHANGES_NAMED else change
+    if not current.holds:
+        aim, now = "To carry this load", f"does not hold: {because(_breaches(current), 1)}"
+    elif current.holds_at_bound is False:
+        aim, now = "To carry this load safely", f"holds only just: {plainly(current.doubt)}"
+    else:
+        aim, now = "For the cheapest safe set-up" + " found" * answer.per_function, "holds too"
+    return f"{aim}, {change}.", f"{cost.cost_sentence(answer)} The set-up as written {now}."
+
+
+def _before_and_after(answer: Plan, chosen: Option, with_plots: bool) -> Section:
+    sides = {"as written": answer.current, "plan" if answer.best else "closest": chosen}
+    if chosen.settings == answer.current.settings:
+        sides = {"as written": answer.current}
+    judged = [
+        {each.threshold: each for standing in option.conditions[:1] for each in standing.thresholds}
+        for option in sides.values()
+    ]
+    rows = [
+        [
+            text,
+            *(
+                f"{threshold_value(text, own[text].value)}, {PASS if own[text].holds else FAIL}"
+                if text in own
+                else ""
+                for own in judged
+            ),
+        ]
+        for text in judged[-1]
+    ]
+    is_one_case = len(chosen.conditions) < 2
+    tables = [Table("", ["threshold", *sides], rows, prose=sides)] if rows and is_one_case else []
+    tables += [_conditions(answer, chosen), *periods_table(chosen.conditions[0].periods)]
+    plots = []
+    if with_plots:
+        from sim.report.plots.before_after import timeline_plots
+
+        timelines = {label: option.timeline for label, option in sides.items()}
+        bound = latency_bound(answer, "p99_ms")[1]
+        plots = timeline_plots("plan-timeline", "The load, second by second", timelines, bound)
+    title = "Before and after" if len(sides) > 1 else "Under the load"
+    return Section(title, plots=plots, tables=[table for table in tables if table.rows])
+
+
+def _choices(answer: Plan, chosen: Option, with_plots: bool) -> Section:
+    if answer.per_function:
+        line = "Each function's settings were chosen by themselves, so a cheaper combination may exist."
+        return Section("The choices", [line], tables=[_functions(answer, chosen)])
     ceiling = answer.best.cost if answer.best else None
     missed = [
         option
@@ -51,46 +150,22 @@ def plan_document(answer: Plan) -> Document:
         if option.breaches and (ceiling is None or option.cost is None or option.cost <= ceiling)
     ]
     tables = [
-        _options(answer, "Options that hold, cheapest first", answer.options[:_MOST_ROWS], _fates(answer)),
+        _options(answer, "Options that hold, cheapest first", answer.options[:_MOST_ROWS], ""),
         _misses(
             answer, "Cheaper, but failing" if answer.best else "The dearest tried", missed[-_NEAR_MISSES:]
         ),
-        _options(answer, "Cost and latency frontier", _thinned(answer.frontier), _FRONTIER_NOTE),
     ]
-    tables = [_changes(answer), _functions(answer, chosen)] if answer.per_function else tables
-    tables += [_conditions(answer, chosen), *periods_table(chosen.conditions[0].periods)]
-    subject = "The plan" if answer.best else "The closest set-up"
-    sections = [
-        Section("Findings", list(_findings(answer, chosen))),
-        warnings_section(answer.warnings),
-        sensitivity_section(answer, subject, _at_an_end, partial(_cheaper, answer)),
-        Section("Cost", list(cost_sentences(answer)), tables=cost_tables(answer)),
-        *(Section(table.title, tables=[table]) for table in tables if table.rows),
-        Section("Notes", answer.notes),
-        *patch_sections(answer),
-    ]
-    lead = [f"Simulated: {counted(answer.candidates, 'candidate')}, {provenance(answer)}.", asked(answer)]
-    verdict = _verdict(answer, chosen) + uncalibrated(answer)
-    return Document(f"Plan for {answer.name}", lead, verdict, answer.best is not None, sections)
+    plots = []
+    if with_plots:
+        from sim.report.plots.frontier import frontier_plot
 
-
-def _verdict(answer: Plan, chosen: Option) -> str:
-    if not answer.best:
-        if chosen.holds:
-            return f"No set-up holds safely. The closest is {_named(answer, chosen)}, which holds only just."
-        return f"No set-up holds. The closest is {_named(answer, chosen)}."
-    if answer.calibrated is not None and not answer.changes and answer.current.holds:
-        return f"Change nothing: the file as written is the cheapest safe set-up, {_priced(answer, chosen)}."
-    now = "holds, but not safely" if answer.current.holds_at_bound is False else "holds"
-    now = now if answer.current.holds else "does not hold"
-    changes = [f"{each.key} from {setting(each.before)} to {setting(each.after)}" for each in answer.changes]
-    change = f"change {' and '.join(changes)}" if changes else f"set {_named(answer, chosen)}"
-    change = f"change the {len(changes)} settings below" if len(changes) > _MOST_CHANGES_NAMED else change
-    found = " found" if answer.per_function else ""
-    return (
-        f"The file as written {now}. For the cheapest safe set-up{found}, {change}. "
-        f"It costs {amount(answer, chosen.cost)}{cost_change(answer)}."
-    )
+        plots = [frontier_plot(answer)]
+    if len(answer.options) + len(answer.others) > _MOST_ROWS:
+        tables.append(
+            _options(answer, "Cost and latency frontier", _thinned(answer.frontier), _FRONTIER_NOTE)
+        )
+    line = _fates(answer) + (f" The plan is {_listed(chosen.settings)}." if answer.best else "")
+    return Section("The choices", [line], plots, tables=[table for table in tables if table.rows])
 
 
 def _at_an_end(end: RangeEnd) -> str:
@@ -98,12 +173,12 @@ def _at_an_end(end: RangeEnd) -> str:
 
 
 def _cheaper(answer: Plan, each: Sensitivity) -> Iterator[str]:
-    for end, side in ((each.low, "at most"), (each.high, "at least")):
+    for end, side in ((each.low, "less"), (each.high, "more")):
         if end.cheaper is not None:
             is_own = end.cheaper in ({}, answer.current.settings)
-            name = "the file as written" if is_own else _listed(end.cheaper)
+            name = "the set-up as written" if is_own else _listed(end.cheaper)
             name = "a cheaper set-up" if answer.per_function and not is_own else name
-            yield f"If that is {side} about {setting(end.break_even)}, {name} holds too, for less."
+            yield f"If that is about {setting(end.break_even)} or {side}, {name} holds too, and is cheaper."
 
 
 def _thinned(options: Sequence[Option]) -> list[Option]:
@@ -146,35 +221,26 @@ def _breaches(option: Option) -> list[str]:
     return [text + reached.get(text, "") for text in option.breaches]
 
 
-def _findings(answer: Plan, chosen: Option) -> Iterator[str]:
-    current = answer.current
-    if current.breaches:
-        yield f"The file as written does not hold: {because(_breaches(current))}."
-    elif current.doubt and current.settings != chosen.settings:
-        yield f"The file as written holds, but not safely: {current.doubt}."
+def _checks(answer: Plan) -> Iterator[str]:
     if answer.best:
-        yield "The plan held on fresh seeds too, and at the unfavourable bound of each interval."
+        yield "The plan held again on fresh random numbers, and at the unfavourable end of each interval."
         if marginal := answer.marginal:
             label = f"{_named(answer, marginal)}, {_priced(answer, marginal)}"
-            yield f"A cheaper one, {label}, is marginal: {marginal.doubt}."
-        if answer.per_function:
-            yield "Each function's settings were chosen by themselves, so a cheaper combination may exist."
+            yield f"A cheaper set-up, {label}, holds only just: {plainly(marginal.doubt)}."
+
+
+def _failure(answer: Plan, closest: Option) -> Iterator[str]:
+    if answer.current.breaches and answer.current.settings != closest.settings:
+        yield f"The set-up as written does not hold: {because(_breaches(answer.current))}."
+    if closest.holds:
+        yield f"The closest holds on average, but {plainly(closest.doubt)}. Add larger values to plan.vary."
         return
-    yield from () if answer.per_function else [_fates(answer)]
-    if chosen.holds:
-        yield f"The closest holds on average, but {chosen.doubt}. Add larger values to plan.vary."
-        return
-    yield f"Where the closest fails: {because(_breaches(chosen))}."
-    if chosen.bottleneck == "none":
+    yield f"Where the closest fails: {because(_breaches(closest))}."
+    if closest.bottleneck == "none":
         yield "Its requests hardly wait, so more capacity would not help."
     else:
-        yield f"What binds there: {limit_named(chosen.bottleneck)}."
-    yield from [ceiling_named(each.ceiling) for each in chosen.conditions if each.ceiling][:1]
-
-
-def _changes(answer: Plan) -> Table:
-    rows = [[each.key, setting(each.before), setting(each.after)] for each in answer.changes]
-    return Table("What changes", ["setting", "as written", "plan"], rows)
+        yield f"What limits it: {limit_named(closest.bottleneck)}."
+    yield from [ceiling_named(each.ceiling) for each in closest.conditions if each.ceiling][:1]
 
 
 def _functions(answer: Plan, chosen: Option) -> Table:
@@ -222,7 +288,7 @@ def _options(answer: Plan, title: str, options: Sequence[Option], note: str) -> 
     if any(option.status == "dearer" for option in options):
         note += " One that is not finished had a single run."
     headers = [*keys.values(), cost_label(answer), *_figure_labels(answer), "verdict"]
-    return Table(title, headers, rows, keys=len(keys), prose=("verdict",), note=note)
+    return Table(title, headers, rows, keys=len(keys), prose=("verdict",), note=note.strip())
 
 
 def _misses(answer: Plan, title: str, options: Sequence[Option]) -> Table:

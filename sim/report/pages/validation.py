@@ -6,10 +6,11 @@ from typing import Any
 
 from rich.console import Console
 
+from sim.fitting.results import ComparedFigure
 from sim.fitting.validate.validation import Scored, Validated, former_misses, new_misses, totals
 from sim.report.format.tables import FAIL, PASS, Table, print_table, print_text
 from sim.report.format.text import MISSING, counted, number, percent, span
-from sim.report.pages.calibration import FIGURE_HEADERS, figure_cells, figure_document
+from sim.report.pages.calibration import FIGURE_HEADERS, figure_cells
 
 _VERDICTS = {"pass": PASS, "miss": FAIL, "known miss": "known miss", "fitted": MISSING}
 
@@ -17,7 +18,7 @@ _VERDICTS = {"pass": PASS, "miss": FAIL, "known miss": "known miss", "fitted": M
 def figures_table(result: Validated, with_limits: bool = False) -> Table:
     rows = [
         [
-            *figure_cells(each.compared),
+            *figure_cells(ComparedFigure.of(each.compared)),
             *([span(*each.allowed) if each.allowed else MISSING] if with_limits else []),
             each.kind,
             _VERDICTS[each.verdict],
@@ -118,7 +119,7 @@ def print_validation(results: Sequence[Validated], console: Console) -> None:
 
 
 def _scored_document(scored: Scored) -> dict[str, Any]:
-    return figure_document(scored.compared) | {
+    return ComparedFigure.of(scored.compared).model_dump(exclude={"use"}) | {
         "class": scored.kind,
         "quantity": scored.quantity,
         "allowed": scored.allowed,

@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from sim.report.format.text import number, shorten
+from sim.report.plots import hover
 from sim.report.plots.style import COLOURS, GREY, Plot, add_legend, new_figure, plain_ticks
 from sim.report.series.diagnosis import WAITING, stage_label
 from sim.report.series.sweep import Sweep
@@ -95,6 +96,10 @@ def _bars(
         entries.append((drawn[0], part))
         ends = ends + amounts * scale
     labels = [", ".join(sweep.cells(point)) for point in points]
+    for row, (parts, end) in enumerate(zip(split, ends, strict=True)):
+        largest = Counter(parts).most_common(len(_FILLS))
+        lines = [labels[row], *(f"{part}: {number(size)}{unit}" for part, size in largest)]
+        hover.over_area(axes, (0, end), (row - 0.5, row + 0.5), lines)
     _finish(axes, labels, (totals * scale).tolist(), [number(total) + unit for total in totals])
     axes.set_xlabel("share of the mean latency (%)" if as_shares else label)
     heading = textwrap.fill(shorten(", ".join(sweep.headers), 120), 48)

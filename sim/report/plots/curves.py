@@ -11,7 +11,16 @@ from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from sim.report.format.text import metric_label, setting, settings_label, short_keys, shorten
+from sim.report.format.text import (
+    interval,
+    metric_label,
+    number,
+    setting,
+    settings_label,
+    short_keys,
+    shorten,
+)
+from sim.report.plots import hover
 from sim.report.plots.style import (
     COLOURS,
     DASHES,
@@ -116,6 +125,11 @@ class _Curves:
             mew=1 if joined else 2,
         )
         self.heights += y[np.isfinite(y)].tolist()
+        for point, estimate, *place in zip(points, estimates, x, y, strict=True):
+            names = dict.fromkeys(["goodput"] * self.by_goodput + [self.metric])
+            values = [f"{metric_label(name)}: {interval(point.metric(name))}" for name in names]
+            if estimate.value is not None:
+                hover.at_point(axes, place[0], place[1], [sweep.label(point) or "simulated", *values])
         for label, (low, high, alpha) in _BANDS.items():
             lows, highs = (np.array([getattr(e, end) for e in estimates], dtype=float) for end in (low, high))
             if not np.any(highs > lows):
@@ -152,6 +166,9 @@ class _Curves:
 
         axes.add_line(mark([x], [y], colour)).set_zorder(3)
         self.heights.append(y)
+        name = f"measured: {measurement.name or settings_label(measurement.settings)}"
+        goodput = [f"{metric_label('goodput')}: {number(x)}"] * self.by_goodput
+        hover.at_point(axes, x, y, [name, *goodput, f"{metric_label(self.metric)}: {number(y)}"])
         label = f"{'other settings' if colour == GREY else 'measured'} ({measurement.use})"
         self.legend[label] = mark([], [], colour if colour == GREY or len(self.labels) == 1 else "black")
 

@@ -5,6 +5,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.lines import Line2D
 
 from sim.report.format.text import number, short_keys, shorten
+from sim.report.plots import hover
 from sim.report.plots.curves import label_steps, metric_axis_label, metric_name
 from sim.report.plots.style import SEQUENTIAL, Plot, add_legend, new_figure, plain_ticks
 from sim.report.series.sweep import Sweep
@@ -43,6 +44,10 @@ def heat_map(sweep: Sweep, name: str, metric: str) -> Plot:
     if has_numbers:
         for (row, column), value in np.ndenumerate(values):
             axes.text(column, row, number(float(value)), ha="center", va="center", size=8, c=ink(column, row))
+    for point in () if has_numbers else sweep.points:
+        row, column = (axis.index(sweep.value(point, axis.key)) for axis in (up, across))
+        lines = [sweep.label(point), f"{metric_axis_label(metric)}: {number(point.metric(metric).value)}"]
+        hover.over_area(axes, (column - 0.5, column + 0.5), (row - 0.5, row + 0.5), lines)
     if breached:
         corner = np.array(breached) + (0.33 if has_numbers else 0)
         inks = [ink(*cell) for cell in breached]

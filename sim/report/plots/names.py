@@ -25,4 +25,9 @@ RESULT_PLOTS = _files(
     *(latency_plot(prefix + metric) for prefix in ("", "ok_") for metric in LATENCIES),
     *(timeline_plot(number + 1) for number in range(MOST_TIMELINES)),
 )
-PLAN_PLOTS = _files("frontier")
+ANSWER_PLOTS = {
+    "capacity": _files("capacity-curve", "capacity-timeline"),
+    "plan": _files("frontier", "plan-timeline", "plan-timeline-2"),
+    "compare": [],
+}
+PAGE_PLOTS = [*RESULT_PLOTS, *ANSWER_PLOTS["capacity"], *ANSWER_PLOTS["plan"], *_files("load-tests")]

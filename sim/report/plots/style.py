@@ -60,6 +60,9 @@ class Plot:
     figure: Figure
     caption: str = ""
 
+    def _repr_svg_(self) -> str:
+        return render(self.figure, "svg").decode()
+
 
 @contextmanager
 def plot_style() -> Iterator[None]:

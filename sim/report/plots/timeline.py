@@ -7,18 +7,16 @@ from contextlib import suppress
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 from pydantic import JsonValue
 
 from sim.report.format.text import number, shorten
 from sim.report.plots.names import MOST_TIMELINES, timeline_plot
+from sim.report.plots.seconds import Column, show_values, time_unit
 from sim.report.plots.style import COLOURS, DASHES, GREY, Plot, new_figure, plain_ticks
 from sim.report.series.axis import load_unit
 from sim.report.series.sweep import Sweep
 from sim.schema.events import Event, Phase
 from sim.schema.result import Point
-
-Column = NDArray[np.float64]
 
 _MOST_STEPS = 400
 _PANELS = {
@@ -152,6 +150,11 @@ def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column],
     )
 
 
+def _with_unit(label: str, unit: str) -> str:
+    """`p99 (ms)` on the panel `latency (ms)`."""
+    return f"{label} /s" if unit.endswith("/s") else " ".join([label, *unit.split()[1:]])
+
+
 def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     seconds = np.array(point.timeline["time_s"], dtype=float)
     columns = {key: np.array(values, dtype=float) for key, values in point.timeline.items()}
@@ -160,7 +163,7 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     if not units:
         return []
     end = float(np.nan_to_num(seconds).max())
-    per, time_unit = (3600, "h") if end > 3 * 3600 else (60, "min") if end > 1200 else (1, "s")
+    per, unit_of_time = time_unit(end)
     size = math.ceil(len(seconds) / _MOST_STEPS)
     time = _buckets(seconds, size)[0] / per
     title = f"Timeline at {sweep.label(point)}" if sweep.keys else "Timeline"
@@ -170,9 +173,11 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
         _draw_panel(axes, unit, time, columns, size)
     _mark_markers(list(panels), sweep, end, per)
     panels[-1].set_xlim(0, end / per or 1)
-    panels[-1].set_xlabel(f"time ({time_unit})")
+    panels[-1].set_xlabel(f"time ({unit_of_time})")
     plain_ticks(panels[-1].xaxis)
     figure.align_ylabels()
+    labels = {key: _with_unit(label, unit) for unit in units for key, label in _PANELS[unit].items()}
+    show_values(list(panels), per, {labels[key]: (seconds, columns[key]) for key in labels if key in columns})
     caption = "The first replication."
     if size > 1:
         caption += f" Lines are means over {number(size)} s; bands reach the extremes of single seconds."

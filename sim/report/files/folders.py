@@ -1,4 +1,4 @@
-"""The folder that `sim run --out` writes."""
+"""The folders that `--out` writes."""
 
 import json
 from pathlib import Path
@@ -6,10 +6,16 @@ from pathlib import Path
 from pydantic_core import PydanticSerializationError
 
 from sim.destination import Destination
-from sim.report.plots.names import RESULT_PLOTS
+from sim.planning.results import Capacity, Comparison, Plan
+from sim.report.pages.page import page
+from sim.report.plots.names import ANSWER_PLOTS, RESULT_PLOTS
+from sim.report.render.markdown import to_markdown
+from sim.report.sections.patches import patch_files
 from sim.report.series import sheets
 from sim.report.series.sweep import Sweep
 from sim.schema.result import Result
+
+Answer = Capacity | Plan | Comparison
 
 
 def result_folder(folder: Path, has_phases: bool, force: bool = False) -> Destination:
@@ -38,3 +44,28 @@ def write_folder(result: Result, folder: Destination) -> list[Path]:
     if any(point.phases for point in result.points):
         files["phases.csv"] = sheets.phases_csv(result)
     return folder.write(files | plot_files(result_plots(Sweep(result))))
+
+
+def command_of(answer: Answer) -> str:
+    return "plan" if isinstance(answer, Plan) else "capacity" if isinstance(answer, Capacity) else "compare"
+
+
+def answer_folder(folder: Path, command: str, force: bool = False) -> Destination:
+    """Raises InputError or OSError if the command's answer could not be written there."""
+    return Destination(folder, [f"{command}.json", f"{command}.md", *ANSWER_PLOTS[command]], force)
+
+
+def write_answer(answer: Answer, folder: Destination) -> list[Path]:
+    """Writes the JSON, the Markdown, and any plots and patches, all or none, and returns their paths."""
+    name, document = command_of(answer), page([answer], with_plots=True)
+    files: dict[str, str | bytes] = {
+        f"{name}.json": json.dumps(answer.model_dump(), indent=2) + "\n",
+        f"{name}.md": to_markdown(document),
+    }
+    if isinstance(answer, Plan):
+        files |= patch_files(answer)
+    if document.plots:
+        from sim.report.plots.style import plot_files
+
+        files |= plot_files(document.plots)
+    return folder.write(files)

@@ -1,4 +1,4 @@
-"""Reads back a result, or the answer of a search or a comparison."""
+"""Reads back what a command saved."""
 
 import json
 import os
@@ -9,11 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim.destination import note_input
+from sim.fitting.results import Calibrated
+from sim.loader.yaml.sources import read_source
 from sim.planning.results import Capacity, Comparison, Plan
+from sim.report.pages.page import Saved
+from sim.schema.calibration import Calibration
 from sim.schema.errors import InputError
 from sim.schema.result import Result
-
-Saved = Result | Capacity | Plan | Comparison
 
 _HINT = "give the JSON file, or the folder, that `sim run FILE --out FOLDER` writes"
 _KINDS: dict[str, type[Saved]] = {
@@ -21,6 +23,7 @@ _KINDS: dict[str, type[Saved]] = {
     "capacity": Capacity,
     "changed": Comparison,
     "points": Result,
+    "figures": Calibrated,
 }
 """Each kind of document, by a key that none of the later kinds has."""
 
@@ -57,8 +60,22 @@ def _document(file: Path) -> Any:
         raise InputError(f"this is not JSON; {_HINT}", str(file)) from None
 
 
+def _calibration_of(model: Path) -> Calibrated:
+    try:
+        found = Calibrated.of(
+            model.stem, Calibration.model_validate(read_source(model).document.data["calibration"])
+        )
+    except (KeyError, ValidationError):
+        found = None
+    if not found or not found.values:
+        raise InputError(f"this is neither a result nor a calibrated model; {_HINT}", str(model))
+    return found
+
+
 def read_saved(file: Path) -> Saved:
-    """What `--out` or `--json` wrote. Raises InputError for anything else."""
+    """What `--out` or `--json` wrote, or a calibrated model. Raises InputError for anything else."""
+    if file.suffix in (".yaml", ".yml") and file.is_file() and not is_saved(file):
+        return _calibration_of(file)
     document = _document(file)
     kind = next(
         (kind for key, kind in _KINDS.items() if isinstance(document, dict) and key in document), None
@@ -76,6 +93,8 @@ def read_saved(file: Path) -> Saved:
         raise InputError(
             f"{first['msg']}; {_HINT}", str(file), key=".".join(map(str, first["loc"]))
         ) from None
+    if isinstance(saved, Calibrated):
+        return saved
     key, found = (
         ("best", saved.best or saved.closest) if isinstance(saved, Plan) else ("points", saved.points)
     )

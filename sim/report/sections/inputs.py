@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from sim.report.format.tables import Table
 from sim.report.format.text import setting
-from sim.report.pages.document import Section
+from sim.report.render.document import Section
 from sim.schema.result import Input
 
 _ORIGINS = {

@@ -1,0 +1,1 @@
+"""Results and pages on disk: reading them back, and writing them."""

@@ -1,0 +1,1 @@
+"""A page of sections, and its renderings: Markdown, HTML and the terminal."""

@@ -1,0 +1,1 @@
+"""Phrases and sections that several pages share."""
