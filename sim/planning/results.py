@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from sim.schema.calibration import Family, LoadMeasure
 from sim.schema.result import Estimate, Finding, Input, Measured, ModelUsed, Period, Record, Verdict
 
 Timeline = dict[str, list[float | None]]
@@ -83,6 +84,17 @@ class Answer(Record):
     model: ModelUsed | None = None
     calibrated: bool | None = None
     """Whether the model was fitted to measurements. None in an answer that was saved without this key."""
+    doubts: list[str] = Field(default_factory=list)
+    """Why the model cannot be trusted, such as tests that it does not reproduce. `warnings` repeats them."""
+    structures: list[str] = Field(default_factory=list)
+    """The limits, in words, that the model's data cannot tell apart. The answer holds under each."""
+    next_test: str = ""
+    """The one test that would settle `structures`, or find a limit that no test has reached."""
+    fitted_range: dict[LoadMeasure, tuple[float, float]] = Field(default_factory=dict)
+    """The lightest and the heaviest load that the model was fitted on."""
+    residuals: dict[Family, float] = Field(default_factory=dict)
+    """The model's error: 0.05 is about 5%."""
+
     thresholds: list[str]
     """The file's, and any that the search added."""
     sensitivity: list[Sensitivity] = Field(default_factory=list)
@@ -104,6 +116,25 @@ class NextLimit(Record):
     """The settings that took the first limit away."""
 
 
+class Collapse(Record):
+    """Above the capacity, a calm run still holds, but the system does not recover from a hiccup."""
+
+    hiccup: str
+    """In words, such as `a 200 ms pause of one proxy replica`."""
+    calm_capacity: float
+    """The highest rate that holds if nothing disturbs the system."""
+    remedy: dict[str, JsonValue] | None = None
+    """Settings with which it recovers at `calm_capacity` too; None if none of those tried does."""
+
+
+class TriedRate(Record):
+    rate: float
+    holds: bool
+    breaches: list[str]
+    thresholds: list[Verdict]
+    metrics: dict[str, Estimate]
+
+
 class CapacityPoint(Record):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """The swept keys."""
@@ -113,6 +144,11 @@ class CapacityPoint(Record):
     """Requests a second; 0 if no rate holds. `low` and `predicted_low` hold at the unfavourable bound."""
     bounded: bool = True
     """False if nothing bound, so that `capacity` is only the highest rate tried."""
+    at_least: bool = False
+    """True if the real capacity may be higher: nothing bound, or the model's data reached no limit."""
+    structure: str | None = None
+    """The limit, in words, if one of the model's rival structures sets the capacity, not its own."""
+    collapse: Collapse | None = None
     own_rate: float | None
     """The rate of the file's own load, at its peak."""
     headroom: float | None
@@ -127,15 +163,9 @@ class CapacityPoint(Record):
     findings: list[Finding] = Field(default_factory=list)
     """Those of the run that `binding` is about."""
     next: NextLimit | None = None
-    trials: list["TriedRate"] = Field(default_factory=list)
-
-
-class TriedRate(Record):
-    rate: float
-    holds: bool
-    breaches: list[str]
-    thresholds: list[Verdict]
-    metrics: dict[str, Estimate]
+    trials: list[TriedRate] = Field(default_factory=list)
+    curve: list[TriedRate] = Field(default_factory=list)
+    """Short runs further from the capacity than `trials`, for drawing latency against the rate."""
 
 
 class Capacity(Answer, CapacityPoint):
@@ -153,6 +183,7 @@ class Reserved(Record):
 
     cpu_cores: float
     memory_gib: float
+    gpus: float = 0.0
     cost: float
 
 
@@ -161,7 +192,7 @@ class Cost(Record):
 
     total: float
     parts: dict[str, Reserved]
-    """`proxy`, `pods`, `sidecars` and `warm pool`."""
+    """`ingress`, `proxy`, `pods`, `sidecars` and `warm pool`."""
     rate: float
     """Requests a second."""
     pods: float
@@ -206,6 +237,10 @@ class SettingChange(Record):
     key: str
     before: JsonValue
     after: JsonValue
+    field: str | None = None
+    """Upstream's name for it, such as `autoscaling.knative.dev/min-scale`; None if no one field holds it."""
+    resource: str | None = None
+    """What has that field, such as `Knative Service checkout`."""
 
 
 class Patch(Record):

@@ -69,6 +69,10 @@ class KnativePlugin(Plugin):
     def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
         return kpa_scaling(Rules.of(experiment.knative, function.knative), function, demand)
 
+    def rollout_seconds(self, experiment: Experiment, function: Function, pods: int, start_s: float) -> float:
+        # Its first pods start before it gets traffic, and the rest only once the autoscaler has seen that.
+        return 2 * start_s + Rules.of(experiment.knative, function.knative).rollout_duration
+
     def warm_pool(self, experiment: Experiment) -> list[tuple[Function, int]]:
         return []
 
@@ -107,9 +111,11 @@ class KnativePlugin(Plugin):
         return "knative-1.23"
 
     def read_manifest(self, document: Object) -> Iterator[Manifest]:
-        from sim.platforms.knative.manifests import read
+        from sim.platforms.knative import manifests
+        from sim.platforms.knative.kserve import manifests as kserve
 
-        return read(document)
+        yield from manifests.read(document)
+        yield from kserve.read(document)
 
     def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
         from sim.platforms.knative.drafting import add
