@@ -1,4 +1,4 @@
-# A router that is short of CPU times out its own dials, and then collapses.
+# Does a busy router recover from a short pause, and which settings decide that?
 #
 # The first dial's deadline of 50 ms runs while the dial waits for the router's CPU. After a pause of 200 ms, the
 # requests that have piled up all need connections, their dials time out, the healthy pod is quarantined, and every

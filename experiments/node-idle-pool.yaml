@@ -1,4 +1,4 @@
-# Where MaxIdleConnsPerHost really bites: in front of a busy event loop.
+# What does MaxIdleConnsPerHost do to the latency of a busy event loop?
 #
 # Node accepts one connection in each turn of its loop. Its responses leave in batches, which overflow a small idle
 # pool, and each connection that is closed is replaced by one that waits in the accept queue. So with 32 idle
