@@ -10,8 +10,8 @@ proxy:
   releaseOnDisconnect: false
 function:
   serviceTime: 30s
-  # In the report nothing was ever let go. The default timeout would cap the backlog at 300 s of requests.
-  knative: {containerConcurrency: 2, max-scale: 1, timeoutSeconds: 7200}
+  # In the report nothing was ever let go. The default timeouts would cap the backlog at 300 s of requests.
+  knative: {containerConcurrency: 2, max-scale: 1, timeoutSeconds: 7200, responseStartTimeoutSeconds: 7200}
 load: {rate: 200, method: POST, timeout: 1s, duration: 17m}
 sweep:
   proxy.releaseOnDisconnect: [false, true]

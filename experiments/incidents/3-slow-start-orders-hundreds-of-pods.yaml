@@ -5,6 +5,7 @@
 # the wait; a minimum of two removes both.
 description: A slow start from zero turns a small load into hundreds of pods
 model: knative-1.23
+ingress: {kind: istio}  # Kourier would show the autoscaler only 1,024 of them, and answer 503 past twice that
 function:
   pods: 0
   startTime: 25s

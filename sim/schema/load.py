@@ -157,7 +157,8 @@ class Load(Settings):
     body_size: Bytes = Field(default=0.0, le=2**40)
     """The bytes of one request and its response together. Each hop pays its `cpu.perKiB` for them."""
     method: Literal["GET", "POST"] = "GET"
-    """When a pooled upstream connection proves dead, Go replays a GET and fails a POST."""
+    """When a pooled upstream connection proves dead, Go replays a GET and fails a POST. A POST whose client
+    has left also keeps its place in the proxy's queue."""
     retries: Retries = Retries()
     """The client's own retries."""
     calls: PositiveCount = Field(default=1, le=10_000)

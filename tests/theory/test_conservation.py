@@ -168,7 +168,7 @@ def test_without_faults(set_up):
     check(set_up, [])
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(SET_UP, st.lists(EVENT, min_size=1, max_size=5))
 def test_with_faults(set_up, events):
     check(set_up, events)

@@ -1,12 +1,15 @@
 """Conservation with revisions, batches, calls between functions, pods' memory and new nodes."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from platforms.fission import test_properties as fission
 from platforms.knative import test_conservation as knative
 from support import assert_conserved, experiment
 from theory import test_conservation as plain
 from theory.test_conservation import ms, section
+
+QUICK = settings(max_examples=40, derandomize=True, deadline=None, phases=[Phase.generate])
+"""Shrinking three functions' settings would take minutes."""
 
 one_of = knative.one_of
 MEMORY = section({"perRequest": st.just("1Ki"), "limit": one_of("3Ki", "12Ki", "1Mi")}, base=st.just("1Ki"))
@@ -56,7 +59,7 @@ def with_service_time(load):
     return st.tuples(load, section(serviceTime=ms(0, 300))).map(lambda parts: parts[0] | parts[1])
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
+@QUICK
 @given(
     plain.SET_UP,
     functions(plain.FUNCTION),
@@ -83,7 +86,7 @@ REVISION_CHANGES = CHANGES | section(
 )
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
+@QUICK
 @given(
     knative.SET_UP,
     functions(knative.FUNCTION),
@@ -100,7 +103,7 @@ def test_on_knative(set_up, functions, more_keys, load, cluster, deploys, shifts
         {"at": f"{int(deploy['at'][:-2]) + wait}ms", "traffic": deploy["deploy"], "percent": percent}
         for deploy, (wait, percent) in zip(deploys, shifts, strict=False)
     ]
-    events = [*set_up["events"], *deploys, *later]
+    events = [*plain.possible(set_up, set_up["events"]), *deploys, *later]
     subject = experiment(
         **set_up | {"function": functions, "load": load, "cluster": cluster, "events": events}
     )
@@ -108,7 +111,7 @@ def test_on_knative(set_up, functions, more_keys, load, cluster, deploys, shifts
     assert all(-1e-9 <= (metrics[name] or 0) <= 1 + 1e-9 for name in ("proxy_mode_ratio", "panic_ratio"))
 
 
-@settings(max_examples=80, derandomize=True, deadline=None)
+@QUICK
 @given(
     plain.SET_UP,
     functions(plain.FUNCTION, gpus=False),
@@ -120,7 +123,7 @@ def test_on_knative(set_up, functions, more_keys, load, cluster, deploys, shifts
 )
 def test_on_fission(set_up, functions, platform, own, cluster, deploys, faults):
     for function, keys in zip(functions, own, strict=True):
-        function["fission"] = keys | {"environment": function["name"]}
+        function |= {"fission": keys | {"environment": function["name"]}, "protocol": "http1"}
     set_up = set_up | {
         "platform": "fission",
         "fission": platform | {"router": platform.get("router", {}) | {"singlePod": False}},

@@ -20,6 +20,7 @@ from sim.path.core.server import DRAINING, LISTENING, VANISHED
 from sim.path.core.stages import ELSEWHERE, NETWORK, POD_DOWN
 from sim.path.pods.visit import Visit, take_visit
 from sim.path.pool.sender import Sender
+from sim.path.proxy.hang_up import LateHangUp
 from sim.path.proxy.request_deadline import RequestDeadline
 from sim.path.proxy.streaming import BodyCopier, StreamWatchdog, after_headers
 
@@ -46,6 +47,8 @@ _OUTBOUND: Final = 5
 _HELD: Final = 6
 _UPSTREAM: Final = 7
 _RESET: Final = 8
+
+_JUST_AFTER: Final = 1e-6
 
 
 @final
@@ -80,6 +83,8 @@ class Request(Sender):
         self._connecting = False
         self._replayable = True
         self._cancelled = False
+        self._body_is_unread = False
+        self._hang_up: LateHangUp | None = None
         self._reached_pod = False
         self._outbound_cost = 0.0
 
@@ -108,10 +113,13 @@ class Request(Sender):
         """The client has hung up."""
         self.client = None
         self.stop_counting()
-        if self.replica.spec.release_on_disconnect:
+        if not self.replica.spec.release_on_disconnect:
+            if self._visit is not None:
+                self._visit.stop_counting()
+        elif self._body_is_unread:
+            self._hang_up = LateHangUp(self)
+        else:
             self._cancel()
-        elif self._visit is not None:
-            self._visit.stop_counting()
 
     def orphan(self) -> None:
         """The client waits on, but nobody waits for the client."""
@@ -192,6 +200,10 @@ class Request(Sender):
 
     def send_on(self, connection: Connection) -> None:
         self.connection = connection
+        if self._body_is_unread:
+            self._body_is_unread = False
+            if self._hang_up is not None:  # the close follows the request to the pod
+                self.clock.after(self.site.pod_rtt.next() + _JUST_AFTER, self._hang_up)
         self.enter(ELSEWHERE)
         visit = take_visit(self.site, connection.pod)
         self._visit = visit
@@ -302,6 +314,7 @@ class Request(Sender):
         self.cold = False
         self._connecting = connecting
         self._replayable = replayable
+        self._body_is_unread = not replayable and replica.spec.is_proxy and not backend.multiplexed
         self._cancelled = False
 
     def _travel(self) -> None:
@@ -419,6 +432,10 @@ class Request(Sender):
         if watchdog is not None:
             self._watchdog = None
             self.clock.cancel(watchdog)
+        hang_up = self._hang_up
+        if hang_up is not None:
+            self._hang_up = None
+            self.clock.cancel(hang_up)
 
     def _withdraw(self) -> None:
         """Stops whatever it is waiting for, and cancels what it has sent on."""
@@ -459,6 +476,7 @@ class Request(Sender):
     def _recycle(self) -> Caller | None:
         client = self.client
         self.client = None
+        self._hang_up = None
         self.enter(ELSEWHERE)
         self.site.spare_requests.append(self)
         return client

@@ -102,8 +102,22 @@ def test_the_timeout_includes_queueing_in_either_mode(run, fixed, key, capacity)
 
 
 def test_the_activators_queue_has_no_bound(run, fixed):
-    outcome = run(fixed(1, 1), {"burst": 12_000}, {"serviceTime": "1ms"}, proxy={"memory": {"limit": None}})
+    unbounded = {"ingress": {"kind": "istio"}, "proxy": {"memory": {"limit": None}}}
+    outcome = run(fixed(1, 1), {"burst": 12_000}, {"serviceTime": "10ms"}, **unbounded)
     assert outcome.metrics["failures"] == 0
+    assert max(outcome.timeline["activator_queue"]) > 11_000
+
+
+@pytest.mark.parametrize(
+    ("load", "held"),
+    [({}, 10), ({"method": "POST"}, 190), ({"method": "POST", "protocol": "h2c"}, 10)],
+    ids=["GET", "POST", "POST over HTTP/2"],
+)
+def test_a_post_whose_client_has_left_waits_on_until_its_body_is_read(run, load, held):
+    load |= {"rate": 10, "arrivals": "even", "timeout": "1s", "duration": "30s"}
+    outcome = run({}, load, {"pods": 0, "startTime": "20s"})
+    assert outcome.timeline["activator_queue"][18] == pytest.approx(held, abs=1)
+    assert outcome.timeline["activator_queue"][22] == 0
 
 
 def test_a_refused_dial_fails_at_once_and_an_ignored_one_after_21_seconds(run, fixed):

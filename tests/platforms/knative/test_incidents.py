@@ -1,5 +1,7 @@
 """Knative's incidents, run from their files: the failure, its named cause, and the fix."""
 
+import math
+
 import pytest
 from support import findings
 
@@ -88,6 +90,12 @@ def test_a_slow_start_orders_hundreds_of_pods_and_then_halves_them():
     assert desired[last + 1 : last + 7 : 2] == [peak // 2, peak // 4, peak // 8]
     assert desired[-1] == 2
     assert "then called for 2;" in findings(outcome)["overshoot"].message
+
+
+def test_behind_kourier_the_overshoot_is_smaller_and_requests_fail():
+    outcome = run(3, **{"ingress.kind": "kourier"})
+    assert outcome.metrics["desired_pods_peak"] == math.ceil(1024 / 7)
+    assert outcome.errors["503 ingress-overflow"].count == pytest.approx(2500 - 2 * 1024, rel=0.3)
 
 
 def test_a_maximum_contains_the_overshoot_and_a_minimum_removes_the_wait():

@@ -45,7 +45,7 @@ def test_the_configmaps_percentage_may_be_a_fraction():
         ({"min-scale": 3, "max-scale": 2}, "at least min-scale"),
         ({"window": "5s"}, "6s to 1h"),
         ({"target-burst-capacity": -2}, "-1 to keep"),
-        ({"class": "hpa.autoscaling.knative.dev"}, "not modelled"),
+        ({"class": "hpa.autoscaling.knative.dev"}, "set cpu.request"),
         ({"min-scael": 1}, "min-scale"),
         ({"min-scale": 1, "minScale": 2}, "min-scale"),
     ],
