@@ -196,6 +196,7 @@ def _calibration(experiment: Experiment, solution: Solution, doubts: list[str]) 
             "residuals": residuals(solution.figures, solution.held_out_errors),
             "draws": draws,
             "structures": solution.kept,
+            "nextTest": solution.next_test.in_words if solution.next_test else "",
             "replaces": guesses_for(experiment, solution.values),
             "doubts": doubts,
         }

@@ -81,11 +81,12 @@ def compare(
     )
     for metric in sorted({bar.threshold.metric for bar in bars}.intersection(unjudged)):
         notes.append(f"A side has no data for {metric}, so its bar fails; check the name and the platform.")
-    warnings = [
+    warnings = [f"{side}: {text}" for side, each in zip("AB", (a, b), strict=True) for text in _doubts(each)]
+    warnings += [
         f"{side}: {text}"
         for pair in pairs
-        for side, point in zip("AB", pair, strict=True)
-        for text in point.warnings
+        for side, result, point in zip("AB", (a, b), pair, strict=True)
+        for text in (*result.warnings, *point.warnings)
     ]
     before, after = dict(_flat(a.settings)), dict(_flat(b.settings))
     return Comparison(
@@ -103,6 +104,13 @@ def compare(
         notes=notes,
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+def _doubts(result: Result) -> list[str]:
+    """Why the result's model cannot be trusted."""
+    calibration = result.settings.get("calibration")
+    doubts = calibration.get("doubts") if isinstance(calibration, dict) else None
+    return list(map(str, doubts)) if isinstance(doubts, list) else []
 
 
 def _flat(settings: Mapping[str, JsonValue], prefix: str = "") -> Iterator[tuple[str, JsonValue]]:
