@@ -23,6 +23,7 @@ from sim.runner import Progress, Runner
 from sim.runner.stats.extrapolation import load_measures, sensitive_settings
 from sim.runner.stats.structures import still_fitted
 from sim.schema.calibration import CalibratedValue, Calibration, LoadMeasure, Measurement
+from sim.schema.calls import callees_first
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.version import VERSION
@@ -98,7 +99,7 @@ def _fit_to(
         solution = find_structure(experiment, groups[0], runner, counter)
         for group in groups[1:]:
             solution = _joined(solution, find_structure(solution.experiment, group, runner, counter))
-    doubts = list(_unreproduced(solution))
+    doubts = [*_unreproduced(solution), *_untested_callees(experiment, tests)]
     calibration = _calibration(experiment, solution, doubts)
     return Fit(
         experiment=solution.experiment.model_copy(update={"calibration": calibration}),
@@ -120,7 +121,18 @@ def _by_function(tests: Sequence[LoadTest]) -> list[list[LoadTest]]:
         if len(called) != 1:
             return []
         groups.setdefault(called[0].name, []).append(test)
-    return list(groups.values()) if all(map(knee_of, groups.values())) else []
+    ordered = [groups[name] for name in callees_first(tests[0].experiment.callees()) if name in groups]
+    return ordered if all(map(knee_of, groups.values())) else []
+
+
+def _untested_callees(experiment: Experiment, tests: Sequence[LoadTest]) -> Iterator[str]:
+    tested = dict.fromkeys(each.name for test in tests for each in tested_functions(test.experiment))
+    for name in () if experiment.fit else tested:
+        if others := [callee for callee in experiment.callees()[name] if callee not in tested]:
+            yield (
+                f"the tests of {name} include its calls to {others[0]}, and cannot tell which of the two is "
+                f"the limit; add tests of {others[0]} alone, with `set: {{load.function: {others[0]}}}`"
+            )
 
 
 def _joined(first: Solution, second: Solution) -> Solution:

@@ -16,6 +16,7 @@ from sim.schema import limits
 from sim.schema.metrics import PERCENTILES
 
 _GUESS_S, _GUESS_SIGMA, _GUESS_RATE = 0.04, 0.25, 50
+_CALLER_GUESS = "5ms"
 _REQUESTS_A_RUN = 200_000
 _USUAL_PROXY_COST_S = 250e-6
 _FAST_RPS = 3000
@@ -46,11 +47,23 @@ def guess_costs(draft: Draft, taken: list[Taken]) -> None:
     fitted = [one for one in taken if one.is_fitted]
     timed = [one for one in fitted if _typical_ms(one) and one.kind != "burst"]
     mean_s, sigma, reason = _GUESS_S, _GUESS_SIGMA, "no report gives a latency; write your own"
+    stream: Object = {}
     if timed:
         quickest = min(timed, key=lambda one: _typical_ms(one) or 0)
-        mean_s, sigma = _clamped(0.9 * (_typical_ms(quickest) or 0) / 1000, 2e-5, 600), _sigma(quickest)
+        latency_ms = _typical_ms(quickest) or 0
+        if 0 < (first_byte_ms := quickest.values.get("ttfb_mean_ms", 0)) < latency_ms:
+            stream = {"chunks": 100, "perChunk": duration_text((latency_ms - first_byte_ms) / 100_000, 3)}
+            latency_ms = first_byte_ms
+        mean_s, sigma = _clamped(0.9 * latency_ms / 1000, 2e-5, 600), _sigma(quickest)
         reason = f"a first guess from {quickest.name}, which `sim calibrate` corrects"
     for function in draft.functions:
+        if "calls" in function:
+            function.assume(
+                "serviceTime", _CALLER_GUESS, "its own work, apart from its calls; write your own"
+            )
+            continue
+        if stream:
+            function.assume("stream", stream, reason)
         lognormal = {"mean": duration_text(mean_s, 3), "sigma": sigma}
         function.assume("serviceTime", {"lognormal": lognormal}, reason)
     if (peak := max((one.rate for one in fitted), default=0)) > _FAST_RPS:

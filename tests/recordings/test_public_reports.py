@@ -65,7 +65,9 @@ def test_a_scale_down_under_steady_load_kills_a_queue_proxy_and_ends_in_panic():
     """knative/serving issue 15121 went from 2 or 3 pods to 54. The ingress is not given, so both bound it."""
     peaks = {}
     for kind in ("kourier", "istio"):
-        outcome = run("sidecar-memory", {"load.duration": "75s", "load.gracefulStop": "1s", "ingress.kind": kind})
+        outcome = run(
+            "sidecar-memory", {"load.duration": "75s", "load.gracefulStop": "1s", "ingress.kind": kind}
+        )
         killed_at = findings(outcome)["sidecar-memory"].first_s
         assert min(outcome.timeline["ready_pods"][55 : int(killed_at)]) < 3
         peaks[kind] = outcome.metrics["desired_pods_peak"]
@@ -98,7 +100,9 @@ def test_requests_wait_for_new_nodes_and_do_not_fail():
 def test_a_cold_burst_gets_503s_once_it_passes_the_gateway_s_limits(sim):
     """knative/serving issue 2988 had them at 1,000, from a sidecar of the mesh, which is not simulated."""
     assert sim("run", REPORTS / "ingress-errors.yaml")[0] == 1
-    assert "503 ingress-overflow" in sim("run", REPORTS / "ingress-errors.yaml", "--set", "load.burst=3000")[1]
+    assert (
+        "503 ingress-overflow" in sim("run", REPORTS / "ingress-errors.yaml", "--set", "load.burst=3000")[1]
+    )
 
 
 def test_every_call_of_a_grpc_client_goes_to_one_pod_behind_a_service():

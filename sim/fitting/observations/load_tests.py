@@ -19,8 +19,8 @@ _OF_COLD_STARTS = ("cold_", "specializations")
 
 def tested_functions(experiment: Experiment) -> list[Function]:
     """The functions that the experiment's measured loads call."""
-    called = {load.function for load in experiment.loads if load.measured}
-    return [function for function in experiment.functions if called & {None, function.name}]
+    called = {each.name for load in experiment.loads if load.measured for each in experiment.called_by(load)}
+    return [function for function in experiment.functions if function.name in called]
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,17 @@ class LoadTest:
         if self.clients and rate and self.clients / rate > self._think_time:
             return self.clients / rate - self._think_time
         return (self._first(_ANY_LATENCIES) or 0.0) / 1000 or None
+
+    @property
+    def streaming(self) -> float | None:
+        """The typical seconds from a response's first byte to its last, if the test timed the first."""
+        values = self.measurement.values
+        pairs = [(values.get(name), values.get(f"ttfb_{name}")) for name in ("mean_ms", "p50_ms", "p95_ms")]
+        return next(((last - first) / 1000 for last, first in pairs if last and first and last > first), None)
+
+    @property
+    def body_kib(self) -> float:
+        return max((load.body_size for load in self.experiment.loads if load.measured), default=0.0) / 1024
 
     @property
     def rate(self) -> float | None:

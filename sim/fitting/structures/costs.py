@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sim.fitting.observations.knee import Knee
 from sim.fitting.observations.load_tests import LoadTest, tested_functions
+from sim.fitting.structures.responses import body_costs, stream_costs
 from sim.fitting.structures.structure import Part, Prior
 from sim.loader import apply, is_assumed, origin, setting
 from sim.platforms import plugin_for
@@ -130,6 +131,8 @@ class Costs:
             part += self._pod_cpu(max(cost - self.function.sidecar.cpu.per_request.mean, cost / 10))
         elif self.function.cpu.per_request.mean > min(_BELOW_THE_KNEE * most, self._knee.light_latency / 2):
             part += self._pod_cpu(min(most, self._knee.light_latency) / 4)
+        part += stream_costs(self._tests, self.key("stream"), self.function.stream)
+        part += body_costs(self._tests, self.key("cpu"), self.crosses_proxy)
         return part + self._memory() + self._dials() + self._cold_starts()
 
     def _memory(self) -> Part:
@@ -206,7 +209,9 @@ class Costs:
         """The service time: the light latency less this CPU time, or what saturates so many workers."""
         latency = self._knee.light_latency
         cpu = beside or self._read_cost("pod_cpu_cores") or 0.0
-        mean = max((held_by / self.capacity_per_pod if held_by else latency) - cpu, latency / 10)
+        elsewhere = self._after_service_time()
+        least = max(latency - elsewhere, latency / 100) / 10
+        mean = max((held_by / self.capacity_per_pod if held_by else latency) - cpu - elsewhere, least)
         is_speed = bool(held_by or self.function.workers)
         return _with_shape(
             self.key("serviceTime"),
@@ -214,6 +219,15 @@ class Costs:
             Prior("", mean, _VAGUE, is_speed=is_speed),
             Prior("", 0.3, 1.0, most=2.5, unit="number"),
         )
+
+    def _after_service_time(self) -> float:
+        """The part of the light latency that passes in the stream, and in the functions that it calls."""
+        streaming = min(filter(None, (test.streaming for test in self._tests)), default=None)
+        called = {call.function for call in self.function.calls}
+        in_calls = sum(
+            f.service_time.mean + f.stream_seconds for f in self.experiment.functions if f.name in called
+        )
+        return (streaming or self.function.stream_seconds) + in_calls
 
     def waits_beside(self, cost: float) -> Iterator[tuple[str, float, Part]]:
         """A request that computes for `cost` may also wait, or not at all: a suffix, a likelihood and the

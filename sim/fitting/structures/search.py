@@ -28,7 +28,7 @@ _SAMPLES = 1000
 _RUNS_FOR_A_TEST = 90
 _KNEE_SHOWS_IN_CPU = 0.4
 """From this utilization of known cores, CPU readings place the knee though no test reached it."""
-_OPTIONAL_SECTIONS = ("gc", "server", "shared", "ingress")
+_OPTIONAL_SECTIONS = ("gc", "server", "shared", "ingress", "stream")
 
 
 @dataclass(frozen=True)
