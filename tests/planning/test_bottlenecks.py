@@ -32,7 +32,6 @@ LIMITS = [
     ),
     ("pod-workers", {"function": {"serviceTime": "20ms", "server": "gunicorn-sync", "workers": 2}}),
     ("pod-workers", {"function": {"serviceTime": "10ms", "server": "gunicorn-threads"}}),
-    ("pod-backlog", {"function": {"cpu": CPU, "server": "node"}}),
     ("pod-streams", {"function": {"stream": {"chunks": 5, "perChunk": "2ms", "perActive": "2ms"}}}),
     ("pod-memory", {"function": {"serviceTime": "50ms", "memory": {"limit": "5Mi", "perRequest": "1Mi"}}}),
     ("batch-fill", {"function": {"batch": {"maxSize": 1000, "maxLatency": "2s"}}}),

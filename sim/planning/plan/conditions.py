@@ -56,7 +56,10 @@ class Condition:
 
 def _deployed_at_peak(experiment: Experiment, function: str | Literal[True]) -> Experiment:
     """The system has been serving its peak, and is measured from the deployment until soon after its end."""
-    levels, event = highest_levels(experiment), Event(at=_BEFORE_A_DEPLOYMENT_S, deploy=function)
+    levels, event = (
+        highest_levels(experiment),
+        Event.model_construct(at=_BEFORE_A_DEPLOYMENT_S, deploy=function),
+    )
     if not any(load.measured and load.name in levels for load in experiment.loads):
         raise InputError("a burst has no peak to stay at; write a rate, or remove deploy", key="load")
     length = rollout_s(experiment, event, rates_of(experiment, levels)) + _AFTER_A_ROLLOUT_S
