@@ -117,3 +117,21 @@ def test_a_threshold_that_cannot_fail_is_refused(sim, threshold, message):
     question = TEN_WORKERS | {"load": {"rate": 1, "duration": "1s"}, "thresholds": [threshold]}
     status, _, err = sim("run", "e.yaml", e=question)
     assert (status, message in err) == (2, True)
+
+
+def test_an_activator_that_was_killed_in_the_warm_up_comes_back(sim):
+    """While it waits to restart, Knative sends requests straight to the pods, and all looks well."""
+    question = {
+        "model": "knative-1.23",
+        "proxy": {
+            "replicas": 1,
+            "cpu": {"cores": 1, "perRequest": "20ms"},
+            "memory": {"limit": "20Mi", "base": "10Mi", "perRequest": "100Ki"},
+        },
+        "function": {"serviceTime": "10ms", "knative": {"min-scale": 1, "max-scale": 1}},
+        "load": {"rate": 90, "warmup": "30s", "duration": "40s"},
+        "thresholds": ["p99_ms < 500"],
+        "replications": 1,
+    }
+    status, why = verdict(sim, question)
+    assert (status, "ran out of memory to restart" in why) == (1, True)

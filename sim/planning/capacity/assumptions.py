@@ -26,7 +26,7 @@ def capacity_sensitivity(
     capacity: float,
     capacity_of: Callable[[Experiment, bool], float],
 ) -> list[Sensitivity]:
-    """`capacity_of` gives a rough capacity for a changed experiment, given whether the change is startTime."""
+    """`capacity_of` gives a changed experiment's rough capacity, given whether the change is startTime."""
     holds = written.holds()
     count = quick_count(judge, experiment)
     if judge.probed(judge.measured([experiment], count))[0].holds() != holds and written.telling is written:

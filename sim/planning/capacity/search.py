@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 from pydantic import JsonValue
@@ -30,7 +31,7 @@ from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rou
 from sim.planning.trials.traffic import resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
-from sim.runner.stats.checks import checks_of
+from sim.runner.stats.checks import Check, checks_of
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import run_length
 from sim.runner.traffic.demand import longest_work_s
@@ -39,7 +40,8 @@ from sim.runner.traffic.whole_trace import with_whole_traces
 from sim.runner.verdict.judge import Judge
 from sim.runner.verdict.recovery import HICCUP
 from sim.runner.verdict.rivals import described
-from sim.runner.verdict.trial import Trial
+from sim.runner.verdict.soak import killed_for_memory
+from sim.runner.verdict.trial import Lasting, Trial
 from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
@@ -296,13 +298,17 @@ class _Search:
 
     def _trial(self, rate: float) -> Trial:
         trials = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
-        return self._judge.probed(trials, "favourable")[0]
+        return self._judge.probed(self._if_alive(trials), "favourable")[0]
 
     def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""
         sized = [self._sized(rate, _IN_A_PILOT, each) for each in experiments]
         count = min(2 if rate * run_length(sized[0]) < _CHEAP else 1, self._experiment.replications)
-        return self._judge.probed(self._judge.measured(sized, count, may_stop=True))
+        return self._judge.probed(self._if_alive(self._judge.measured(sized, count, may_stop=True)))
+
+    def _if_alive(self, trials: list[Trial]) -> list[Trial]:
+        """The warm-up that the search itself adds must not hide a kill for memory."""
+        return list(map(_failed_by_a_kill, trials)) if self._load.is_warm else trials
 
     def _pilots(self, experiment: Experiment, highest: float) -> RateSearch:
         return RateSearch(lambda rate: self._piloted([experiment], rate)[0], self._lowest, highest)
@@ -377,6 +383,13 @@ class _Search:
             )
         self.warnings += trial.judged_point().warnings
         self.notes.append(f"Near the answer each run lasts about {run_length(trial.experiment):,.0f} s.")
+
+
+def _failed_by_a_kill(trial: Trial) -> Trial:
+    if not trial.holds() or not (kill := killed_for_memory(trial.point)):
+        return trial
+    check = Check("a container runs out of memory", False, math.inf, reason=kill.message)
+    return replace(trial, lasting=Lasting([check]))
 
 
 def _closest(tried: dict[float, Trial]) -> float:

@@ -18,7 +18,7 @@ from sim.runner.traffic.warm_start import function_scaling, replica_scaling
 from sim.schema import limits
 from sim.schema.events import Phase
 from sim.schema.experiment import Experiment
-from sim.schema.result import Point
+from sim.schema.result import Finding, Point
 from sim.schema.thresholds import EACH, Threshold, describe_breach, is_total
 
 SETTLING = "settling"
@@ -28,6 +28,7 @@ _SHORTEST_S = 60.0
 _LONGEST_S = 4 * 3600.0
 _LONGEST_OF_A_PERIOD_S = 900.0
 """The busiest period of a trace starts warm, and the trace itself says that its level does not last."""
+_LONGEST_BACK_OFF_S = 300.0
 _MOST_REQUESTS = 10_000_000
 _REQUESTS_WANTED, _REQUESTS_OF_EACH_LOAD = 100_000, 200
 _PORTS_AT_RISK = 0.4
@@ -76,11 +77,19 @@ def _lasting_rates(experiment: Experiment, levels: Mapping[str, Levels], point: 
     }
 
 
+def killed_for_memory(point: Point) -> Finding | None:
+    """The first such kill, even one in the warm-up. While a container waits to restart, all may look well."""
+    kills = ("proxy-memory", "pod-memory", "sidecar-memory")
+    return next((finding for finding in point.findings if finding.name in kills), None)
+
+
 def slow_clocks(experiment: Experiment, levels: Mapping[str, Levels], point: Point) -> Iterator[SlowClock]:
     """The clocks that could still change the result. Pods that are where they will stay have none."""
     rates = _lasting_rates(experiment, levels, point)
     if not any(rates.get(load.name) for load in experiment.loads if load.measured):
         return
+    if killed_for_memory(point):
+        yield SlowClock("a container that ran out of memory to restart", _LONGEST_BACK_OFF_S)
     deployed = after_rollouts(experiment)
     asked, counts = demands(deployed, rates), {each.name: each.count for each in experiment.functions}
     rollouts = [rollout_s(experiment, event, rates) for event in experiment.events if event.deploy]
