@@ -66,12 +66,15 @@ def _node(value: Any, one_line: bool) -> Any:
     if isinstance(value, dict):
         node: Any = CommentedMap((key, _node(item, one_line)) for key, item in value.items())
         for key, item in value.items():
-            if isinstance(item, Commented) and item.comment:
+            if isinstance(item, Commented) and item.comment and not one_line:
                 token = CommentToken(f" {comment(item.comment)}", CommentMark(0))  # two spaces before it
                 node.ca.items[key] = [None, None, token, None]
     elif isinstance(value, list | tuple):
-        one_line = one_line or not all(isinstance(item, dict) for item in value)
+        one_line = one_line or not all(isinstance(uncommented(item), dict) for item in value)
         node = CommentedSeq(_node(item, one_line) for item in value)
+        for index, item in enumerate(value):
+            if isinstance(item, Commented) and item.comment and not one_line:
+                node.ca.items[index] = [CommentToken(f" {comment(item.comment)}", CommentMark(0)), None]
     else:
         return value.encode(errors="replace").decode() if isinstance(value, str) else value
     if one_line:

@@ -1,5 +1,6 @@
 """From files to one resolved experiment."""
 
+from sim.loader.checks.measurements import observed_series
 from sim.loader.checks.questions import at_settings
 from sim.loader.loading import from_mapping, load, warnings_of
 from sim.loader.merge.catalog import bundled_files
@@ -17,6 +18,7 @@ __all__ = [
     "load",
     "locate",
     "model_used",
+    "observed_series",
     "origin",
     "parse_settings",
     "setting",

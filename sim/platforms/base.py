@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from sim.importers.prometheus.telemetry import Telemetry, Workload
 from sim.platforms.scaling import Demand, Scaling, function_hpa_scaling
 
 if TYPE_CHECKING:
@@ -108,6 +109,14 @@ class Plugin(ABC):
     @abstractmethod
     def add_to_draft(self, draft: Draft, manifests: list[Manifest]) -> None:
         """Moves the settings of the platform's own objects into a draft."""
+
+    def telemetry(self) -> Telemetry:
+        """Its Prometheus metrics."""
+        return Telemetry()
+
+    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
+        """How metrics name the function of this manifest, and its pods."""
+        return Workload(manifest.name, namespace, (f"{manifest.name}-",), "(?:[^-]+-){0,2}$", namespace)
 
     def model_for_tools(self, tools: set[str]) -> str | None:
         """The model to use if one of these load generators is the platform's own benchmark."""

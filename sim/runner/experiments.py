@@ -5,7 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pydantic import JsonValue
 
 from sim import compiled
-from sim.loader import apply, at_settings, inputs, locate, model_used, sweep_points, warnings_of
+from sim.loader import (
+    apply,
+    at_settings,
+    inputs,
+    locate,
+    model_used,
+    observed_series,
+    sweep_points,
+    warnings_of,
+)
 from sim.runner.execution.runs import Progress, Runner
 from sim.runner.traffic.whole_trace import with_whole_traces
 from sim.runner.verdict.judge import Judge
@@ -53,13 +62,14 @@ def run_on(
     settings = sweep_points(experiment)
     variants = [apply(experiment, each) for each in settings]
     _check_runnable(experiment, variants)
+    observed = observed_series(experiment) if timeline else {}
     judge, points = Judge(runner, progress, processes), list[Point]()
     at_once = max(1, _RUNS_AT_ONCE // experiment.replications)
     for first in range(0, len(variants), at_once):
         batch = slice(first, first + at_once)
         points += _points(judge, variants[batch], settings[batch], timeline, judged)
         judge.forget()
-    return result_of(experiment, points)
+    return result_of(experiment, points).model_copy(update={"observed": observed})
 
 
 def _points(

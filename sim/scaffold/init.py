@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from sim.importers.documents import Object
-from sim.importers.manifests.draft import ASSUMED, Draft, Section, nested
+from sim.importers.manifests.draft import ASSUMED, Draft, Section, first_few, nested
 from sim.importers.manifests.manifest import Manifest
 from sim.importers.manifests.workloads import start_time
 from sim.importers.yaml_text import Commented, inline, uncommented
 from sim.platforms import plugin_for
-from sim.scaffold import workload
+from sim.scaffold import history, workload
 from sim.scaffold.contents import Contents
 from sim.scaffold.drafting import PLAIN_PLATFORM, draft_from, platform_of
-from sim.scaffold.measurements import take
+from sim.scaffold.measurements import Taken, take
 from sim.scaffold.page import page
 from sim.schema.errors import InputError
 from sim.schema.platforms import NAMES
@@ -45,21 +45,34 @@ class NewExperiment:
     """Each guess, with its key and its reason."""
     warnings: list[str]
     unused: list[str]
+    found: list[str]
+    """What a history holds and lacks."""
+    beside: dict[Path, str]
+    """The other files to write, which it refers to."""
 
 
-def new_experiment(files: list[Contents], output: Path | None, chosen: Model | None = None) -> NewExperiment:
-    """Its paths start at `output`'s folder. Without a `chosen` model, the files decide."""
-    folder = output.parent if output else Path()
+def drafted(files: list[Contents], chosen: Model | None) -> tuple[Model, Draft]:
+    """The model, and what the manifests state. Without a `chosen` model, the files decide."""
     manifests = [manifest for contents in files for manifest in contents.manifests]
     model = chosen or _choose_model(files, manifests)
     draft = draft_from(manifests, model.platform, model.release)
     if unusable := [each for each in files if each.manifests and not each.runs and not draft.manifests]:
         raise _nothing_usable(unusable[0], [*draft.warnings, *draft.ignored])
+    return model, draft
+
+
+def new_experiment(
+    files: list[Contents], output: Path | None, chosen: Model | None = None, namespace: str | None = None
+) -> NewExperiment:
+    """Its paths start at `output`'s folder. `namespace` is that of the manifests that state none."""
+    folder = output.parent if output else Path()
+    model, draft = drafted(files, chosen)
+    replay = history.replay(draft, files, output, namespace) if history.is_history(draft, files) else None
     for function in draft.functions:
         function.assume("startTime", *start_time(function))
         if function.server:
             function.assume("server", function.server.settings, function.server.reason)
-    load_sections = _add_load(draft, files, folder)
+    load_sections = _add_load(draft, files, folder, replay)
     if model.has_own:
         _keep_model_values(draft, model.has_own)
     # A pipe cannot be read again, so what came through one is copied.
@@ -77,13 +90,18 @@ def new_experiment(files: list[Contents], output: Path | None, chosen: Model | N
         **load_sections,
     }
     warnings = [*(warning for contents in files for warning in contents.warnings()), *draft.doubts()]
+    found = replay.found if replay else []
     notes = {
+        "The history:": found,
         "What the manifests stated when this was written:": [] if is_copied else list(_stated(draft)),
+        "Assumed:": _guesses(sections) if draft.functions[1:] else [],
         "Left unused:": draft.unused(),
         "Warnings:": warnings,
     }
-    text = page(sections, [contents.path.name for contents in files], notes)
-    return NewExperiment(text, uncommented(sections), _guesses(sections), warnings, draft.unused())
+    names = (f"{each.path.parent.name}/" if each.recorded and files[8:] else each.path.name for each in files)
+    text = page(sections, list(dict.fromkeys(names)), notes)
+    data, beside = uncommented(sections), replay.observed if replay else {}
+    return NewExperiment(text, data, _guesses(sections), warnings, draft.unused(), found, beside)
 
 
 def _nothing_usable(contents: Contents, reasons: list[str]) -> InputError:
@@ -126,7 +144,13 @@ def _function_section(draft: Draft, is_copied: bool, may_share: bool) -> Object:
         return {"function": functions[0]} if functions[0] else {}
     if may_share and not is_copied and all(each == unnamed[0] for each in unnamed):
         return {"function": Commented(unnamed[0], f"for all {len(functions)}", inline=False)}
-    return {"function": functions}
+    is_fleet = len(functions) > _FUNCTIONS_SHOWN and not is_copied
+    return {"function": [Commented(each, _remark(each)) for each in functions] if is_fleet else functions}
+
+
+def _remark(function: Object) -> str:
+    """The mark of a function that is written on one line."""
+    return f"{ASSUMED}see the end of this file" if _guesses(function) else ""
 
 
 def _stated(draft: Draft) -> Iterator[str]:
@@ -143,7 +167,8 @@ def _guesses(sections: Object) -> list[str]:
     values: dict[tuple[str, str], dict[str, None]] = {}
 
     def visit(key: str, node: Any) -> None:
-        if isinstance(node, Commented) and node.comment.startswith(ASSUMED):
+        is_guess = isinstance(node, Commented) and node.comment.startswith(ASSUMED)
+        if is_guess and not (isinstance(node.value, dict) and "name" in node.value):
             reason = node.comment.removeprefix(ASSUMED)
             values.setdefault((key, reason), {})[inline(uncommented(node))] = None
         elif isinstance(node, Commented):
@@ -156,10 +181,10 @@ def _guesses(sections: Object) -> list[str]:
                 visit(key, item)
 
     visit("", sections)
-    return [f"{key} = {', '.join(found)}: {reason}" for (key, reason), found in values.items()]
+    return [f"{key} = {first_few(list(found))}: {reason}" for (key, reason), found in values.items()]
 
 
-def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
+def _add_load(draft: Draft, files: list[Contents], folder: Path, replay: history.Replay | None) -> Object:
     plugin = plugin_for(draft.platform)
     taken, unusable = take(files)
     for one in taken:
@@ -174,9 +199,16 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
         raise _nothing_usable(reports[0], unusable)
     draft.ignored += unusable
     workload.guess_costs(draft, taken)
+    if replay:
+        return _with_history(draft, taken, replay)
     traces = [contents for contents in files if contents.rates]
     draft.ignored += [f"{other.path.name}: only the first rate export is replayed" for other in traces[1:]]
     load, sweep = (workload.replay(traces[0], folder), {}) if traces else workload.steady_load(draft, taken)
+    if traces and len(draft.functions) > 1 and not taken:
+        draft.warnings.append(
+            f"no series of {traces[0].path.name} names a function, so each gets an equal share; "
+            "export the rate by function"
+        )
     if taken and len(draft.functions) > 1:
         load["function"] = Commented(
             draft.functions[0].get("name") or "function", "assumed: the one that your tests called"
@@ -188,5 +220,22 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path) -> Object:
         "tested": workload.how_tested(draft, taken),
         "measurements": [one.entry() for one in taken],
         "replications": Commented(2, "a replay is long") if traces else None,
+    }
+    return {key: value for key, value in sections.items() if value}
+
+
+def _with_history(draft: Draft, taken: list[Taken], replay: history.Replay) -> Object:
+    if taken and len(replay.loads) > 1:
+        raise InputError(
+            "a report does not say which function it called; calibrate that function with its manifest "
+            "alone, and give the model with --model"
+        )
+    workload.isolate(taken, {"timeout": None})
+    sections = {
+        "load": history.load_section(replay),
+        "observed": next((path.name for path in replay.observed), None),
+        "tested": workload.how_tested(draft, taken),
+        "measurements": [*(one.entry() for one in taken), *replay.measurements],
+        "replications": Commented(2, "a replay is long"),
     }
     return {key: value for key, value in sections.items() if value}

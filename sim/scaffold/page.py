@@ -14,9 +14,10 @@ _INTRODUCTIONS = {
     "fission": "The router and the executor, as in the Helm chart.",
     "function": "What answers the requests.",
     "load": "What the clients send.",
+    "observed": "What happened. The timeline plot of `sim run -o DIR` draws it over the simulation.",
     "sweep": "`sim run` simulates each of these, and `sim plan` has to hold at all of them.",
     "tested": "How your load tests were run. What a pod can carry rests on this.",
-    "measurements": "Your load tests. `sim calibrate` fits to each `fit` one, and predicts a `check`.",
+    "measurements": "What was measured. `sim calibrate` fits to each `fit` one, and predicts a `check`.",
 }
 _NO_MEASUREMENTS = """
 # Until you calibrate, every cost is a guess. Name your load-test reports here, or give them to `sim init`.

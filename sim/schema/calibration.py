@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from sim.schema.base import Number, PositiveCount, Settings, Share
+from sim.schema.base import Number, PositiveCount, PositiveDuration, Settings, Share
 from sim.schema.errors import SettingError
 
 Family = Literal["throughput", "offered", "latency", "tail", "cpu", "memory", "errors", "ratios", "counts"]
@@ -46,14 +46,22 @@ class Measurement(Settings):
     """For a `check`: once it has been predicted, it joins the fit, so that the model rests on every test."""
     values: dict[str, Number] = Field(default_factory=dict)
     """What was measured, by metric."""
+    within: dict[PositiveDuration, Share] = Field(default_factory=dict)
+    """A histogram's buckets: the share of the requests that took at most each time, as in `{25ms: 0.9}`."""
     file: str | None = None
     """A load generator's report to take the values from."""
     tool: str | None = None
-    """The load generator whose meaning the values have. Absent: that of `file`, or the simulator's own."""
+    """The load generator whose meaning the values have; for production, `proxy-metrics`, `sidecar-metrics`
+    or `application-metrics`. Absent: that of `file`, or the simulator's own."""
     relative_to: dict[str, JsonValue] | None = None
     """The values are ratios to those of a second run, with these settings laid over `set`."""
     score: Score = Score()
     """Tolerances and known misses, for `sim validate`."""
+
+    @property
+    def is_from_production(self) -> bool:
+        """Whether a component's own metrics gave it, which cover one function and nothing in front."""
+        return (self.tool or "").endswith("-metrics")
 
     @model_validator(mode="after")
     def _not_negative(self) -> Self:

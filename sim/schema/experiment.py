@@ -78,6 +78,8 @@ class Experiment(Settings):
     """Conditions such as `p99_ms < 200` or `phase.burst.error_ratio < 0.1%`."""
     measurements: tuple[Measurement, ...] = ()
     """Results of real load tests, drawn on the plots and used by `sim calibrate`."""
+    observed: str | None = None
+    """A CSV of what happened under the replayed trace, as `sim init` writes it, to draw over the timeline."""
     tested: Tested = Tested()
     """How those tests were run."""
     fit: dict[str, tuple[JsonValue, JsonValue]] = Field(default_factory=dict)

@@ -186,6 +186,10 @@ class Result(Record):
     """The resolved experiment, in the format of a file."""
     inputs: list[Input] = Field(default_factory=list)
     measurements: list[Measured] = Field(default_factory=list)
+    observed: dict[str, list[float | None]] = Field(
+        default_factory=dict, exclude_if=lambda columns: not columns
+    )
+    """What really happened, in columns as those of a timeline."""
     warnings: list[str] = Field(default_factory=list)
     command: str = ""
     """The command that reproduces it."""

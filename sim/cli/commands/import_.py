@@ -20,7 +20,11 @@ def _check_usable(contents: "Contents", for_measurements: bool) -> None:
         problem = "its rows hold no results; fill in a rate, a latency or an error ratio"
     elif for_measurements:
         problem = "this holds no load-test report; leave it out, or drop --measurements"
-    elif contents.rates or any(manifest.tool != "kubernetes" for manifest in contents.manifests):
+    elif (
+        contents.rates
+        or contents.recorded
+        or any(manifest.tool != "kubernetes" for manifest in contents.manifests)
+    ):
         return
     else:
         problem = (
@@ -42,15 +46,15 @@ def command(
     """Show what is read from load-test reports, rate exports and manifests.
 
     Files are recognised by content: k6, hey, vegeta, wrk, wrk2, fortio, oha, Locust, ab, JMeter, ghz,
-    Fission's benchmark, a table of load against results, request rates over time, and Knative, Fission and
-    HPA manifests.
+    Fission's benchmark, a table of load against results, request rates over time, saved Prometheus
+    answers, and Knative, Fission and HPA manifests.
     """
     if as_json and measurements:
         raise InputError("--json and --measurements are two forms of output; choose one")
 
     from sim.scaffold import contents
 
-    found = [contents.read_contents(path) for path in files]
+    found = [contents.read_contents(path) for path in contents.files_in(files)]
     for one in found:
         _check_usable(one, measurements)
     if as_json:

@@ -65,6 +65,7 @@ class Timeline:
             "rps": latencies.count,
             "goodput": int(latencies.count) - failures,
             "failures": failures,
+            "mean_ms": 1000 * latencies.total() / int(latencies.count) if latencies.count else None,
             "p50_ms": 1000 * latencies.percentile(0.5) if latencies.count else None,
             "p99_ms": 1000 * latencies.percentile(0.99) if latencies.count else None,
             "in_flight": traffic.in_flight.level,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from sim.fitting.observations.load_tests import LoadTest
+from sim.fitting.observations.vantages import as_seen, shares_of
 from sim.importers.conventions import as_reported
 from sim.loader import apply
 from sim.runner.stats.residuals import SCALES, family_of
@@ -54,12 +55,13 @@ class Figures:
         self.setups: list[dict[str, JsonValue]] = []
         self.all: list[Figure] = []
         self._known: dict[str, int] = {}
+        self._pod_rtt_s = experiment.network.pod_rtt.mean
         for number, each in enumerate(measurements):
             variant = apply(experiment, each.set)
             settings = LoadTest(each, variant).settings()
             setup = self._setup(settings)
             baseline = None if each.relative_to is None else self._setup(settings | each.relative_to)
-            for metric, value in each.values.items():
+            for metric, value in (each.values | shares_of(each)).items():
                 family = family_of(metric, baseline is None and _was_offered(variant, metric, value))
                 self.all.append(Figure(each, number, metric, value, setup, baseline, family))
 
@@ -71,18 +73,21 @@ class Figures:
 
     def simulated(self, outcomes: Mapping[int, Outcome]) -> list[float | None]:
         """Each figure as its tool would have reported it, from one run of each set-up that could be run."""
-        reports: dict[tuple[int, str | None], Mapping[str, float | None]] = {}
+        reports: dict[tuple[int, int], Mapping[str, float | None]] = {}
 
         def read(figure: Figure, setup: int) -> float | None:
             if setup not in outcomes:
                 return None
-            scope, name, metric = split_metric(figure.metric)
-            if scope and name:
-                return outcomes[setup].scopes[scope].get(name, {}).get(metric)
-            key = setup, figure.measurement.tool
+            measurement, outcome = figure.measurement, outcomes[setup]
+            if figure.metric in measurement.values:
+                scope, name, metric = split_metric(figure.metric)
+                if scope and name:
+                    return outcome.scopes[scope].get(name, {}).get(metric)
+            key = setup, figure.number
             if key not in reports:
-                reports[key] = as_reported(figure.measurement.tool, outcomes[setup])
-            return reports[key].get(metric)
+                seen = as_seen(measurement, outcome, self._pod_rtt_s)
+                reports[key] = as_reported(measurement.tool, outcome) | seen
+            return reports[key].get(figure.metric)
 
         values = []
         for figure in self.all:

@@ -64,7 +64,10 @@ class LoadTest:
         rate = self._first(_RATES)
         if self.clients and rate and self.clients / rate > self._think_time:
             return self.clients / rate - self._think_time
-        return (self._first(_ANY_LATENCIES) or 0.0) / 1000 or None
+        median_bound = min(
+            (at for at, share in self.measurement.within.items() if share >= 0.5), default=None
+        )
+        return (self._first(_ANY_LATENCIES) or 0.0) / 1000 or median_bound
 
     @property
     def rate(self) -> float | None:

@@ -124,7 +124,7 @@ def _shared_host(costs: Costs) -> Iterator[Candidate]:
 
 
 def _in_front(costs: Costs) -> Iterator[Candidate]:
-    if not costs.crosses_proxy:
+    if not costs.crosses_proxy or costs.is_from_production:  # whose metrics do not see what is in front
         return
     cost = 1 / costs.capacity
     front = Part(

@@ -47,6 +47,7 @@ class Costs:
         [name] = {function.name for function in tested_functions(self._busiest)}
         self.function = next(function for function in experiment.functions if function.name == name)
         self.crosses_proxy = experiment.tested.through_proxy
+        self.is_from_production = all(test.measurement.is_from_production for test in tests)
         self.capacity = knee.rate if knee.past_it else knee.rate / _BELOW_THE_KNEE
         """A first guess, in requests a second."""
         self.capacity_per_pod = self.capacity / knee.busiest.pods

@@ -189,7 +189,9 @@ def _with_unseen_limit(solution: Solution, tests: Sequence[LoadTest]) -> Solutio
     assert knee is not None
     costs = Costs(solution.experiment, tests, knee)
     limit = unseen_limit(costs, tests)
-    if knee.past_it or limit is None or costs.known_pod_utilization() > _KNEE_SHOWS_IN_CPU:
+    # CPU bounds the knee only from above, and in production a pool or a database often gives out first.
+    shows_in_cpu = costs.known_pod_utilization() > _KNEE_SHOWS_IN_CPU and not costs.is_from_production
+    if knee.past_it or limit is None or shows_in_cpu:
         return solution
     before = _settings(solution.experiment, list(limit.settings))
     kept = [

@@ -11,7 +11,7 @@ from sim.importers.rates.traffic import request_rates
 from sim.importers.text import InputFile, open_input
 from sim.schema.errors import InputError
 
-__all__ = ["Export", "Rates", "find_rates", "read_trace"]
+__all__ = ["Export", "Rates", "find_export", "read_trace", "request_rates"]
 
 
 def read_trace(path: Path, series: str | None = None, parsed: dict[Path, Export] | None = None) -> Trace:
@@ -24,7 +24,7 @@ def read_trace(path: Path, series: str | None = None, parsed: dict[Path, Export]
         with suppress(InputError):  # reading it again gives the error its place
             return request_rates(parsed[path], path.stem, series).trace
     with open_input(path) as file:
-        if export := _find_export(file):
+        if export := find_export(file):
             parsed[path] = export
             return request_rates(export, path.stem, series).trace
         raise InputError(
@@ -33,13 +33,8 @@ def read_trace(path: Path, series: str | None = None, parsed: dict[Path, Export]
         )
 
 
-def find_rates(file: InputFile, series: str | None = None) -> Rates | None:
-    """The file's request rates; None if it holds no series. Raises InputError if they cannot be used."""
-    export = _find_export(file)
-    return request_rates(export, Path(file.name).stem, series) if export else None
-
-
-def _find_export(file: InputFile) -> Export | None:
+def find_export(file: InputFile) -> Export | None:
+    """All of the file's series, whatever they measure; None if it holds none."""
     documents = find_documents(file.plain)
     if documents.broken and file.plain.lstrip()[0] in "{[":
         raise documents.broken

@@ -21,6 +21,7 @@ _GRAFANA_UNITS = {
 def read_answers(documents: list[Any]) -> Export | None:
     """None if the documents hold no series."""
     export, found = Export("prometheus", "query_range"), dict[str, Series]()
+    stated_step = None
     for document in documents:
         query = ""
         for key, answer in objects(document):
@@ -34,6 +35,7 @@ def read_answers(documents: list[Any]) -> Export | None:
                 ]
                 for result in list_at(answer, "data", "result"):
                     _add(found, _from_result(result, query or key or ""))
+                stated_step = number_at(answer, "step") or stated_step
             elif key != "data":
                 for result in list_at(answer, "result") if at(answer, "resultType") else ():
                     _add(found, _from_result(result, query))
@@ -45,9 +47,8 @@ def read_answers(documents: list[Any]) -> Export | None:
                 _add(found, _from_result(result, ""))
     export.series = list(found.values())
     # A query is evaluated at one step for all of its series.
-    step = min(
-        (min(series.intervals().tolist()) for series in export.series if len(series.points) > 1), default=None
-    )
+    steps = [min(series.intervals().tolist()) for series in export.series if len(series.points) > 1]
+    step = min(filter(None, [*steps, stated_step]), default=None)
     for series in export.series:
         series.step = step and round(step, 3)
     return export if found else None
@@ -66,7 +67,8 @@ def _add(found: dict[str, Series], series: Series) -> None:
     """The parts of a range that was asked for in pieces join up; other series of one name stay apart."""
     known = found.setdefault(series.name, series)
     shared = known.points.keys() & series.points.keys()
-    if known.meaning == series.meaning and all(known.points[t] == series.points[t] for t in shared):
+    is_alike = known.meaning == series.meaning and ("(" not in series.query or known.query == series.query)
+    if is_alike and all(known.points[t] == series.points[t] for t in shared):
         known.points |= series.points
     else:
         series.name += f" ({len(found) + 1})"
@@ -78,7 +80,7 @@ def _series(metric: Object, query: str, pairs: Iterable[Any], seconds_per_unit: 
     selector = "{" + ",".join(f'{key}="{value}"' for key, value in labels.items()) + "}" if labels else ""
     name = text_at(metric, "__name__") or ""
     meaning = read_name((name or query) + selector, is_metric=bool(name))
-    series = Series((name + selector) or query or "value", meaning, labels)
+    series = Series((name + selector) or query or "value", meaning, labels, metric=name, query=query)
     for pair in pairs:
         if isinstance(pair, list | tuple) and len(pair) == 2:
             time, value = number_at(pair[0]), number_at(pair[1])

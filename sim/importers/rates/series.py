@@ -25,6 +25,9 @@ class Series:
     """Values by time, in seconds."""
     step: float | None = None
     """The time between samples. Where one is missing the rate is 0; with no step, the one before holds."""
+    metric: str = ""
+    query: str = ""
+    """Of a Prometheus answer: the query, or else the name that a script saved the answer under."""
 
     def arrays(self) -> tuple[Array, Array]:
         """The times in order, and their values."""
@@ -60,12 +63,17 @@ class Rates:
 
     tool: str
     format: str
-    names: list[str]
+    series: list[Series]
+    """In requests a second."""
     trace: Trace
-    """The sum of the named series."""
+    """Their sum."""
     warnings: list[str]
     assumed: bool
     """Whether the file does not say that its values are request rates."""
+
+    @property
+    def names(self) -> list[str]:
+        return [series.name for series in self.series]
 
     def statistics(self) -> dict[str, float]:
         times, rates = np.array(self.trace).T
@@ -90,6 +98,13 @@ def regular_step(intervals: ArrayLike) -> float | None:
         return None
     step = round(float(ordered[(len(ordered) - 1) // 2]), 3)
     return step if np.mean(abs(ordered - step) <= step / 10) > 0.5 else None
+
+
+def only_rises(values: Array) -> bool:
+    """Whether the values rise as a counter's do, which falls only when a process restarts."""
+    rises, falls = np.sum(np.diff(values) > 0), np.sum(np.diff(values) < 0)
+    enough = 10 if np.any(values % 1) else 2 if values[0] > 10_000 else 4
+    return int(rises) >= max(enough, len(values) / 5, 10 * int(falls))
 
 
 def summed(chosen: list[Series], start: float, end: float) -> Trace:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from sim.importers.rates.names import POD_SUFFIX
-from sim.importers.rates.series import Array, Export, Rates, Series, summed
+from sim.importers.rates.series import Export, Rates, Series, only_rises, summed
 from sim.importers.text import listed, shown
 from sim.schema import limits
 from sim.schema.errors import InputError
@@ -17,6 +17,9 @@ _EXPORT_A_RATE = "export a request rate, such as sum(rate(http_requests_total[1m
 _NAME_IT = "if it is a rate, save it as CSV under the heading `requests per second`"
 _SUMMED = re.compile(r"(?i)\bsum\W*$|as_count|increase")
 """The name of a series that is plainly a count for each interval."""
+_OTHER_TITLE = re.compile(
+    r"(?i)(?<![a-z])(?:cpu|memory|latenc(?:y|ies)|duration|p(?:50|9\d)|errors?|replicas|concurrency)(?![a-z])"
+)
 _POD_LABELS = {"pod", "container", "node"}
 _MOST_CORES = 8
 _LONGEST_SCRAPE_INTERVAL_S = 60
@@ -56,8 +59,7 @@ def request_rates(export: Export, title: str, name: str | None = None) -> Rates:
         raise InputError(
             f"{_names(chosen)} reaches {peak:.3g}, too much for a request rate; {_EXPORT_A_RATE}"
         )
-    names = [series.name for series in chosen]
-    return Rates(export.tool, export.format, names, trace, list(dict.fromkeys(warnings)), bool(unstated))
+    return Rates(export.tool, export.format, chosen, trace, list(dict.fromkeys(warnings)), bool(unstated))
 
 
 def _names(series: list[Series]) -> str:
@@ -117,8 +119,8 @@ def _without_overlap(candidates: list[Series]) -> list[Series]:
 
 def _refuse_resource_use(unstated: list[Series], title: str) -> None:
     """A query drops its metric's name, so only the labels and the title can tell CPU from requests."""
-    if re.search(r"(?i)(?<![a-z])(?:cpu|memory|latency)(?![a-z])", title) and not re.search(
-        r"(?i)rps|qps|request|traffic", title
+    if _OTHER_TITLE.search(title) and not re.search(
+        r"(?i)rps|qps|traffic|request(?!s?.?(?:lat|dur|err))", title
     ):
         raise InputError(f"the file's name says that {_names(unstated)} is not a request rate; {_NAME_IT}")
     if all(
@@ -135,19 +137,12 @@ def _refuse_resource_use(unstated: list[Series], title: str) -> None:
 def _refuse_unnamed_counters(chosen: list[Series]) -> None:
     """A counter that was summed has lost its name too, and would be replayed as a huge rate."""
     unsure = [s for s in chosen if s.meaning.kind not in ("rate", "counter") and not _SUMMED.search(s.name)]
-    rising = [series for series in unsure if _only_rises(series.arrays()[1])]
+    rising = [series for series in unsure if only_rises(series.arrays()[1])]
     if 2 * sum(max(one.points.values()) for one in rising) > sum(max(one.points.values()) for one in unsure):
         raise InputError(
             f"{_names(rising)} keeps rising, like a counter and not a request rate; export its rate(), "
             f"or, {_NAME_IT}"
         )
-
-
-def _only_rises(values: Array) -> bool:
-    """Whether the values rise as a counter's do, which falls only when a process restarts."""
-    rises, falls = np.sum(np.diff(values) > 0), np.sum(np.diff(values) < 0)
-    enough = 10 if np.any(values % 1) else 2 if values[0] > 10_000 else 4
-    return int(rises) >= max(enough, len(values) / 5, 10 * int(falls))
 
 
 def _per_second(series: Series, warnings: list[str]) -> Series:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
+from sim.importers.prometheus.observed import read_observed
 from sim.importers.reports import read_runs
 from sim.importers.reports.run import Run
 from sim.loader.merge.origins import origin
 from sim.loader.merge.overrides import setting
-from sim.loader.merge.provenance import Provenance
+from sim.loader.merge.provenance import Provenance, provenance_of
 from sim.loader.yaml.sources import Place
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
@@ -39,7 +40,7 @@ def read_measurements(
         if measurement.file is None:
             if not measurement.values:
                 raise place.error("this holds no figures; add values, or the file of a report", key)
-            yield measurement, place
+            yield _alone(measurement, experiment), place
             continue
         named_at = provenance.place(("measurements", index, "file"))
         path = named_at.source.path(measurement.file)
@@ -56,6 +57,24 @@ def read_measurements(
                 "file": None,
             }
             yield measurement.model_copy(update=filled), place
+
+
+def _alone(measurement: Measurement, experiment: Experiment) -> Measurement:
+    """One function's metrics are repeated without the loads that their measurement does not name."""
+    loads = [f"load.{load.name}" for load in experiment.loads]
+    others = [load for load in loads if not any(key.startswith(f"{load}.") for key in measurement.set)]
+    if not measurement.is_from_production or len(others) == len(loads):
+        return measurement
+    return measurement.model_copy(update={"set": dict.fromkeys(others) | measurement.set})
+
+
+def observed_series(experiment: Experiment) -> dict[str, list[float | None]]:
+    """The columns of the file that `observed` names; none without one."""
+    if experiment.observed is None:
+        return {}
+    place = provenance_of(experiment).place(("observed",))
+    with place.blamed("observed"):
+        return read_observed(place.source.path(experiment.observed))
 
 
 def _as_tested(run: Run, measurement: Measurement, experiment: Experiment) -> dict[str, JsonValue]:

@@ -21,7 +21,7 @@ from sim.schema.result import Input, ModelUsed
 
 _NOT_INPUTS = (
     *("version", "name", "description", "model", "manifests", "calibration", "seed", "replications"),
-    *("sweep", "thresholds", "measurements", "tested", "fit", "plan"),
+    *("sweep", "thresholds", "measurements", "observed", "tested", "fit", "plan"),
 )
 _ALWAYS_LISTED: tuple[Steps, ...] = (
     ("network", "clientRtt"),

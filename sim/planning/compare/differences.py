@@ -18,7 +18,7 @@ from sim.schema.thresholds import EACH, Threshold
 
 _NOT_OF_THE_SYSTEM = (
     *("name", "description", "calibration", "plan", "thresholds"),
-    *("tested", "measurements", "fit"),
+    *("tested", "measurements", "observed", "fit"),
 )
 _UNKNOWN = Estimate(value=None)
 _ROUNDING = 1e-9

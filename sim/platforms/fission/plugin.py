@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sim.importers.documents import Object
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
+    from sim.importers.prometheus.telemetry import Telemetry, Workload
     from sim.importers.reports import Run
     from sim.platforms.change import Change
 
@@ -122,6 +123,16 @@ class FissionPlugin(Plugin):
         from sim.platforms.fission.drafting import add
 
         add(draft, manifests)
+
+    def telemetry(self) -> Telemetry:
+        from sim.platforms.fission.telemetry import TELEMETRY
+
+        return TELEMETRY
+
+    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
+        from sim.platforms.fission.telemetry import workload
+
+        return workload(manifest, namespace)
 
     def model_for_tools(self, tools: set[str]) -> str | None:
         return "fission-main" if "fission-benchmark" in tools else None

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sim.importers.documents import Object
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
+    from sim.importers.prometheus.telemetry import Telemetry, Workload
     from sim.platforms.change import Change
 
 _MORE_CONCURRENCY = 16
@@ -121,6 +122,16 @@ class KnativePlugin(Plugin):
         from sim.platforms.knative.drafting import add
 
         add(draft, manifests)
+
+    def telemetry(self) -> Telemetry:
+        from sim.platforms.knative.telemetry import TELEMETRY
+
+        return TELEMETRY
+
+    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
+        from sim.platforms.knative.telemetry import workload
+
+        return workload(manifest, namespace)
 
 
 PLUGIN = KnativePlugin()

@@ -66,7 +66,8 @@ def figure_document(compared: Compared) -> dict[str, Any]:
 
 def _use(compared: Compared) -> str:
     measurement = compared.figure.measurement
-    is_left_out = measurement.use == "fit" and compared.figure.metric not in worth_fitting(measurement).values
+    left_out = measurement.values.keys() - worth_fitting(measurement).values.keys()
+    is_left_out = measurement.use == "fit" and compared.figure.metric in left_out
     return "not fitted" if is_left_out else measurement.use
 
 

@@ -1,6 +1,7 @@
 """What `sim import` found, as tables."""
 
 from sim.importers.manifests.manifest import Manifest, flattened
+from sim.importers.prometheus.recognition import summaries
 from sim.importers.reports import Run
 from sim.report.format.tables import Table
 from sim.report.format.text import MISSING, metric_label, number, percent, setting
@@ -12,7 +13,7 @@ _LATENCIES = ("mean_ms", "p50_ms", "p95_ms", "p99_ms")
 def import_tables(files: list[Contents]) -> list[Table]:
     manifests = [manifest for contents in files for manifest in contents.manifests]
     shown = [manifest for manifest in manifests if manifest.tool != "kubernetes"]
-    tables = [_runs(files), _traces(files), *map(_manifest, shown or manifests)]
+    tables = [_runs(files), _traces(files), _series(files), *map(_manifest, shown or manifests)]
     return [table for table in tables if table.rows]
 
 
@@ -50,6 +51,17 @@ def _traces(files: list[Contents]) -> Table:
     return Table(
         "Rates over time", headers, rows, note="The request rates are summed. Replay one with load.trace."
     )
+
+
+def _series(files: list[Contents]) -> Table:
+    rows = [
+        [contents.path.name, *(MISSING if value is None else setting(value) for value in summary.values())]
+        for contents in files
+        for summary in summaries(contents.recorded)
+    ]
+    headers = ["file", "measures", "metric", "series", "step s"]
+    note = "Give these to `sim init` with the manifests. Only requests are replayed."
+    return Table("Production history", headers, rows, prose=("measures", "metric"), note=note)
 
 
 def _manifest(manifest: Manifest) -> Table:
