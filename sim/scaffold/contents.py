@@ -104,7 +104,7 @@ def _manifests_beside_reports(file: InputFile, runs: list[Run]) -> list[Manifest
 
 
 def as_json(files: list[Contents]) -> dict[str, JsonValue]:
-    """`runs`, `traces`, `series` and `manifests`, each only if it has some. Of several files, each is named."""
+    """`runs`, `traces`, `series` and `manifests`, unless empty. Of several files, each is named."""
     found: dict[str, list[JsonValue]] = {"runs": [], "traces": [], "series": [], "manifests": []}
     for contents in files:
         origin: dict[str, JsonValue] = {"file": str(contents.path)} if len(files) > 1 else {}
