@@ -15,6 +15,7 @@ from sim.importers.manifests.draft import Draft
 from sim.importers.prometheus.client import TOKEN_VARIABLE, Server
 from sim.importers.prometheus.fetch import fetch
 from sim.importers.prometheus.queries import Queries
+from sim.importers.prometheus.telemetry import qualified
 from sim.importers.text import listed, read_text, shown
 from sim.platforms import plugin_for
 from sim.scaffold.history import workloads_of
@@ -64,7 +65,7 @@ def fetch_history(request: Request, draft: Draft) -> tuple[dict[str, str], list[
     warnings = list(dict.fromkeys(server.warnings))
     counters = [each.names[0] for each in telemetry.metrics if each.kind == "requests"]
     if not any(name.startswith(tuple(counters)) and not name.endswith("-all.json") for name in files):
-        names = listed(["/".join(filter(None, (each.namespace, each.name))) for each in workloads], 3)
+        names = listed([qualified(each.namespace, each.name) for each in workloads], 3)
         problem = f"it has no series of requests to {names} in this time; {telemetry.how_to_enable}"
         raise InputError("; ".join([problem, *warnings[:1]]), server.address)
     return files, warnings

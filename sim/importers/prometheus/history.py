@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.importers.prometheus.recognition import Recorded
 from sim.importers.prometheus.telemetry import (
+    CODE_LABELS,
     CPU,
     EVERY_FUNCTION,
     OUTERMOST_FIRST,
@@ -19,6 +20,7 @@ from sim.importers.prometheus.telemetry import (
     Telemetry,
     Vantage,
     Workload,
+    qualified,
 )
 from sim.importers.rates.series import Array
 from sim.importers.text import listed
@@ -28,8 +30,7 @@ from sim.schema.errors import InputError
 _FUNCTION_LABELS = ("function_name", "service_name", "kn_service_name", "function")
 _NAMESPACE_LABELS = ("function_namespace", "namespace_name", "k8s_namespace_name")
 _POD_LABELS = ("pod", POD_GROUP, "deployment", "k8s_pod_name")
-_CODE_LABELS = ("code", "response_code", "http_response_status_code", "response_code_class")
-_FAILED = re.compile(r"\(?5|429|499")
+_FAILED = re.compile("5|429|499")
 _LONGEST_START_S = 900
 """A pod that turned ready later than this after its creation was recovering, not starting."""
 _MOST_STEPS = 1_000_000
@@ -40,7 +41,7 @@ def _first(labels: Labels, names: Iterable[str]) -> str | None:
 
 
 def _has_failed(series: Recorded) -> bool:
-    code = _first(series.labels, [*_CODE_LABELS, *(f"{name}~" for name in _CODE_LABELS)])
+    code = _first(series.labels, CODE_LABELS)
     return bool(_FAILED.match(code)) if code else series.kind == "failures"
 
 
@@ -114,7 +115,7 @@ class Component:
 
     @property
     def has_statuses(self) -> bool:
-        return bool(self.of("failures")) or any(_first(s.labels, _CODE_LABELS) for s in self.of("requests"))
+        return bool(self.of("failures")) or any(_first(s.labels, CODE_LABELS) for s in self.of("requests"))
 
     @property
     def has_proxying_sidecar(self) -> bool:
@@ -215,7 +216,7 @@ class History:
             if owners[each] is None and len(workloads) == 1 and each.source not in naming:
                 owners[each] = None if _names_another(each, workloads[0]) else 0
         traffic = [each for each in others if owners[each] is not None and _is_traffic(each)]
-        if not traffic:
+        if all(map(_has_failed, traffic)):
             raise InputError(_no_traffic(series, workloads))
         self.steps = Steps([each for each in traffic if each.kind == "requests"] or traffic)
         self.functions = [
@@ -285,9 +286,11 @@ def _refuse_namesakes(workload: Workload, series: Sequence[Recorded]) -> None:
 
 
 def _no_traffic(series: Sequence[Recorded], workloads: Sequence[Workload]) -> str:
-    rates = [each for each in series if _is_traffic(each)]
+    rates = [each for each in series if _is_traffic(each) and not _has_failed(each)]
     if not rates:
         return "these series hold no request rate, and nothing else is replayed as one; add an export of it"
-    named = sorted({_first(each.labels, _FUNCTION_LABELS) or each.name for each in rates})
-    wanted = listed([each.name or "" for each in workloads], 3)
-    return f"no request rate is that of {wanted}; they are of {listed(named, 4)}, so check the names"
+    named = {
+        qualified(_namespace(each), _first(each.labels, _FUNCTION_LABELS) or each.name) for each in rates
+    }
+    wanted = listed([qualified(each.namespace, each.name) for each in workloads], 3)
+    return f"no request rate is that of {wanted}; they are of {listed(sorted(named), 4)}, so check the names"

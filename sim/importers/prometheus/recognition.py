@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from pydantic import JsonValue
 
 from sim.importers.prometheus.telemetry import CPU, MEANINGS, RATES, Kind, Labels, Metric, Vantage
 from sim.importers.quantities import milliseconds
+from sim.importers.rates.names import ONLY_ERRORS
 from sim.importers.rates.series import Array, Series, only_rises
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -19,15 +21,15 @@ _MATCHER = re.compile(rf"(\w++)\s*+(=~|!~|!=|=)\s*+({_STRING})")
 _GROUPING = re.compile(r"\b(?:by|without)\s*+\([^()]*+\)")
 _JOIN_FOR_LABELS = re.compile(r"\*\s*+on\s*+\([^()]*+\)\s*+group_left\s*+\([^()]*+\)(?=.*_info\b)")
 _RANGE = re.compile(r"\[([^\]]*+)\]")
-_HARMLESS = {"sum", "rate", "irate", "increase", "label_replace", "group"}
-_OF_ONE_CONTAINER = {"max", "min", "avg", "max_over_time", "min_over_time", "avg_over_time"}
+_OF_COUNTERS = {"rate", "irate", "increase"}
+_OF_GAUGES = {"count", "max", "min", "avg", "max_over_time", "min_over_time", "avg_over_time"}
 _BY_TITLE: dict[str, Kind] = {
     "cpu|cores": "cpu",
     "memory|mem": "memory",
     "pods|replicas": "pods",
     "errors?|failures?|5xx": "failures",
 }
-_TRAFFIC_TITLE = re.compile(r"(?i)rps|qps|traffic|request|calls")
+_TRAFFIC_TITLE = re.compile(r"(?i)rps|qps|traffic|request|calls|(?<![a-z])rates?.?(?:by|per)")
 _LONGEST_BOUND_S = 1000
 """A histogram with a higher bound is in milliseconds."""
 _LONGEST_SCRAPE_INTERVAL_S = 60.0
@@ -87,61 +89,87 @@ def _bound(labels: Labels) -> float | None:
     return None
 
 
+@dataclass(frozen=True)
+class _Query:
+    """As much of a series' PromQL as says what its values are."""
+
+    labels: dict[str, str]
+    """Those that it selects by equality, which a sum then drops."""
+    words: list[str]
+    shape: str
+    """Its functions and operators, without what they select and group by."""
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        matchers = [each for selector in _SELECTOR.findall(text)[:1] for each in _MATCHER.findall(selector)]
+        labels = {name: value[1:-1] for name, sign, value in matchers if sign == "=" and value != '""'}
+        outside = re.sub(_STRING, "", _SELECTOR.sub(" ", text))
+        names = " ".join(value for name, _, value in matchers if name == "__name__")
+        shape = _GROUPING.sub(" ", _JOIN_FOR_LABELS.sub(" ", outside))
+        return cls(labels, re.findall(r"\w+", f"{outside} {names}"), shape)
+
+    @property
+    def calls(self) -> list[str]:
+        return re.findall(r"(\w++)\s*+\(", self.shape)
+
+    @property
+    def window(self) -> float:
+        ranges = _RANGE.findall(self.shape)
+        return (milliseconds(ranges[0]) or 0.0) / 1000 if ranges else 0.0
+
+    def keeps(self, kind: Kind) -> bool:
+        """Whether the result still measures what the metric does."""
+        allowed = {"sum", "label_replace", "group", *_OF_COUNTERS, *(() if kind in RATES else _OF_GAUGES)}
+        is_arithmetic = re.search(r"[-+*/<>]|\boffset\b", self.shape)
+        return (
+            allowed.issuperset(self.calls)
+            and not is_arithmetic
+            and bool(self.window or "increase" not in self.calls)
+        )
+
+
 def _read(series: Series, title: str, by_name: dict[str, Metric], unit_s: float) -> Recorded | None:
-    query = series.query
-    matchers = [each for selector in _SELECTOR.findall(query)[:1] for each in _MATCHER.findall(selector)]
-    labels = {
-        name: text[1:-1] for name, sign, text in matchers if sign == "=" and text != '""'
-    } | series.labels
-    labels |= {f"{name}~": text[1:-1] for name, sign, text in matchers if sign == "=~"}
-    words = [
-        series.metric,
-        *re.findall(r"\w+", _SELECTOR.sub(" ", query)),
-        *labels.get("__name__~", "").split("|"),
-    ]
-    is_bare = not series.metric and "(" not in query and "{" not in query
-    named = {by_name[word] for word in (*words, *(re.findall(r"\w+", title) * is_bare)) if word in by_name}
-    shape = _GROUPING.sub(" ", _JOIN_FOR_LABELS.sub(" ", re.sub(_STRING, "", _SELECTOR.sub(" ", query))))
-    calls = re.findall(r"(\w++)\s*+\(", shape)
-    metric = named.pop() if len(named) == 1 else None
-    kind = metric.kind if metric else _kind_by_hints(series, query or title) if is_bare else None
-    if metric is CPU and calls[:1] == ["count"]:
-        kind, calls = "pods", []
-    allowed = _HARMLESS | (set() if kind in RATES else _OF_ONE_CONTAINER)
-    is_computed = not is_bare and (re.search(r"[-+*/<>]|\boffset\b", shape) or not allowed.issuperset(calls))
-    if kind is None or is_computed or "quantile" in labels:
+    is_bare = not series.metric and "(" not in series.query and "{" not in series.query
+    query = _Query.of("" if is_bare else series.query)
+    words = re.findall(r"\w+", f"{series.query} {title}") if is_bare else [series.metric, *query.words]
+    named = {by_name[word] for word in words if word in by_name}
+    metric, labels = named.pop() if len(named) == 1 else None, query.labels | series.labels
+    kind = metric.kind if metric else _kind_by_hints(series, series.query or title) if is_bare else None
+    if metric is CPU and query.calls[:1] == ["count"]:
+        kind = "pods"
+    elif kind == "requests" and ONLY_ERRORS.search(series.query):
+        kind = "failures"
+    bound = _bound(labels)
+    if (
+        kind is None
+        or not query.keeps(kind)
+        or "quantile" in labels
+        or (kind == "buckets") == (bound is None)
+    ):
         return None
     vantage = metric.vantage if metric else None
     if callable(vantage) and (vantage := vantage(labels)) is None:
         return None
-    bound = _bound(labels) if kind == "buckets" else None
-    if kind == "buckets" and bound is None:
-        return None  # they were summed across their bounds
-    unit_s = metric.unit_s if metric else unit_s
-    step, (times, values) = series.step or 0.0, series.arrays()
-    ranges = _RANGE.findall(shape) if kind in RATES else []
-    window = (milliseconds(ranges[0]) or 0.0) / 1000 if ranges else 0.0
-    if "increase" in calls and not window:
-        return None
-    if kind in RATES and (only_rises(values) if is_bare else not {"rate", "irate", "increase"} & set(calls)):
+    unit_s, step = metric.unit_s if metric else unit_s, series.step or 0.0
+    times, values = series.arrays()
+    if kind in RATES and (only_rises(values) if is_bare else not _OF_COUNTERS.intersection(query.calls)):
         starts, values, window = _increase_per_second(times, values, step)
     else:
-        starts = times - step / 2 - (0 if "irate" in calls else window / 2)
-        values = values / (window if "increase" in calls else 1)
-    source = series.metric or re.sub(_STRING, "", query) or title
-    values = values * (unit_s if kind == "seconds" else 1)
+        window = query.window if {"rate", "increase"}.intersection(query.calls) else 0.0
+        starts = times - (step + window) / 2
+        values = values / (window if "increase" in query.calls else 1)
     return Recorded(
-        series.name,
-        kind,
-        labels,
-        source,
-        starts,
-        values,
-        step,
-        window,
-        metric,
-        vantage,
-        bound and bound * unit_s,
+        name=series.name,
+        kind=kind,
+        labels=labels,
+        source=series.metric or re.sub(_STRING, "", series.query) or title,
+        starts=starts,
+        values=values * (unit_s if kind == "seconds" else 1),
+        step=step,
+        window=window,
+        metric=metric,
+        vantage=vantage,
+        bound_s=bound and bound * unit_s,
     )
 
 

@@ -107,6 +107,10 @@ class Workload:
         return any(re.match(re.escape(start) + self.pod_pattern, f"{name}-") for start in self.pod_prefixes)
 
 
+def qualified(namespace: str | None, name: str | None) -> str:
+    return "/".join(filter(None, (namespace, name)))
+
+
 CPU = Metric(("container_cpu_usage_seconds_total",), "cpu")
 MEMORY = Metric(("container_memory_working_set_bytes",), "memory")
 READY_PODS = Metric(("kube_pod_status_ready",), "pods")
@@ -118,6 +122,7 @@ READY = Metric(("kube_pod_status_ready_time",), "ready")
 KUBERNETES = (CPU, MEMORY, READY_PODS, READY_REPLICAS, CREATED, READY)
 """Of cAdvisor and kube-state-metrics."""
 
+CODE_LABELS = ("code", "response_code", "http_response_status_code", "response_code_class")
 POD_GROUP = "replicaset"
 """The label into which queries put a pod's name without its random end, so that pods add up on the server."""
 EVERY_FUNCTION = "*"

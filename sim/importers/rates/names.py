@@ -62,6 +62,8 @@ _PATH = re.compile(r"(?<!\S)/\S*")
 _HISTOGRAM_COUNT = re.compile(r"_(?:duration|latenc|overhead|seconds|milliseconds)\w*_count\b")
 _METRIC = re.compile(r"[\w:]+_(total|count|sum)\b")
 POD_SUFFIX = re.compile(r"-[0-9a-z]{8,10}-[0-9a-z]{5}\b")
+ONLY_ERRORS = re.compile(r'(?:code|status|class) ?(?:=~ ?"\W{0,2}[45]|![=~] ?"\W{0,2}2)')
+"""A query's selection of the failed requests."""
 _OTHER_LABEL = re.compile(r"[{, ](?:le|quantile|cpu|image|device|interface|mountpoint) ?=")
 
 
@@ -95,7 +97,11 @@ def read_name(name: str, is_metric: bool = False) -> Meaning:
     kind: Kind
     if "%" in text or _OTHER.search(words) or _OTHER_LABEL.search(name) or (metric and metric[1] == "sum"):
         kind = "other"
-    elif _NOT_ARRIVALS.search(words) or (function and (re.search("[*/]", text) or _STATISTIC.search(words))):
+    elif (
+        ONLY_ERRORS.search(name)
+        or _NOT_ARRIVALS.search(words)
+        or (function and (re.search("[*/]", text) or _STATISTIC.search(words)))
+    ):
         kind = "doubtful"
     elif _RATE.search(words) or (of_requests and (seconds or re.search(r"\bi?rate\b", words))):
         kind = "rate"

@@ -18,7 +18,7 @@ _NAME_IT = "if it is a rate, save it as CSV under the heading `requests per seco
 _SUMMED = re.compile(r"(?i)\bsum\W*$|as_count|increase")
 """The name of a series that is plainly a count for each interval."""
 _OTHER_TITLE = re.compile(
-    r"(?i)(?<![a-z])(?:cpu|memory|latenc(?:y|ies)|duration|p(?:50|9\d)|errors?|replicas|concurrency)(?![a-z])"
+    r"(?i)(?<![a-z])(?:cpu|memory|latenc(?:y|ies)|duration|buckets?|p(?:50|9\d)|errors?|replicas)(?![a-z])"
 )
 _POD_LABELS = {"pod", "container", "node"}
 _MOST_CORES = 8
