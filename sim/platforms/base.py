@@ -114,8 +114,8 @@ class Plugin(ABC):
         """Its Prometheus metrics."""
         return Telemetry()
 
-    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
-        """How metrics name the function of this manifest, and its pods."""
+    def workload(self, manifest: Manifest, name: str | None, namespace: str | None) -> Workload:
+        """How metrics name a function of this manifest, and its pods. `name` is the experiment's for it."""
         return Workload(manifest.name, namespace, (f"{manifest.name}-",), "(?:[^-]+-){0,2}$", namespace)
 
     def model_for_tools(self, tools: set[str]) -> str | None:

@@ -20,6 +20,7 @@ from sim.importers.prometheus.observed import observed_csv, rate_heading
 from sim.importers.prometheus.recognition import Recorded, as_requests
 from sim.importers.prometheus.telemetry import Workload
 from sim.importers.quantities import duration_text, rounded
+from sim.importers.rates.series import Array
 from sim.importers.yaml_text import Commented
 from sim.platforms import plugin_for
 from sim.scaffold.contents import Contents
@@ -48,8 +49,12 @@ class Replay:
 def workloads_of(draft: Draft, namespace: str | None) -> list[Workload]:
     """`namespace` is that of the manifests that state none."""
     plugin = plugin_for(draft.platform)
-    firsts = [next(iter(function.manifests), None) for function in draft.functions]
-    return [plugin.workload(each, each.namespace or namespace) if each else Workload(None) for each in firsts]
+    return [
+        plugin.workload(each.manifests[0], each.get("name"), each.manifests[0].namespace or namespace)
+        if each.manifests
+        else Workload(None)
+        for each in draft.functions
+    ]
 
 
 def is_history(draft: Draft, files: Sequence[Contents]) -> bool:
@@ -81,11 +86,14 @@ def replay(draft: Draft, files: Sequence[Contents], output: Path | None, namespa
     if idle := [_name(section) for section, _ in pairs if _name(section) not in called]:
         draft.warnings.append(f"the history has no request to {first_few(idle)}, so no load goes there")
     draft.warnings += doubts(history, called)
+    by_name = {_name(section): function for section, function in pairs}
     for section, function in pairs:
-        _guess_function(section, function)
+        _guess_function(section, function, [by_name[name] for name in _callees(section)])
     _guess_proxy(draft.system, history.proxy)
 
     found = Replay(found=list(coverage(history, called, telemetry)) if recorded else [])
+    for callee in (name for section in draft.functions for name in _callees(section)):
+        called.pop(callee, None)  # its requests come from its caller
     folder = output.parent if output else Path()
     traces = dict(_in_users_files(called, bare, folder))
     if recorded or len(traces) < len(called):
@@ -106,6 +114,10 @@ def _name(function: Section) -> str:
     return str(function.get("name") or "function")
 
 
+def _callees(function: Section) -> list[str]:
+    return [call["function"] for call in function.get("calls") or ()]
+
+
 def _in_users_files(
     called: dict[str, Component], bare: dict[Recorded, Contents], folder: Path
 ) -> Iterator[tuple[str, Object]]:
@@ -120,12 +132,10 @@ def _in_users_files(
             yield name, {"file": file, "series": name if namesakes == [own.name] else own.name}
 
 
-def _guess_cpu(
-    section: Section, key: str, component: Component, rates: np.ndarray, is_sidecar: bool
-) -> float:
+def _guess_cpu(section: Section, key: str, component: Component, rates: Array, is_sidecar: bool) -> float:
     """Gives the CPU time of a request; 0 if the history has none."""
     cores, pods = component.cores(is_sidecar), component.pods
-    if cores is None or (cost := cpu_cost(cores, rates, pods)) is None:
+    if cores is None or (cost := cpu_cost(component, cores, rates)) is None:
         return 0.0
     section.assume(f"{key}.perRequest", duration_text(cost.per_request_s, 3), "from the CPU at each rate")
     peak = np.nanmax(cores if pods is None else cores / np.maximum(pods, 1))
@@ -140,7 +150,7 @@ def _guess_memory(section: Section, key: str, component: Component, is_sidecar: 
         section.assume(f"{key}.base", base, "the typical working set in the history")
 
 
-def _guess_function(section: Section, function: Component) -> None:
+def _guess_function(section: Section, function: Component, callees: list[Component]) -> None:
     cpu_s = _guess_cpu(section, "cpu", function, function.requests, False)
     _guess_memory(section, "memory", function, False)
     if function.has_proxying_sidecar:
@@ -148,7 +158,8 @@ def _guess_function(section: Section, function: Component) -> None:
         _guess_memory(section, "sidecar.memory", function, True)
     if latency := light_latency(function):
         mean_s, sigma = lognormal_of(latency)
-        lognormal = {"mean": duration_text(max(mean_s - cpu_s, mean_s / 10), 3), "sigma": sigma}
+        in_calls_s = sum(lognormal_of(each)[0] for each in map(light_latency, callees) if each)
+        lognormal = {"mean": duration_text(max(mean_s - cpu_s - in_calls_s, mean_s / 10), 3), "sigma": sigma}
         section.assume("serviceTime", {"lognormal": lognormal}, "from the latency at light load")
     if starts := function.start_times():
         reason = "the median time that its pods took from their creation to being ready"
@@ -162,11 +173,16 @@ def _guess_proxy(system: Section, proxy: Component) -> None:
 
 def _measurements(draft: Draft, history: History, called: dict[str, Component]) -> Iterator[Object]:
     busiest_first = sorted(called, key=lambda name: -called[name].requests.sum())
-    levels = {name: found for name in busiest_first[:_MOST_MEASURED] if (found := levels_of(called[name]))}
-    if levels and (others := [name for name in busiest_first if name not in levels]):
+    # A caller's latency and the CPU of all pods would be those of its callees too.
+    callers = {_name(each) for each in draft.functions if _callees(each)}
+    chosen = [name for name in busiest_first if name not in callers][:_MOST_MEASURED]
+    levels = {name: found for name in chosen if (found := levels_of(called[name]))}
+    timed = [name for name in busiest_first if called[name].of("seconds", "buckets")]
+    if others := [name for name in timed if name not in levels]:
         draft.warnings.append(
-            f"only {first_few(list(levels))} can be calibrated from this file; {first_few(others)} keep the "
-            "costs read off their history, with no limit known, so give one alone to `sim init` to fit it"
+            f"nothing is fitted for {first_few(others)}, whose costs are only read off the history and whose "
+            f"limits are unknown; measurements are for the {_MOST_MEASURED} busiest functions that have a "
+            "steady load and call no other"
         )
     for name, (busiest, *lighter) in levels.items():
         if seconds := incident_steps(called[name]).sum() * history.steps.length:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.importers.documents import Object
+from sim.importers.documents import Object, at
 from sim.importers.manifests.draft import ASSUMED, Draft, Section, first_few, nested
 from sim.importers.manifests.manifest import Manifest
 from sim.importers.manifests.workloads import start_time
@@ -73,6 +73,10 @@ def new_experiment(
         if function.server:
             function.assume("server", function.server.settings, function.server.reason)
     load_sections = _add_load(draft, files, folder, replay)
+    if at(uncommented(load_sections), "load", "protocol") == "h2c":  # which has no pool to tune
+        for key in [key for key in draft.system.entries if key.startswith("proxy.transport.")]:
+            if key not in draft.system.stated_in:
+                del draft.system.entries[key]
     if model.has_own:
         _keep_model_values(draft, model.has_own)
     # A pipe cannot be read again, so what came through one is copied.

@@ -217,7 +217,9 @@ class Ingress(Workload):
 
     @model_validator(mode="after")
     def _has_a_service_time(self) -> Self:
-        if self.service_time is None and self.model_fields_set & {"workers", "per_kib"}:
+        fields = type(self).model_fields
+        is_used = any(getattr(self, name) != fields[name].default for name in ("workers", "per_kib"))
+        if self.service_time is None and is_used:
             raise SettingError("serviceTime", "this key is missing, and workers and perKiB need it; add it")
         return self
 

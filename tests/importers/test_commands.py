@@ -139,7 +139,7 @@ def test_fissions_manifests_become_settings_and_the_rest_is_listed(init):
     ("annotations", "words"),
     [
         ({"max-scale": "${MAX}"}, "max-scale: not accepted"),
-        ({"class": "hpa.autoscaling.knative.dev", "metric": "cpu", "target": "75"}, "target: the HPA class"),
+        ({"min-scale": "many"}, "min-scale: not accepted"),
     ],
 )
 def test_a_setting_that_cannot_be_used_is_listed_with_the_reason(init, tmp_path, annotations, words):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.importers.prometheus.history import Component
-from sim.importers.prometheus.levels import Latency, incident_steps, latency_in, without_spells
+from sim.importers.prometheus.levels import Latency, calm_steps, incident_steps, latency_in, without_spells
 from sim.importers.prometheus.telemetry import OUTERMOST_FIRST
 from sim.importers.rates.series import Array
 
@@ -22,7 +22,7 @@ class CpuCost:
     """Of one pod."""
 
 
-def cpu_cost(cores: Array | None, rates: Array, pods: Array | None) -> CpuCost | None:
+def cpu_cost(component: Component, cores: Array | None, rates: Array) -> CpuCost | None:
     """The slope of cores against the rate, since a plain quotient includes what an idle pod uses.
 
     With no quiet time, idle use cannot be told from dearer requests at light load, so the quotient
@@ -32,8 +32,8 @@ def cpu_cost(cores: Array | None, rates: Array, pods: Array | None) -> CpuCost |
 
     if cores is None:
         return None
-    pods = np.ones(len(rates)) if pods is None else np.nan_to_num(pods)
-    known = np.isfinite(cores) & (pods > 0)
+    pods = np.ones(len(rates)) if component.pods is None else np.nan_to_num(component.pods)
+    known = calm_steps(component, rates, np.isfinite(cores) & (pods > 0))
     if known.sum() < _FEWEST_STEPS or not rates[known].any():
         return None
     cores, rates, pods = cores[known], rates[known], pods[known]

@@ -21,6 +21,8 @@ _FEWEST_AROUND_A_STEP, _FEWEST_IN_A_LEVEL = 30, 200
 """Requests."""
 _LIGHTEST = 0.05
 """Of the busiest rate. Below this, latency is mostly that of cold connections and caches."""
+_NEXT_TO_NONE = 0.002
+"""Of the busiest rate."""
 _INCIDENT_FAILURES, _INCIDENT_LATENCY = 0.01, 2.0
 _NEARLY_ALL = 0.95
 
@@ -56,22 +58,32 @@ def _around(values: Array | Mask, reach: int) -> Array:
     return sliding_window_view(np.pad(values.astype(float), reach, "edge"), 2 * reach + 1)
 
 
-def steady_steps(function: Component) -> Mask:
-    """Those whose neighbours are like them, as far as any series averages over. None is in an incident."""
-    step, rates = function.steps.length, function.requests
-    blur = max(max(each.window, each.step) for each in function.of("requests", "buckets", "cpu"))
-    reach = max(1, math.ceil(blur / step / 2))
-    usable = _around(rates, reach).sum(axis=1) * step >= _FEWEST_AROUND_A_STEP
-    usable &= ~_around(incident_steps(function), reach).any(axis=1)
+def _reach(component: Component) -> int:
+    """The steps on either side that a series averages over."""
+    blur = max(max(each.window, each.step) for each in component.of("requests", "buckets", "cpu"))
+    return max(1, math.ceil(blur / component.steps.length / 2))
+
+
+def calm_steps(component: Component, rates: Array, usable: Mask) -> Mask:
+    """Of the usable steps, those whose neighbours have about the same rate and pods."""
     variation = np.ones(len(rates))
+    for series, slack in ((rates, _NEXT_TO_NONE * rates.max()), (component.pods, 0.0)):
+        if series is not None:
+            near = _around(np.nan_to_num(series), _reach(component)) + slack + 1e-9
+            variation = np.maximum(variation, near.max(axis=1) / near.min(axis=1))
+    most = max(_STEADY, float(np.quantile(variation[usable], 1 / 3))) if usable.any() else _STEADY
+    return usable & (variation <= most)
+
+
+def _steady_steps(function: Component) -> Mask:
+    """Calm steps on a running function, with enough requests to measure and no incident nearby."""
+    rates, reach = function.requests, _reach(function)
+    usable = _around(rates, reach).sum(axis=1) * function.steps.length >= _FEWEST_AROUND_A_STEP
+    usable &= ~_around(incident_steps(function), reach).any(axis=1)
     for series in (rates, function.pods):
         if series is not None:
-            near = _around(np.nan_to_num(series), reach)
-            usable &= near.min(axis=1) > 0
-            variation = np.maximum(variation, near.max(axis=1) / np.maximum(near.min(axis=1), 1e-9))
-    if not usable.any():
-        return np.zeros(len(rates), bool)
-    return np.asarray(usable & (variation <= max(_STEADY, float(np.quantile(variation[usable], 1 / 3)))))
+            usable &= _around(np.nan_to_num(series), reach).min(axis=1) > 0
+    return calm_steps(function, rates, usable)
 
 
 def latency_in(steps: Mask, vantage: Vantage, timings: Timings) -> Latency | None:
@@ -102,7 +114,7 @@ def levels_of(function: Component) -> list[Level]:
     """The busiest first, then others as unlike each other as can be, in all and for each pod."""
     timed = {at: timings for at in OUTERMOST_FIRST if (timings := function.timings(at))}
     rates, cores = function.requests, function.cores()
-    free = steady_steps(function) if timed and rates.any() else np.zeros(len(rates), bool)
+    free = _steady_steps(function) if timed and rates.any() else np.zeros(len(rates), bool)
     if not free.any():
         return []
     pods = (

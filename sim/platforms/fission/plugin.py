@@ -129,7 +129,7 @@ class FissionPlugin(Plugin):
 
         return TELEMETRY
 
-    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
+    def workload(self, manifest: Manifest, name: str | None, namespace: str | None) -> Workload:
         from sim.platforms.fission.telemetry import workload
 
         return workload(manifest, namespace)

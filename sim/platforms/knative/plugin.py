@@ -128,10 +128,10 @@ class KnativePlugin(Plugin):
 
         return TELEMETRY
 
-    def workload(self, manifest: Manifest, namespace: str | None) -> Workload:
+    def workload(self, manifest: Manifest, name: str | None, namespace: str | None) -> Workload:
         from sim.platforms.knative.telemetry import workload
 
-        return workload(manifest, namespace)
+        return workload(manifest, name, namespace)
 
 
 PLUGIN = KnativePlugin()

@@ -14,6 +14,7 @@ from sim.importers.prometheus.telemetry import (
     Workload,
     histogram,
 )
+from sim.platforms.knative.kserve.manifests import KIND
 
 _CENSUS = Naming("service_name", "namespace_name", "response_code")
 _TELEMETRY = Naming("kn_service_name", "k8s_namespace_name", "http_response_status_code")
@@ -68,9 +69,9 @@ TELEMETRY = Telemetry(
 )
 
 
-def workload(manifest: Manifest, namespace: str | None) -> Workload:
+def workload(manifest: Manifest, function: str | None, namespace: str | None) -> Workload:
     """A revision's Deployment is REVISION-deployment, and a revision's name begins with its Service's."""
-    name = manifest.name
+    name = function if manifest.kind == KIND else manifest.name  # KServe makes a Service of each component
     if manifest.kind == "Revision":
         name = text_at(manifest.document, "metadata", "labels", "serving.knative.dev/service") or name
     pinned = text_at(manifest.document, "spec", "template", "metadata", "name") or manifest.name or ""

@@ -86,7 +86,7 @@ def _census(cluster, service, rate, pods, namespace="shop"):
 
 
 def _telemetry(cluster, service, rate, pods, is_scraped):
-    """queue-proxy's series name their Service through `pod` if scraped, and through `target_info` if pushed."""
+    """queue-proxy's series name their Service by `pod` if scraped, and by `target_info` if pushed."""
     revision, ok = (
         {"k8s_namespace_name": "shop", "kn_service_name": service},
         {"http_response_status_code": "200"},

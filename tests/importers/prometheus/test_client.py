@@ -16,7 +16,7 @@ TOKEN = "s3cret-t0ken"
 
 @pytest.fixture
 def serve():
-    """Starts a server whose `answer(request)` gives a status, headers and a body. Gives its URL and requests."""
+    """Starts a server whose `answer(request)` gives status, headers and body. Gives its URL and requests."""
     with ExitStack() as stack:
 
         def start(answer):

@@ -179,7 +179,7 @@ NOT_TRAFFIC = {
 def test_what_cannot_be_told_to_be_traffic_is_refused(case, tmp_path):
     text, cause = NOT_TRAFFIC[case]
     with pytest.raises(InputError, match=cause):
-        read_contents(saved(tmp_path, text))
+        rates_of(tmp_path, text)
 
 
 def test_the_title_of_a_panel_shows_that_its_series_are_not_requests(tmp_path):
