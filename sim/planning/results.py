@@ -77,6 +77,7 @@ class Standing(Record):
 class Answer(Record):
     version: Literal[1] = 1
     name: str
+    description: str = ""
     engine: Literal["compiled", "interpreted"]
     routersim: str
     seed: int

@@ -108,3 +108,15 @@ def test_saved_results_compare_as_their_experiments_do(sim, tmp_path):
     first, *rest = (json.loads(sim("compare", *words, "--json", other=other)[1]) for words in ways)
     assert first["changed"] == {"function.workers": [4, 8]}
     assert all((each["points"], each["changed"]) == (first["points"], first["changed"]) for each in rest)
+
+
+@pytest.mark.parametrize(
+    ("a", "bars", "status"), [("fast", [], 1), ("slow", [], 0), ("slow", ["--bar", "p99_ms < +10%"], 1)]
+)
+def test_a_failing_b_is_excused_only_without_bars_and_where_a_fails_too(sim, a, bars, status):
+    def taking(time):
+        load = {"rate": 2, "arrivals": "even", "duration": "3s"}
+        return {"function": {"serviceTime": time}, "load": load, "thresholds": ["p99_ms < 100"]}
+
+    found, out, _ = sim("compare", f"{a}.yaml", "slow.yaml", *bars, fast=taking("10ms"), slow=taking("200ms"))
+    assert (found, "B does not hold" in out) == (status, True)

@@ -11,6 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from report.answers import calibration, capacity, plan
 from report.made_up import named
 
 from sim.report.files.review import report_text
@@ -22,11 +23,24 @@ pytestmark = pytest.mark.skipif(not CHROMIUM and not IS_REQUIRED, reason="Chromi
 NAME = "<script>window.ran=1</script><img src=leak>" + "long" * 20
 FRAMES = """<!DOCTYPE html><link rel="icon" href="data:,">
 <iframe src="report.html" width="360"></iframe><iframe src="report.html" width="1280"></iframe>
+<iframe src="joined.html" width="360" height="740"></iframe>
+<iframe src="joined.html" width="1280" height="720"></iframe>
 <iframe src="control.html" width="360"></iframe><pre id="seen"></pre>
 <script>
 onload = () => seen.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => {
   const view = frame.contentWindow, page = view.document;
+  const shown = () => [...page.querySelectorAll(".spot > span")].filter(tip => tip.offsetWidth);
+  const bottom = selector => page.querySelector(selector)?.getBoundingClientRect().bottom;
   return {
+    warningEnds: bottom(".warning"),
+    summaryEnds: bottom(".summary"),
+    tipsAtRest: shown().length,
+    tips: [...page.querySelectorAll(".spot")].map(spot => {
+      spot.focus({preventScroll: true});
+      const box = spot.firstChild.getBoundingClientRect();
+      const fits = box.width > 0 && box.left >= 0 && box.right <= page.documentElement.clientWidth;
+      return fits && spot.textContent;
+    }),
     requests: view.performance.getEntriesByType("resource").map(entry => entry.name),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     images: [...page.images].map(image => image.naturalWidth && image.clientWidth),
@@ -46,7 +60,8 @@ def seen(tmp_path_factory):
         r"<meta http-equiv=.Content-Security-Policy.*", "", report_text([named(NAME)], True)
     )
     assert policies == 1
-    pages = {"report": page, "index": FRAMES, "control": f"<h1>{NAME}</h1>"}
+    joined = report_text([calibration(), capacity(), plan()], True)
+    pages = {"report": page, "joined": joined, "index": FRAMES, "control": f"<h1>{NAME}</h1>"}
     for name, text in pages.items():
         (folder / f"{name}.html").write_text(text, encoding="utf-8")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
@@ -65,7 +80,7 @@ def seen(tmp_path_factory):
         finally:
             server.shutdown()
     found = json.loads(html.unescape(re.search(r'<pre id="seen">(.*?)</pre>', dom)[1]))
-    return dict(zip(("phone", "laptop", "control"), found, strict=True))
+    return dict(zip(("phone", "laptop", "joined phone", "joined laptop", "control"), found, strict=True))
 
 
 def test_the_probe_catches_a_careless_page(seen):
@@ -81,3 +96,16 @@ def test_the_page_is_inert_and_fits(seen, device):
     assert page["overflow"] == 0
     assert len(page["images"]) >= 8
     assert min(page["images"]) >= 320
+
+
+def test_the_decision_is_on_the_first_screen(seen):
+    assert seen["joined phone"]["warningEnds"] < 740
+    assert seen["joined laptop"]["summaryEnds"] < 720
+
+
+@pytest.mark.parametrize("device", ["phone", "joined phone", "joined laptop"])
+def test_a_touch_shows_values_within_the_screen(seen, device):
+    page = seen[device]
+    assert (page["tipsAtRest"], page["overflow"], page["requests"]) == (0, 0, [])
+    assert all(page["tips"])
+    assert any("p99" in tip for tip in page["tips"])

@@ -58,6 +58,7 @@ def heading(
         ]
     return Answer(
         name=result.name,
+        description=result.description,
         engine=result.engine,
         routersim=result.routersim,
         seed=result.seed,

@@ -56,8 +56,8 @@ def load_tests(fit: Calibrated, simulated: bool = False) -> list[Measured]:
 
 def checks_line(fit: Calibrated) -> list[str]:
     held = [bool(each.held) for each in fit.figures if each.use == "check"]
-    told = f"Its intervals hold {sum(held)} of {counted(len(held), 'figure')} from tests kept out of the fit."
-    return [told] if held else []
+    figures = counted(len(held), "figure")
+    return [f"Of {figures} that the model had not seen, {sum(held)} fell within its intervals."] * bool(held)
 
 
 def _structures_table(structures: Sequence[TriedStructure]) -> Table:
@@ -143,7 +143,7 @@ def calibration_document(fit: Calibrated, with_plots: bool) -> Document:
             Section("The model against its load tests", plots=plots),
             *(Section(table.title, tables=[table]) for table in _tables(fit)),
             Section(
-                "The next load test", [advice] if advice else [], code=[line.strip() for line in command]
+                "The next load test", [advice] if advice else [], commands=[line.strip() for line in command]
             ),
         ],
     )

@@ -19,13 +19,12 @@ from sim.report.format.text import (
 from sim.report.render.document import Document, Section
 from sim.report.sections import trust
 from sim.report.sections.wording import (
-    asked,
     because,
     ceiling_named,
     latency_bound,
     limit_named,
-    provenance,
     sentence,
+    simulated,
 )
 from sim.report.series.verdicts import periods_table
 from sim.schema.result import Measured
@@ -71,11 +70,11 @@ def capacity_document(answer: Capacity, with_plots: bool, tests: Sequence[Measur
         gist=" ".join(sentences[1:]),
         warnings=list(map(sentence, answer.warnings)),
         summary=[
-            Section("What limits it", list(_limits(answer))),
+            Section("What limits it", [*_own_limit(answer), *_limits(answer)]),
             trust.rests_on(answer, _SUBJECT, partial(_moved_capacity, answer)),
             Section(trust.TRUST, [*trust.model_lines(answer), *_bounds(answer)]),
         ],
-        lead=[f"{sentence(provenance(answer))} {asked(answer)}"],
+        lead=simulated(answer),
         sections=sections,
     )
 
@@ -103,19 +102,28 @@ def _capacity(answer: Capacity) -> str:
     if not found.value:
         return f"No rate holds{where}."
     is_floor = answer.at_least or not answer.bounded
-    text = f"Capacity{where}: {'at least ' * is_floor}{number(found.value)} requests a second"
-    if found.low is not None and found.high is not None and not is_floor:
-        text += f" (90% interval {span(found.low, found.high)})"
+    rate = f"{'at least ' * is_floor}{number(found.value)} requests a second"
+    low, high = (found.predicted_low, found.predicted_high)
+    low, high = (found.low, found.high) if low is None or high is None else (low, high)
+    if low is not None and high is not None and low != high and not is_floor:
+        rate += f" (90% interval {span(low, high)})"
     if answer.headroom is None:
-        return f"{text}."
-    side = "above" if answer.headroom >= 0 else "below"
-    room = f"{percent(round(abs(answer.headroom), 3))} {side} the file's {own}"
+        return f"Capacity{where}: {rate}."
+    room = f"{abs(answer.headroom):,.0%} {'above' if answer.headroom >= 0 else 'below'} the file's {own}"
     if answer.peak_capacity is None:
-        return f"{text}, {room}."
+        return f"Capacity{where}: {rate}, {room}."
+    steady = f"Capacity at a steady rate, with its pods already running{where}: {rate}."
     if not answer.peak_capacity:
-        return f"{text} once it is running at that rate, but the file's own load fails however small it is."
+        return f"The file's own load fails however small it is. {steady}"
     peak = number(answer.peak_capacity)
-    return f"{text} as a steady rate. The file's own load holds up to a peak of {peak}, {room}."
+    return f"A load of this shape holds up to a peak of {peak} a second, {room}. {steady}"
+
+
+def _own_limit(answer: Capacity) -> Iterator[str]:
+    """A spike can fail for another reason than a steady rate does."""
+    written = answer.as_written
+    if written and not written.holds and written.bottleneck not in ("none", answer.bottleneck):
+        yield f"The file's own load fails on {limit_named(written.bottleneck)}."
 
 
 def _at_an_end(end: RangeEnd) -> str:
@@ -135,15 +143,17 @@ def _limits(point: CapacityPoint) -> Iterator[str]:
         yield f"Nothing binds up to {number(found.value)} a second, where the search stops."
         yield "A real function has a limit of its own; give it workers, or cpu.perRequest."
         return
-    yield f"{'Above it' if found.value else 'Even at the rate that comes closest'}, " + _broken(point)
+    where = "Above the capacity" if found.value else "Even at the rate that comes closest"
     if point.bottleneck == "none":
-        yield "No queue is to blame: requests hardly wait."
+        yield f"{where}, {_broken(point)} No queue is to blame: requests hardly wait."
     else:
-        yield f"The limit that binds: {limit_named(point.bottleneck)}."
+        yield f"{where}, {_broken(point)} The limit that binds: {limit_named(point.bottleneck)}."
     if point.ceiling:
         yield ceiling_named(point.ceiling)
     if after := point.next:
-        relieved = f"With that relieved ({settings_label(after.relief).replace('=default', '=null')})"
+        relieved = (
+            f"With {point.bottleneck} relieved ({settings_label(after.relief).replace('=default', '=null')})"
+        )
         if after.bottleneck == "none":
             yield f"{relieved}, nothing binds up to {number(after.capacity)} a second."
         else:
@@ -166,10 +176,13 @@ def _bounds(point: CapacityPoint) -> Iterator[str]:
     if point.at_least:
         yield "No load test reached a limit, so the real capacity may be higher."
     if found.value and found.low is not None:
-        yield f"At the unfavourable bound of simulation noise, {_rate(found.low)}."
-    if found.value and found.predicted_low is not None:
-        most = f"; at the favourable one, {number(found.predicted_high)}" if found.predicted_high else ""
-        yield f"With the model's parameter and residual error too, {_rate(found.predicted_low)}{most}."
+        noise = f"Allowing for simulation noise, {_rate(found.low)}"
+        error = (
+            ""
+            if found.predicted_low is None
+            else f"; allowing for the model's error too, {_rate(found.predicted_low)}"
+        )
+        yield f"{noise}{error}."
 
 
 def _broken(point: CapacityPoint) -> str:

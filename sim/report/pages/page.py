@@ -39,7 +39,8 @@ def page(results: Sequence[Saved], with_plots: bool) -> Document:
     inputs = plan.inputs if plan else capacity.inputs if capacity else ()
     commands = [each.command for each in results if each.command]
     return replace(
-        document, appendix=[*document.appendix, inputs_section(inputs), Section("Reproduce", code=commands)]
+        document,
+        appendix=[*document.appendix, inputs_section(inputs), Section("Reproduce", commands=commands)],
     )
 
 
@@ -58,7 +59,7 @@ def _joined(
     if plan and limit:
         curve, _, *rest = limit.sections  # the plan's timeline has the set-up as written
         plots = [*curve.plots, *(tests.plots if tests else ())]
-        shown = [Section("Capacity before the change", [limit.conclusion, *limit.summary[0].lines], plots)]
+        shown = [Section("Capacity before the change", [limit.gist, *limit.summary[0].lines], plots)]
         details = _under("Capacity", [*limit.summary[1:2], replace(curve, plots=()), *rest]) + details
     if plan:
         main = plan_document(plan, with_plots, shown)
@@ -68,13 +69,12 @@ def _joined(
         assert tests
         return tests
     warnings = [*_mismatches(fit, capacity, plan), *main.warnings]
-    for name, other in (("Capacity", limit), ("Calibration", tests)):
-        warnings += (
-            [f"{name}: {text}" for text in other.warnings if text not in main.warnings] if other else []
-        )
+    for name, other in (("capacity", limit), ("calibration", tests)):
+        own = [text for text in other.warnings if text not in main.warnings] if other else []
+        warnings += [f"({name}) {text}" for text in own]
+    checks = checks_line(fit) if fit and not _on_another_model(fit, capacity, plan) else []
     summary = [
-        replace(each, lines=[*each.lines, *checks_line(fit)]) if fit and each.title == TRUST else each
-        for each in main.summary
+        replace(each, lines=[*each.lines, *checks]) if each.title == TRUST else each for each in main.summary
     ]
     return replace(main, warnings=warnings, summary=summary, appendix=details)
 
@@ -90,11 +90,18 @@ def _under(name: str, sections: Sequence[Section]) -> list[Section]:
     ]
 
 
+def _on_another_model(fit: Calibrated, capacity: Capacity | None, plan: Plan | None) -> list[str]:
+    return [
+        name
+        for name, answer in (("the capacity", capacity), ("the plan", plan))
+        if answer and (answer.fitted_range, answer.residuals) != (fit.range, fit.residuals)
+    ]
+
+
 def _mismatches(fit: Calibrated | None, capacity: Capacity | None, plan: Plan | None) -> Iterator[str]:
     """Results that are joined should be about one system."""
-    for name, answer in (("capacity", capacity), ("plan", plan)):
-        if fit and answer and (answer.fitted_range, answer.residuals) != (fit.range, fit.residuals):
-            yield f"The {name} was not found with the model of this calibration."
+    if fit and (others := _on_another_model(fit, capacity, plan)):
+        yield f"This calibration is not the model behind {' and '.join(others)}."
     if capacity and plan:
         first, second = ({each.key: each.value for each in answer.inputs} for answer in (capacity, plan))
         keys = [key for key in first | second if first.get(key) != second.get(key)]

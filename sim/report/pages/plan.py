@@ -15,14 +15,13 @@ from sim.report.sections import cost, trust
 from sim.report.sections.cost import amount, cost_label
 from sim.report.sections.patches import all_changes_section, change_section, patch_sections
 from sim.report.sections.wording import (
-    asked,
     because,
     ceiling_named,
     latency_bound,
     limit_named,
     plainly,
-    provenance,
     sentence,
+    simulated,
 )
 from sim.report.series.verdicts import periods_table, threshold_value
 from sim.schema.thresholds import Threshold
@@ -76,7 +75,7 @@ def plan_document(answer: Plan, with_plots: bool, evidence: Sequence[Section] = 
         gist=f"{gist} {trust.caveat(answer, subject)}".strip(),
         warnings=list(map(sentence, answer.warnings)),
         summary=summary,
-        lead=[f"{counted(answer.candidates, 'candidate')}, {provenance(answer)}. {asked(answer)}"],
+        lead=simulated(answer, counted(answer.candidates, "candidate")),
         sections=sections,
     )
 
@@ -91,18 +90,20 @@ def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
         gist = f"The set-up as written is the cheapest that holds safely, {_priced(answer, chosen)}."
         return "Change nothing.", gist
     changes = [
-        f"{each.field or each.key} from {setting(each.before)} to {setting(each.after)}"
+        f"{(each.field or each.key).rpartition('/')[2]} from {setting(each.before)} to {setting(each.after)}"
         for each in answer.changes
     ]
     change = f"change {' and '.join(changes)}" if changes else f"set {_named(answer, chosen)}"
     change = f"change the {len(changes)} settings listed" if len(changes) > _MOST_CHANGES_NAMED else change
+    price = cost.cost_sentence(answer)
     if not current.holds:
-        aim, now = "To carry this load", f"does not hold: {because(_breaches(current), 1)}"
-    elif current.holds_at_bound is False:
-        aim, now = "To carry this load safely", f"holds only just: {plainly(current.doubt)}"
-    else:
-        aim, now = "For the cheapest safe set-up" + " found" * answer.per_function, "holds too"
-    return f"{aim}, {change}.", f"{cost.cost_sentence(answer)} The set-up as written {now}."
+        verdict = f"The set-up as written does not hold. It holds if you {change}."
+        return verdict, f"{price} Without the change, {because(_breaches(current), 1)}."
+    if current.holds_at_bound is False:
+        verdict = f"The set-up as written holds only just. To be safe, {change}."
+        return verdict, f"{price} Without the change, {plainly(current.doubt)}."
+    found = " found" * answer.per_function
+    return f"The set-up as written holds. For the cheapest safe one{found}, {change}.", price
 
 
 def _before_and_after(answer: Plan, chosen: Option, with_plots: bool) -> Section:

@@ -19,7 +19,7 @@ _METRICS_PER_MEASUREMENT = 8
 def _reproduce(result: Result) -> Section:
     model = f" The model's SHA-256 is {result.model.sha256}." if result.model else ""
     made = f"Made by routersim {result.routersim}, with seed {result.seed}.{model}"
-    return Section("Reproduce", [made], code=[result.command] if result.command else ())
+    return Section("Reproduce", [made], commands=[result.command] if result.command else ())
 
 
 def result_document(result: Result, with_plots: bool) -> Document:

@@ -16,7 +16,7 @@ _LOG_SCALE_PAST = 20
 _MOST_LABELS = 14
 _MOST_KEYS_IN_A_LABEL = 4
 _HOLLOW: dict[str, Any] = {"linestyle": "none", "fillstyle": "none"}
-_OFFSETS = [(x, y) for y in (6, -6, 0, 16, -16) for x in (9, -9)]
+_OFFSETS = [(x, y) for y in (0, 9, -9, 19, -19) for x in (12, -12)]
 """Where a label may go, in points from its mark, the best first."""
 
 
@@ -61,8 +61,6 @@ def frontier_plot(answer: Plan) -> Plot:
     caption = (
         "Latency with no stress. A set-up under the limit can still fail another threshold, or a stress."
     )
-    if keys := _label_keys(answer):
-        caption = f"Labels give {' / '.join(keys)}. {caption}"
     return Plot("frontier", title, figure, caption)
 
 
@@ -73,7 +71,9 @@ def _place(answer: Plan, option: Option) -> tuple[float, float] | None:
 
 def _scale(axes: Axes, answer: Plan, drawn: Sequence[tuple[float, float]]) -> None:
     when = " at the usual load" if answer.cost_basis == "the usual load" else ""
-    unit = "cores reserved" if answer.cost_unit == "cores" else f"{answer.currency or ''} an hour".strip()
+    unit = (
+        "cores reserved" if answer.cost_unit == "cores" else f"{answer.currency or 'your currency'} an hour"
+    )
     latency = f"{metric_label(answer.latency_metric).removesuffix(' ms')} latency (ms)"
     axes.margins(0.14)
     for index, (name, label) in enumerate((("x", f"cost{when} ({unit})"), ("y", latency))):
@@ -102,14 +102,14 @@ def _label(axes: Axes, answer: Plan, drawn: Sequence[tuple[float, float]]) -> No
     named = [("plan", answer.best), ("as written", answer.current), ("closest", answer.closest)]
     named += [("", each) for each in (*answer.frontier, *answer.options, *answer.others)]
     axes.figure.draw_without_rendering()  # type: ignore[union-attr]
-    taken = [Bbox([point, point]).padded(4) for point in axes.transData.transform(drawn)] if drawn else []
-    seen: set[str] = set()
+    taken = [Bbox([point, point]).padded(7) for point in axes.transData.transform(drawn)] if drawn else []
+    seen: list[object] = []
     for role, option in named:
         if not option or not (place := _place(answer, option)):
             continue
-        if (identity := repr(option.settings)) in seen and not role:
+        if option.settings in seen and not role:
             continue
-        seen.add(identity)
+        seen.append(option.settings)
         settings = settings_label(option.settings).split(", ") if len(option.settings) <= 6 else []
         verdict = "not finished" if option.status == "dearer" else "holds" if option.holds else "fails"
         figures = f"cost {number(place[0])}, {metric_label(answer.latency_metric)} {number(place[1])}"
@@ -129,6 +129,8 @@ def _annotate(axes: Axes, text: str, place: tuple[float, float], taken: list[Bbo
         box = note.get_window_extent()
         is_free = axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken)
         if is_free or (is_needed and attempt == len(_OFFSETS)):
-            taken.append(box.padded(1))
+            taken.append(box.padded(2))
+            leader = {"arrowstyle": "-", "color": GREY, "lw": 0.5, "shrinkA": 1, "shrinkB": 3}
+            axes.annotate("", place, (x, y), textcoords="offset points", arrowprops=leader, in_layout=False)
             return
     note.remove()

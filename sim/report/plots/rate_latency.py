@@ -93,14 +93,15 @@ def capacity_curve(
         found = answer.capacity
         if found.value and answer.bounded:
             chart.upright(f"knee (capacity), {number(found.value)}", found.value, COLOURS[2], "-")
-            low, high = found.predicted_low or found.low, found.predicted_high or found.high
-            if low and high:
+            low, high = found.predicted_low, found.predicted_high
+            low, high = (found.low, found.high) if low is None or high is None else (low, high)
+            if low is not None and high is not None:
                 chart.axes.axvspan(low, high, color=COLOURS[2], alpha=0.15, lw=0)
         if answer.own_rate:
             chart.upright(f"your peak, {number(answer.own_rate)}", answer.own_rate, "black", "--")
         caption = "The band is the knee's 90% interval. " * bool(found.value and answer.bounded)
         caption += "A rate under the limit can still fail another threshold, or build up a queue."
-        caption += " Load tests are drawn as recorded, whatever set-up they ran on." * bool(measured)
+        caption += " A load test on fewer pods reaches its knee sooner." * bool(measured)
         return [chart.finish("capacity-curve", caption)]
 
 

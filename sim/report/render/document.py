@@ -19,10 +19,12 @@ class Section:
     """Shown as a list if there are several."""
     plots: Sequence["Plot"] = ()
     code: Sequence[str] = ()
+    commands: Sequence[str] = ()
+    """A block of their own, so that they can be copied whole."""
     tables: Sequence[Table] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.lines or self.plots or self.code or self.tables)
+        return bool(self.lines or self.plots or self.code or self.commands or self.tables)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,8 +22,7 @@ def _blocks(section: Section, plot_folder: str) -> Iterator[str]:
     for plot in section.plots:
         yield f"![{markdown(plot.title)}]({quote(plot_folder, errors='surrogateescape')}/{plot.name}.png)"
         yield markdown(plot.caption)
-    if section.code:
-        yield _fenced(section.code)
+    yield from map(_fenced, filter(None, [section.code, section.commands]))
     for table in section.tables:
         if table.title and table.title != section.title:
             yield f"### {markdown(table.title)}"

@@ -5,7 +5,6 @@ from dataclasses import replace
 from rich.console import Console
 
 from sim.report.format.tables import print_table, print_text, printable
-from sim.report.format.text import counted
 from sim.report.render.document import Document, Section
 
 
@@ -22,18 +21,18 @@ def print_document(document: Document, console: Console) -> None:
         _print_section(section, console)
     console.print()
     if document.warnings:
-        print_text(f"See the {counted(len(document.warnings), 'warning')} at the top.", console, "yellow")
+        print_text(f"See the warning{'s' * (len(document.warnings) > 1)} at the top.", console, "yellow")
     print_text(document.conclusion, console, style)
 
 
 def _print_section(section: Section, console: Console) -> None:
-    has_heading = bool(section.lines or section.code)
+    has_heading = bool(section.lines or section.code or section.commands)
     if has_heading:
         console.print()
         print_text(section.title, console, "bold")
     for line in section.lines:
         print_text(line, console)
-    for line in section.code:
+    for line in (*section.code, *[""] * bool(section.code and section.commands), *section.commands):
         console.out(printable(line, console), highlight=False)
     for table in section.tables:
         title = table.title or section.title

@@ -68,8 +68,10 @@ def cost_section(answer: Plan) -> Section:
 
 def _note(answer: Plan) -> str:
     notes = []
-    if answer.best and answer.best.usual and answer.cost_basis == "the usual load":
-        notes.append("Set-ups are ranked at the usual load, which is what is paid for most of the time.")
+    if answer.best and answer.best.usual:
+        notes.append("Each level once the pods have settled.")
+        if answer.cost_basis == "the usual load":
+            notes.append("The usual load is what you pay for most of the time, so it decides.")
     if answer.cost_unit == "cores":
         notes.append("8 GiB count as one core. For money, set plan.prices.")
     elif not answer.currency:

@@ -52,8 +52,8 @@ def patch_sections(answer: Plan) -> Iterator[Section]:
     for patch in (*applied[:_MOST_SHOWN], *(patch for patch in answer.patches if not patch.command)):
         notes = [note for note in patch.notes if note not in seen]
         seen.update(notes)
-        command = ["", *patch.command.splitlines()] if patch.command else []
-        yield Section(patch.title, notes, code=[*patch.text.splitlines(), *command])
+        commands = (patch.command or "").splitlines()
+        yield Section(patch.title, notes, code=patch.text.splitlines(), commands=commands)
     if others := applied[_MOST_SHOWN:]:
         notes = [
             note for note in dict.fromkeys(n for patch in others for n in patch.notes) if note not in seen

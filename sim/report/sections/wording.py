@@ -16,15 +16,12 @@ _BREACH = re.compile(
 _SLOWEST = {"p50_ms": "half", "p90_ms": "10%", "p95_ms": "5%", "p99_ms": "1%", "p999_ms": "0.1%"}
 
 
-def provenance(answer: Answer) -> str:
+def simulated(answer: Answer, *extent: str) -> list[str]:
+    """The file's own description, what it takes to hold, and how much was run."""
     model = [f"model {answer.model.name}"] if answer.model else []
-    return ", ".join([*model, counted(answer.replications, "replication"), f"seed {answer.seed}"])
-
-
-def asked(answer: Answer) -> str:
-    return (
-        f"To hold means {', '.join(answer.thresholds)} and no growing queue, for as long as the load lasts."
-    )
+    runs = ", ".join([*extent, *model, counted(answer.replications, "replication"), f"seed {answer.seed}"])
+    asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue, in a long run too."
+    return [*filter(None, [" ".join(answer.description.split())]), f"{asked} {sentence(runs)}"]
 
 
 def plainly(reason: str) -> str:
