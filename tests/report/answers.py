@@ -5,6 +5,7 @@ from report.made_up import metrics, timeline
 import sim
 from sim.fitting.results import ComparedFigure
 from sim.planning.results import (
+    CapacityPoint,
     Cost,
     Option,
     Patch,
@@ -118,12 +119,11 @@ def capacity(**changes):
         "binding": ["p99_ms < 500"],
         "trials": [tried(4700), tried(4895)],
         "curve": [tried(700), tried(3000)],
-        "points": [],
         "as_written": standing(4443),
         "timeline": option(2, 4443).timeline,
         "command": "sim capacity spike.yaml",
     }
-    return sim.Capacity(**HEADING | fields | changes)
+    return sim.Capacity(**HEADING | fields | changes, points=[CapacityPoint(**fields)])
 
 
 def calibration(**changes):
