@@ -100,3 +100,14 @@ def test_phases_and_events_are_marked_unless_the_sweep_moves_them():
 def test_a_value_swept_twice_is_still_drawn():
     made = result([point({"load.rate": 500}), point({"load.rate": 500}, errors={"timeout": 3.0})])
     assert "timeout" in texts(plots_of(made)["errors"])
+
+
+def test_what_was_observed_is_drawn_over_the_part_of_the_timeline_that_was_simulated():
+    observed = {"time_s": [10.0, 20.0, 500.0], "rps": [490.0, 900.0, 1.0], "failures": [0.0, 0.0, 7.0]}
+    made = result([point({}, timeline=timeline(60))], observed=observed)
+    rates = plots_of(made)["timeline"].figure.axes[0]
+    drawn = {
+        line.get_label(): line.get_xydata().tolist() for line in rates.lines if "obs" in line.get_label()
+    }
+    assert drawn == {"observed": [[10, 490], [20, 900]]}
+    assert rates.get_ylim()[1] > 900

@@ -11,7 +11,6 @@ import numpy as np
 from sim.importers.prometheus.recognition import Recorded
 from sim.importers.prometheus.telemetry import (
     CODE_LABELS,
-    CPU,
     EVERY_FUNCTION,
     OUTERMOST_FIRST,
     POD_GROUP,
@@ -74,8 +73,8 @@ class Steps:
 
         return mean(series.values), mean(1.0)
 
-    def total(self, found: Iterable[Recorded]) -> Array | None:
-        """Each source's series add up. Sources repeat or continue each other, so the largest counts."""
+    def total(self, found: Iterable[Recorded], choose: np.ufunc = np.fmax) -> Array | None:
+        """Each source's series add up. Sources repeat or continue each other, so one is chosen in a step."""
         sources: dict[str, dict[str, tuple[Array, Array]]] = defaultdict(dict)
         for series in found:
             same, spread = repr(sorted(series.labels.items())) + series.name, self._spread(series)
@@ -85,7 +84,7 @@ class Steps:
         for parts in sources.values():
             total, covered = np.sum(list(parts.values()), axis=0)
             totals.append(np.where(covered > 0.45, total / np.clip(covered, 0.45, 1), np.nan))
-        return reduce(np.fmax, totals) if totals else None
+        return reduce(choose, totals) if totals else None
 
 
 @dataclass(frozen=True)
@@ -158,15 +157,15 @@ class Component:
 
     @cached_property
     def pods(self) -> Array | None:
-        """The ready pods; or else the running ones, by their CPU series."""
+        """The ready pods, or else those that use CPU. A pod's series can outlast it, so the fewest count."""
         counts = [each for each in self.of("pods") if each.labels.get("condition", "true") == "true"]
         if counts:
-            return self.steps.total([each for each in counts if each.metric is not CPU] or counts)
+            return self.steps.total(counts, np.fmin)
         by_pod: dict[str, list[Recorded]] = defaultdict(list)
         for each in self.of("cpu"):
             by_pod[each.labels.get("pod", "")].append(each)
         totals = [self.steps.total(own) for pod, own in by_pod.items() if pod]
-        running = [np.isfinite(each) for each in totals if each is not None]
+        running = [each > 0 for each in totals if each is not None]
         return np.sum(running, axis=0, dtype=float) if running else None
 
     def _containers(self, kind: Kind, is_sidecar: bool | None) -> list[Recorded]:

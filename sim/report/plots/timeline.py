@@ -18,10 +18,10 @@ from sim.report.series.sweep import Sweep
 from sim.schema.events import Event, Phase
 from sim.schema.result import Point
 
-_MOST_STEPS = 400
+_MOST_STEPS, _MOST_OBSERVED = 400, 100
 _PANELS = {
     "requests/s": {"sent": "sent", "failures": "failures", "goodput": "goodput"},
-    "latency (ms)": {"p50_ms": "p50", "p99_ms": "p99"},
+    "latency (ms)": {"p50_ms": "p50", "p99_ms": "p99", "mean_ms": "mean"},
     "requests": {"in_flight": "in flight", "queued": "queued", "activator_queue": "in the activator"},
     "pods": {
         "pods": "pods",
@@ -36,6 +36,14 @@ _PANELS = {
 }
 _MODES = {"panic": ("panic", "pods"), "proxy_mode": ("proxy mode", "requests")}
 """Columns of 0 and 1, each with its label and the panel that it shades."""
+_OBSERVED = {
+    "rps": ("observed", "requests/s"),
+    "failures": ("observed failures", "requests/s"),
+    "mean_ms": ("observed mean", "latency (ms)"),
+    "ready_pods": ("observed ready", "pods"),
+    "proxy_cpu_cores": ("observed", "CPU (cores)"),
+}
+"""What really happened, each with its label and its panel."""
 
 
 def _buckets(column: Column, size: int) -> tuple[Column, Column, Column]:
@@ -99,8 +107,33 @@ def _mark_markers(panels: Sequence[Axes], sweep: Sweep, end: float, per: float) 
     panels[0].set_ylim(top=(1 + 0.25 * sum(map(bool, free))) * panels[0].get_ylim()[1])
 
 
-def _draw_panel(axes: Axes, unit: str, time: Column, columns: dict[str, Column], size: int) -> None:
+def _observed_during(sweep: Sweep, seconds: Column) -> dict[str, Column]:
+    """The observed rows within the timeline, without columns that hold nothing."""
+    columns = {name: np.array(values, dtype=float) for name, values in sweep.result.observed.items()}
+    if "time_s" not in columns:
+        return {}
+    inside = (columns["time_s"] >= np.nanmin(seconds) - 1) & (columns["time_s"] <= np.nanmax(seconds))
+    return {name: column[inside] for name, column in columns.items() if np.nan_to_num(column[inside]).any()}
+
+
+def _draw_observed(axes: Axes, unit: str, observed: dict[str, Column], per: float) -> list[float]:
+    """Gives the heights that the panel must show."""
     heights = []
+    for name, (label, panel) in _OBSERVED.items():
+        if panel == unit and name in observed:
+            size = math.ceil(len(observed[name]) / _MOST_OBSERVED)
+            time, values = (_buckets(observed[key], size)[0] for key in ("time_s", name))
+            marker = "x" if name == "failures" else "o"
+            axes.plot(
+                time / per, values, marker, color="black", mfc="none", ms=3, mew=0.7, label=label, zorder=3
+            )
+            heights += [float(np.nanmin(values)), float(np.nanmax(values))]
+    return heights
+
+
+def _draw_panel(
+    axes: Axes, unit: str, time: Column, columns: dict[str, Column], size: int, heights: list[float]
+) -> None:
     for index, (name, label) in enumerate(_PANELS[unit].items()):
         if name not in columns:
             continue
@@ -159,6 +192,8 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     seconds = np.array(point.timeline["time_s"], dtype=float)
     columns = {key: np.array(values, dtype=float) for key, values in point.timeline.items()}
     columns = {key: c for key, c in columns.items() if len(c) == len(seconds) and _is_informative(key, c)}
+    if "mean_ms" not in (observed := _observed_during(sweep, seconds)):
+        columns.pop("mean_ms", None)
     units = [unit for unit, names in _PANELS.items() if columns.keys() & names]
     if not units:
         return []
@@ -170,9 +205,9 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     figure = new_figure(title, 0.9 + 1.2 * len(units))
     panels = figure.subplots(len(units), sharex=True, squeeze=False)[:, 0]
     for axes, unit in zip(panels, units, strict=True):
-        _draw_panel(axes, unit, time, columns, size)
+        _draw_panel(axes, unit, time, columns, size, _draw_observed(axes, unit, observed, per))
     _mark_markers(list(panels), sweep, end, per)
-    panels[-1].set_xlim(0, end / per or 1)
+    panels[-1].set_xlim(max(np.nanmin(seconds) - 1, 0) / per, end / per or 1)
     panels[-1].set_xlabel(f"time ({unit_of_time})")
     plain_ticks(panels[-1].xaxis)
     figure.align_ylabels()
@@ -181,6 +216,8 @@ def _timeline(sweep: Sweep, point: Point, name: str) -> list[Plot]:
     caption = "The first replication."
     if size > 1:
         caption += f" Lines are means over {number(size)} s; bands reach the extremes of single seconds."
+    if observed:
+        caption += " Black marks are what was observed, averaged over Prometheus' window."
     return [Plot(name, title, figure, caption)]
 
 

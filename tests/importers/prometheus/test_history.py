@@ -123,7 +123,7 @@ def test_answers_that_a_user_saved_are_each_recognised(sim, url, form):
             "latency": f"sum by (le) (rate({LATENCY}_bucket{OF_API}[2m]))",
             f"{LATENCY}_sum": f"sum(rate({LATENCY}_sum{OF_API}[2m]))",
             "cpu": f"sum(rate(container_cpu_usage_seconds_total{CONTAINERS}[2m]))",
-            "pods": f"sum(kube_pod_status_ready{PODS})",
+            "pods": f"count(rate(container_cpu_usage_seconds_total{CONTAINERS}[2m]))",
         },
     }[form]
     files = [save(url, f"{name}.json", query, form == "with queries") for name, query in queries.items()]
