@@ -24,6 +24,8 @@ class Knee:
     past_it: list[LoadTest]
     is_in_sight: bool
     """Whether latency rose with the load at all."""
+    only_streams_slowed: bool
+    """Whether the first byte came as soon in every test, so that nothing queued."""
     is_gradual: bool
     """Whether a closed loop fell short of that rate with more clients than one limit would need."""
 
