@@ -58,4 +58,6 @@ def knee_of(tests: Sequence[LoadTest]) -> Knee | None:
         for test, own_rate, _ in known
         if test.pods == busiest.pods
     )
-    return Knee(light_latency, busiest, rate, past_it, is_in_sight, is_gradual)
+    first_bytes = [latency - test.streaming for test, _, latency in known if test.streaming]
+    only_streams_slowed = len(first_bytes) == len(known) and max(first_bytes) < _FIRST_SIGN * min(first_bytes)
+    return Knee(light_latency, busiest, rate, past_it, is_in_sight, only_streams_slowed, is_gradual)

@@ -32,7 +32,7 @@ _NEVER_LIMITING_THREADS = 1000
 def candidates(costs: Costs, knee: Knee) -> list[Candidate]:
     """The file as it stands comes first. CPU readings rule out the places that they contradict."""
     found = [Candidate("as-stated", "one that the file states", (), 1.0, costs.common() + costs.wait())]
-    if not knee.is_in_sight:
+    if knee.only_streams_slowed or not knee.is_in_sight:
         return found
     pod_use, proxy_use = costs.pod_utilization(), costs.proxy_utilization()
     is_pod_full, is_proxy_full = (use is not None and use > _SATURATED for use in (pod_use, proxy_use))
