@@ -37,7 +37,8 @@ class ComparedFigure(Record):
     def of(cls, compared: Compared) -> Self:
         figure, measurement = compared.figure, compared.figure.measurement
         low, high = compared.interval or (None, None)
-        is_left_out = measurement.use == "fit" and figure.metric not in worth_fitting(measurement).values
+        left_out = measurement.values.keys() - worth_fitting(measurement).values.keys()
+        is_left_out = measurement.use == "fit" and figure.metric in left_out
         return cls(
             measurement=figure.label,
             settings=measurement.set,

@@ -32,7 +32,7 @@ _NEVER_LIMITING_THREADS = 1000
 def candidates(costs: Costs, knee: Knee) -> list[Candidate]:
     """The file as it stands comes first. CPU readings rule out the places that they contradict."""
     found = [Candidate("as-stated", "one that the file states", (), 1.0, costs.common() + costs.wait())]
-    if not knee.is_in_sight:
+    if knee.only_streams_slowed or not knee.is_in_sight:
         return found
     pod_use, proxy_use = costs.pod_utilization(), costs.proxy_utilization()
     is_pod_full, is_proxy_full = (use is not None and use > _SATURATED for use in (pod_use, proxy_use))
@@ -141,7 +141,7 @@ def _front(cost: float) -> Part:
 
 
 def _in_front(costs: Costs) -> Iterator[Candidate]:
-    if not costs.crosses_proxy:
+    if not costs.crosses_proxy or costs.is_from_production:  # whose metrics do not see what is in front
         return
     cost = 1 / costs.capacity
     description = "something in front of the proxy, such as a port-forward or the load generator itself"
