@@ -51,7 +51,8 @@ class Soak:
     experiment: Experiment
     replications: int
     clock: SlowClock
-    is_cut_short: bool
+    needed_s: float | None
+    """The length that the clock needs, if the run had to be shorter."""
 
     def labelled(self, check: Check, text: str, is_worst: bool) -> Check:
         """A check of the soak, worded for the verdict on the file. `text` is the file's threshold."""
@@ -148,7 +149,8 @@ def soak_for(
     update = {"thresholds": tuple(lasting_thresholds(experiment)), "phases": (settling,)}
     longer = extended(experiment, levels, (begin, end)).model_copy(update=update)
     replications = min(math.ceil(_REQUESTS_WANTED / (sum(rates) * (end - begin))), experiment.replications)
-    return Soak(longer, 1 if clock.is_leak else replications, clock, is_cut_short), []
+    needed_s = settled + watched if is_cut_short and not is_a_period else None
+    return Soak(longer, 1 if clock.is_leak else replications, clock, needed_s), []
 
 
 def lasting_thresholds(experiment: Experiment) -> Iterator[str]:

@@ -208,10 +208,10 @@ class Trial:
         if busiest.lasting and (soak := busiest.lasting.soak) and self.telling is self:
             length = rough_duration(run_length(soak.experiment))
             guards.append(Verdict(threshold=f"it lasts for {length}", value=None, holds=True))
-            if soak.is_cut_short and not self.parts:
+            if soak.needed_s:
                 warnings.append(
-                    f"the result was confirmed for only {length}, but {soak.clock.name} can take "
-                    f"{rough_duration(soak.clock.seconds)}; lengthen the load to see past that"
+                    f"the result was confirmed for only {length}, where {soak.clock.name} calls for "
+                    f"{rough_duration(soak.needed_s)}; lengthen the load to see past that"
                 )
         return point.model_copy(update={"guards": guards, "steady": steady, "warnings": warnings})
 
