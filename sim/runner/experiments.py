@@ -119,6 +119,7 @@ def result_of(experiment: Experiment, points: Sequence[Point]) -> Result:
         measurements=[
             Measured(name=each.name, settings=each.set, use=each.use, values=each.values, tool=each.tool)
             for each in experiment.measurements
+            if not each.is_from_production  # whose latency is not the client's
         ],
         warnings=warnings_of(experiment),
     )
