@@ -72,7 +72,7 @@ def new_experiment(
         function.assume("startTime", *start_time(function))
         if function.server:
             function.assume("server", function.server.settings, function.server.reason)
-    load_sections = _add_load(draft, files, folder, replay)
+    load_sections = _add_load(draft, files, folder, replay, bool(model.has_own))
     if at(uncommented(load_sections), "load", "protocol") == "h2c":  # which has no pool to tune
         for key in [key for key in draft.system.entries if key.startswith("proxy.transport.")]:
             if key not in draft.system.stated_in:
@@ -159,11 +159,12 @@ def _remark(function: Object) -> str:
 
 def _stated(draft: Draft) -> Iterator[str]:
     yield from (f"{key}: {inline(draft.system.get(key))}" for key in draft.system.stated_in)
-    for function in draft.functions[:_FUNCTIONS_SHOWN]:
+    if draft.functions[_FUNCTIONS_SHOWN:]:
+        yield f"the settings of {len(draft.functions)} functions, which `sim import` shows"
+        return
+    for function in draft.functions:
         prefix = f"function.{function.get('name') or 'function'}" if draft.functions[1:] else "function"
         yield from (f"{prefix}.{key}: {inline(function.get(key))}" for key in function.stated_in)
-    if others := draft.functions[_FUNCTIONS_SHOWN:]:
-        yield f"and the settings of {len(others)} more functions, which `sim import` shows"
 
 
 def _guesses(sections: Object) -> list[str]:
@@ -188,7 +189,9 @@ def _guesses(sections: Object) -> list[str]:
     return [f"{key} = {first_few(list(found))}: {reason}" for (key, reason), found in values.items()]
 
 
-def _add_load(draft: Draft, files: list[Contents], folder: Path, replay: history.Replay | None) -> Object:
+def _add_load(
+    draft: Draft, files: list[Contents], folder: Path, replay: history.Replay | None, is_calibrated: bool
+) -> Object:
     plugin = plugin_for(draft.platform)
     taken, unusable = take(files)
     for one in taken:
@@ -207,7 +210,11 @@ def _add_load(draft: Draft, files: list[Contents], folder: Path, replay: history
         return _with_history(draft, taken, replay)
     traces = [contents for contents in files if contents.rates]
     draft.ignored += [f"{other.path.name}: only the first rate export is replayed" for other in traces[1:]]
-    load, sweep = (workload.replay(traces[0], folder), {}) if traces else workload.steady_load(draft, taken)
+    load, sweep = (
+        (workload.replay(traces[0], folder), {})
+        if traces
+        else workload.steady_load(draft, taken, is_calibrated)
+    )
     if traces and len(draft.functions) > 1 and not taken:
         draft.warnings.append(
             f"no series of {traces[0].path.name} names a function, so each gets an equal share; "

@@ -103,7 +103,7 @@ def _has_own_stop(one: Taken) -> bool:
     return one.run.tool == "k6" and one.settings.get("load.gracefulStop") != "0s"
 
 
-def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
+def steady_load(draft: Draft, taken: list[Taken], is_calibrated: bool) -> tuple[Object, Object]:
     """A load like that of the busiest test, and a sweep over the tested levels and one beyond."""
     steady = [one for one in taken if one.kind in ("clients", "rate")]
     busiest = max(steady, key=lambda one: (one.is_fitted, one.rate), default=None)
@@ -114,6 +114,9 @@ def steady_load(draft: Draft, taken: list[Taken]) -> tuple[Object, Object]:
         "warmup": f"{warmup}s",
     }
     if busiest is None:
+        if is_calibrated and plugin_for(draft.platform).scales_from_zero:
+            # Such a file judges a change of the manifests, and a warm-up would hide a lost minimum of pods.
+            timing = {"start": Commented("5m", "assumed: the idle time before it"), "duration": "60s"}
         rate = Commented(
             _GUESS_RATE, "assumed: requests a second; write `clients: N` instead for a closed loop"
         )

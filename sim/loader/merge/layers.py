@@ -136,6 +136,8 @@ def _restore_fitted(draft: Draft, provenance: Provenance, inherited: Layer, own:
             if not overlap(guess, fitted):
                 continue
             common = narrower(fitted, guess)
+            if shape_at(guess).is_distribution:  # or the whole of it would still count as the file's guess
+                common = common[: len(guess)]
             # The model may hold the value for all functions, under each one's name, or both.
             for key in dict.fromkeys([common, *for_each_name(common, draft.names)]):
                 steps = _with_its_form(key, draft)
