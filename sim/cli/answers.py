@@ -38,22 +38,28 @@ class Output:
         self, answer: "Answer", files: Sequence[str], options: Mapping[str, Sequence[str] | None]
     ) -> None:
         """Writes and prints the answer. `files` and `options` make up the command that reproduces it."""
+        from sim.report.files.folders import write_answer
+
+        answer = answer.model_copy(update={"command": command_line(self._name, files, options)})
+        try:  # writing comes first, so that a closed pipe cannot lose the answer; nor can a full disk
+            written = write_answer(answer, self._out) if self._out else []
+        finally:
+            self._print(answer)
+        if self._out:
+            folder = self._out.folder
+            report = shlex.join(["sim", "report", str(folder), "-o", "review.html"])
+            tell(f"wrote {len(written)} files to {folder}; `{report}` makes a page of them")
+
+    def _print(self, answer: "Answer") -> None:
         from rich.console import Console
 
-        from sim.report.files.folders import write_answer
         from sim.report.pages.page import page
         from sim.report.render.markdown import to_markdown
         from sim.report.render.terminal import print_document
 
-        answer = answer.model_copy(update={"command": command_line(self._name, files, options)})
-        written = write_answer(answer, self._out) if self._out else []  # first: a closed pipe cannot lose it
         if self._as_json:
             print_json(answer.model_dump(mode="json"))
         elif self._as_markdown:
             print(to_markdown(page([answer], with_plots=False)), end="")
         else:
             print_document(page([answer], with_plots=False), Console())
-        if self._out:
-            folder = self._out.folder
-            report = shlex.join(["sim", "report", str(folder), "-o", "review.html"])
-            tell(f"wrote {len(written)} files to {folder}; `{report}` makes a page of them")

@@ -37,6 +37,7 @@ WRITERS = {
     "errors.png": ["run", "e.yaml", "-o", "."],
     "capacity.md": ["capacity", "e.yaml", "-o", "."],
     "plan.json": ["plan", "e.yaml", "-o", "."],
+    "apply.sh": ["plan", "e.yaml", "-o", "."],
     "compare.json": ["compare", "e.yaml", "e.yaml", "-o", "."],
     "m.yaml": ["calibrate", "e.yaml", "-o", "m.yaml"],
 }
@@ -135,6 +136,15 @@ def test_files_whose_names_come_from_the_work_follow_the_same_rules(tmp_path):
     write("patches/c.yaml")
     left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")}
     assert left == {"other/plan.md", "patches/b.yaml", "patches/c.yaml"}
+
+
+def test_an_answer_is_printed_even_if_a_patch_cannot_be_written(sim):
+    busy = SMALL | {"load": SMALL["load"] | {"rate": 30}, "plan": {"vary": {"function.pods": [1, 4]}}}
+    sim("plan", "e.yaml", "-o", "out", e=busy)
+    [patch] = Path("out/patches").iterdir()
+    patch.write_text("mine: 1")
+    status, out, _ = sim("plan", "e.yaml", "-o", "out", "--json")
+    assert (status, json.loads(out)["best"]["holds"], patch.read_text()) == (2, True, "mine: 1")
 
 
 def test_what_the_first_release_wrote_is_ours():

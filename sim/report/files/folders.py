@@ -10,7 +10,7 @@ from sim.planning.results import Capacity, Comparison, Plan
 from sim.report.pages.page import page
 from sim.report.plots.names import ANSWER_PLOTS, RESULT_PLOTS
 from sim.report.render.markdown import to_markdown
-from sim.report.sections.patches import patch_files
+from sim.report.sections.patches import APPLY_SCRIPT, patch_files
 from sim.report.series import sheets
 from sim.report.series.sweep import Sweep
 from sim.schema.result import Result
@@ -52,7 +52,8 @@ def command_of(answer: Answer) -> str:
 
 def answer_folder(folder: Path, command: str, force: bool = False) -> Destination:
     """Raises InputError or OSError if the command's answer could not be written there."""
-    return Destination(folder, [f"{command}.json", f"{command}.md", *ANSWER_PLOTS[command]], force)
+    names = [f"{command}.json", f"{command}.md", *ANSWER_PLOTS[command]]
+    return Destination(folder, [*names, APPLY_SCRIPT] if command == "plan" else names, force)
 
 
 def write_answer(answer: Answer, folder: Destination) -> list[Path]:

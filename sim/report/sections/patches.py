@@ -7,6 +7,8 @@ from sim.report.format.tables import Table
 from sim.report.format.text import setting
 from sim.report.render.document import Section
 
+APPLY_SCRIPT = "apply.sh"
+
 _MOST_SHOWN = 6
 _SIGNATURE = "# Written by `sim plan`."
 _SCRIPT = f"""#!/bin/sh
@@ -66,4 +68,4 @@ def patch_files(answer: Plan) -> dict[str, str]:
     """The script is written even when it is empty, so that an earlier plan's cannot be run by mistake."""
     commands = "".join(f"{patch.file_command}\n" for patch in answer.patches if patch.file_command)
     files = {patch.file: f"{_SIGNATURE}\n{patch.text}" for patch in answer.patches if patch.file}
-    return files | {"apply.sh": _SCRIPT + commands}
+    return files | {APPLY_SCRIPT: _SCRIPT + commands}
