@@ -10,7 +10,7 @@ from sim.fitting.calibration import Fit
 from sim.fitting.solver.parameters import SYSTEM
 from sim.importers.yaml_text import Commented, block
 from sim.loader import bundled_files, inputs
-from sim.loader.keys.dotted import EVERY
+from sim.loader.keys.dotted import EVERY, overlap, parse_key
 from sim.loader.keys.shapes import shape_at
 from sim.loader.merge.assignments import PRESENT
 from sim.loader.merge.draft import names_of
@@ -81,12 +81,10 @@ def _notes(calibration: Calibration) -> dict[str, Any]:
 
 
 def _origins(experiment: Experiment, calibration: Calibration) -> dict[str, CalibratedValue]:
-    entries = dict(calibration.values)
+    entries, names = dict(calibration.values), names_of(experiment)
+    fitted = [parse_key(key, names) for key in entries]  # a lone function's keys may omit its name
     for each in inputs(experiment.model_copy(update={"sweep": {}})):
-        is_fitted = any(
-            f"{each.key}.".startswith(f"{key}.") or key.startswith(f"{each.key}.")
-            for key in calibration.values
-        )
+        is_fitted = any(overlap(parse_key(each.key, names), steps) for steps in fitted)
         if each.key.partition(".")[0] in SYSTEM[1:] and not is_fitted:
             if each.origin == "set":
                 entries[each.key] = CalibratedValue(origin="measured", source=f"stated in {experiment.name}")
