@@ -18,6 +18,12 @@ MECHANISMS = {
     "a later kill": {"events": [{"at": "2h", "kill": "proxy"}]},
     "phases": {"phases": [{"name": "first", "duration": "10s"}, {"name": "second", "duration": "10s"}]},
     "CPU limit": {"proxy.cpu.limit": "1990m"},
+    "pods' memory limit": {"function.memory": {"limit": "1Gi", "perRequest": "60Ki"}},
+    "a later deploy": {"events": [{"at": "2h", "deploy": True}]},
+    "nodes to add": {"cluster": {"maxPods": 1000, "nodeStartTime": "3m"}},
+    "a load's service time": {"load.serviceTime": {"exponential": f"{model.MEAN_SERVICE}s"}},
+    "body size": {"load.bodySize": "1Ki", "proxy.cpu.perKiB": "0.001us"},
+    "POST": {"load.method": "POST"},
 }
 
 

@@ -14,6 +14,8 @@ from sim.path.proxy.backend import Backend
 from sim.schema.revisions import Revision
 from sim.schema.units import MIB
 
+_ONE_THREAD_EACH = ("node", "uvicorn", "gunicorn-threads")
+
 
 class RevisionPods:
     """It covers all copies of the function. `gauges` and `terminating` count wider groups of pods as well."""
@@ -56,7 +58,9 @@ class RevisionPods:
 
     def _spawn(self, backend: Backend, fleet_of: Callable[[Backend], Fleet[Pod]], index: int) -> Pod:
         world, settings = self._world, self.settings
-        cpu = world.cpu("pods", settings.cpu, settings.host) if self._uses_cpu else None
+        server = settings.server
+        has_one_thread = server is not None and server.processes == 1 and server.kind in _ONE_THREAD_EACH
+        cpu = world.cpu("pods", settings.cpu, settings.host, has_one_thread) if self._uses_cpu else None
         sidecar_cpu = (
             world.cpu("sidecar", settings.sidecar.cpu, settings.host) if self._uses_sidecar_cpu else None
         )

@@ -101,9 +101,11 @@ class World:
         """Makes every later CPU one that can stall, which is slower."""
         self._stalled = set(_CPU_STAGES)
 
-    def cpu(self, kind: str, settings: kubernetes.Cpu, host: str | None) -> Cpu:
+    def cpu(self, kind: str, settings: kubernetes.Cpu, host: str | None, has_one_thread: bool = False) -> Cpu:
         """A new container's CPU. Only one that needs it gets the slower, scheduled model."""
         is_plain = settings.usable_cores == settings.cores and settings.scheduling == "fifo"
+        # One thread shares its core with nothing, and cannot spend a quota of a whole core.
+        is_plain |= has_one_thread and settings.usable_cores >= 1 and not settings.idle
         if is_plain and host is None and kind not in self._stalled:
             return Cpu(self.clock, settings, _CPU_STAGES[kind], self._collections)
         shared = None if host is None else self._hosts[host]
