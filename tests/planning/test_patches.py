@@ -7,7 +7,8 @@ import manifest_objects as k8s
 import pytest
 
 from sim.loader import apply, from_mapping
-from sim.planning.plan.patches import check_deployable, patches, with_implied
+from sim.planning.plan.patches import check_deployable, patches, with_implied, with_upstream_name
+from sim.planning.results import SettingChange
 from sim.schema.errors import InputError
 
 QUESTION = {"load": {"rate": 5, "duration": "2s"}, "replications": 1}
@@ -211,3 +212,26 @@ def test_a_fleet_is_written_as_one_script_in_which_names_stay_text(sim, tmp_path
         "function.fission.io/-o -n",
     ]
     assert (done.stdout.count("\0"), list(Path().rglob("pwned"))) == (41, [])
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "value", "field", "resource"),
+    [
+        (
+            "knative-1.23",
+            "function.knative.min-scale",
+            4,
+            "autoscaling.knative.dev/min-scale",
+            "Knative Service api",
+        ),
+        ("knative-1.23", "function.knative.timeoutSeconds", 20, "timeoutSeconds", "Knative Service api"),
+        ("fission-main", "proxy.replicas", 3, "router.replicas", "Helm values"),
+        ("fission-main", "function.fission.idletimeout", "2m", "idletimeout", "Function api"),
+        ("go-proxy", "function.cpu.limit", "500m", "resources.limits.cpu", "Deployment api"),
+        ("go-proxy", "function.workers", 3, None, None),
+    ],
+)
+def test_a_change_gets_upstreams_name(model, key, value, field, resource):
+    base = from_mapping({"model": model, "function": {"name": "api"}})
+    named = with_upstream_name(base, SettingChange(key=key, before=None, after=value))
+    assert (named.field, named.resource) == (field, resource)

@@ -99,6 +99,7 @@ def with_upstream_name(base: Experiment, change: SettingChange) -> SettingChange
         if isinstance(value, str | int | float)
     ]
     fields = [each for each in fields if str(each[2]) == str(change.after)] or fields
+    fields = [each for each in fields if change.key.endswith(f".{each[1][-1]}")] or fields
     if len(fields) != 1:
         return change
     [(edit, path, _)] = fields

@@ -32,6 +32,7 @@ _IF_NOT_ZERO = (
     "pod_seconds",
 )
 _POINTS_IN_DETAIL = 3
+_MOST_NAMED = 4
 _MOST_CHANGES = 20
 _LONGEST_VALUE = 80
 
@@ -44,22 +45,15 @@ def comparison_document(answer: Comparison) -> Document:
         *(Section(table.title, tables=[table]) for table in tables if table.rows),
         Section("Notes", answer.notes),
     ]
-    failing = [point.reasons[1] for point in answer.points if point.verdicts[1] is False]
     is_judged = any(point.verdicts[1] is not None for point in answer.points)
-    verdict = f"B does not hold: {because(failing[0])}. " if failing else "B holds. " if is_judged else ""
-    if not bars:
-        verdict += _summary(answer, in_detail)
-    elif all(bar.holds for bar in bars):
-        verdict += "Every bar holds."
-    else:
-        count = f"Bars that fail: {sum(not bar.holds for bar in bars)} of {len(bars)}."
-        verdict = f"{verdict}{count}" if failing else count
+    sentences = list(filter(None, [_verdict(answer), _summary(answer, in_detail)]))
     files = f"Both are from {answer.a}" if answer.a == answer.b else f"A is {answer.a}, B is {answer.b}"
     lead = f"{files}; {counted(min(point.pairs for point in answer.points), 'pair')} of runs."
     return Document(
         title="B against A",
-        verdict=verdict,
+        verdict=sentences[0],
         holds=answer.holds if bars or is_judged else None,
+        gist=" ".join(sentences[1:]),
         warnings=list(map(sentence, answer.warnings)),
         summary=[
             Section("Verdicts", list(_verdicts(answer))),
@@ -82,14 +76,44 @@ def _verdicts(answer: Comparison) -> Iterator[str]:
             yield f"{name} holds."
 
 
+def _verdict(answer: Comparison) -> str:
+    """Empty if there are neither thresholds nor bars."""
+    points, sentences = answer.points, []
+    if failing := next((point for point in points if point.verdicts[1] is False), None):
+        neither = " A does not either." * (failing.verdicts[0] is False)
+        sentences.append(f"B does not hold: {because(failing.reasons[1], 1)}.{neither}")
+    elif any(point.verdicts[1] for point in points):
+        sentences.append("B holds." + " A does not." * any(point.verdicts[0] is False for point in points))
+    if bars := [bar for point in points for bar in point.bars]:
+        failed = sum(not bar.holds for bar in bars)
+        sentences.append(f"Bars that fail: {failed} of {len(bars)}." if failed else "Every bar holds.")
+    return " ".join(sentences)
+
+
 def _summary(answer: Comparison, in_detail: bool) -> str:
+    """Names the first few metrics that differ, with their values if there is only one point."""
     found = [each for point in answer.points for each in _shown(point, in_detail)]
     if all(each.significant is None for each in found):
         return "Whether B differs by more than noise cannot be told."
-    names = dict.fromkeys(each.metric for each in found if each.significant)
-    return (
-        f"B differs by more than noise in {', '.join(names)}." if names else "No change is more than noise."
-    )
+    told = {
+        each.metric: metric_label(each.metric)
+        + f" ({' to '.join(_values(each))})" * (len(answer.points) == 1)
+        for each in found
+        if each.significant and len(set(_values(each))) > 1
+    }
+    if not told:
+        is_slight = any(each.significant for each in found)
+        return (
+            "Every change is tiny, or no more than noise." if is_slight else "No change is more than noise."
+        )
+    more = f" and {len(told) - _MOST_NAMED} more" if len(told) > _MOST_NAMED else ""
+    return f"B differs by more than noise in {', '.join(list(told.values())[:_MOST_NAMED])}{more}."
+
+
+def _values(difference: Difference) -> list[str]:
+    return [
+        number(shown(difference.metric, Estimate(value=side)).value) for side in (difference.a, difference.b)
+    ]
 
 
 def _label(point: ComparedPoint) -> str:
@@ -137,7 +161,7 @@ def _differences(point: ComparedPoint, in_detail: bool) -> Table:
         rows.append(
             [
                 metric_label(each.metric),
-                *(number(shown(each.metric, Estimate(value=side)).value) for side in (each.a, each.b)),
+                *_values(each),
                 *_range(each.change if is_relative else shown(each.metric, each.difference), is_relative),
                 {True: "yes", False: "no", None: MISSING}[each.significant],
             ]
