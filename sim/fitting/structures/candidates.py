@@ -141,7 +141,7 @@ def _front(cost: float) -> Part:
 
 
 def _in_front(costs: Costs) -> Iterator[Candidate]:
-    if not costs.crosses_proxy:
+    if not costs.crosses_proxy or costs.is_from_production:  # whose metrics do not see what is in front
         return
     cost = 1 / costs.capacity
     description = "something in front of the proxy, such as a port-forward or the load generator itself"
