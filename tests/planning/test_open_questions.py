@@ -33,10 +33,10 @@ UNSEEN = {
     "function": FUNCTION,
     "calibration": {
         "routersim": "1",
-        "range": {"rps": [50, 400]},
+        "range": {"rps": [50, 400], "rps_per_pod": [50, 400]},
         "structures": [
             {"name": "none", "weight": 0.5, "set": {"function.workers": None}},
-            {"name": "unseen-limit", "weight": 0.5, "set": {"function.workers": 9}},
+            {"name": "unseen-limit", "weight": 0.5, "set": {"function.workers": 18}},
         ],
         "nextTest": "send 36 clients",
     },
@@ -76,7 +76,7 @@ def test_a_structure_that_the_file_rules_out_is_dropped(sim):
     assert answer(sim, "run", TIED, *stated, "function.pods=3", "load.rate=150")[0] == 0
 
 
-@pytest.mark.parametrize(("pods", "highest"), [(1, 450), (20, 600)])
+@pytest.mark.parametrize(("pods", "highest"), [(1, 440), (20, 600)])
 def test_a_model_that_has_seen_no_limit_gives_a_lower_bound(sim, pods, highest):
     _, found = answer(sim, "capacity", UNSEEN, f"function.pods={pods}", replications=1)
     assert 400 < found["capacity"]["value"] <= highest

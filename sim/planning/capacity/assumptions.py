@@ -12,11 +12,15 @@ from sim.planning.trials.sensitivity import (
     sensitivities,
     uncertain_inputs,
 )
+from sim.planning.trials.traffic import is_heavy
+from sim.runner.traffic.curves import is_open_loop
+from sim.runner.traffic.levels import levels_of
 from sim.runner.verdict.judge import Judge
 from sim.runner.verdict.trial import Trial
 from sim.schema.experiment import Experiment
 
 _MATTERS = 0.1
+_FAR_BELOW = 0.8
 
 
 def capacity_sensitivity(
@@ -28,8 +32,14 @@ def capacity_sensitivity(
 ) -> list[Sensitivity]:
     """`capacity_of` gives a changed experiment's rough capacity, given whether the change is startTime."""
     holds = written.holds()
-    count = quick_count(judge, experiment)
-    if judge.probed(judge.measured([experiment], count))[0].holds() != holds and written.telling is written:
+    count, levels = quick_count(judge, experiment), levels_of(experiment)
+    lasting = sum(
+        levels[load.name].lasting
+        for load in experiment.loads
+        if load.name in levels and load.measured and is_open_loop(load)
+    )
+    [quick] = judge.probed(judge.measured([experiment], count, may_stop=is_heavy(judge, experiment)))
+    if quick.holds() != holds and written.telling is written:
         count = experiment.replications
 
     @cache
@@ -40,10 +50,10 @@ def capacity_sensitivity(
         return (judge.confirmed if is_soaked else judge.probed)(trials)[0]
 
     def answer_at(each: Uncertain, factor: float) -> RangeEnd:
-        trial, rate = (
-            trial_at(each, factor),
-            capacity_of(each.applied(experiment, factor), each.key == START_TIME),
-        )
+        rate = capacity_of(each.applied(experiment, factor), each.key == START_TIME)
+        # A load that lasts far above the capacity fails, and a large one would take long to show it.
+        is_hopeless = not holds and 0 < rate < _FAR_BELOW * lasting and is_heavy(judge, experiment)
+        trial = written if is_hopeless else trial_at(each, factor)
         turn = None
         if trial.holds() != holds:
             ends = (1.0, factor) if holds else (factor, 1.0)
@@ -51,7 +61,7 @@ def capacity_sensitivity(
         return RangeEnd(
             value=each.shown(factor),
             holds=trial.holds(),
-            reason=next(iter(trial.reasons), ""),
+            reason="the load is far above the capacity" if is_hopeless else next(iter(trial.reasons), ""),
             capacity=rate,
             differs=trial.holds() != holds or abs(rate - capacity) > _MATTERS * capacity,
             break_even=turn,

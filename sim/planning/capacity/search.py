@@ -28,7 +28,7 @@ from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
-from sim.planning.trials.traffic import resized
+from sim.planning.trials.traffic import is_heavy, resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
 from sim.runner.stats.checks import Check, checks_of
@@ -91,7 +91,8 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
     swept = sweep_points(experiment)
     wholes = [with_whole_traces(with_thresholds(apply(experiment, each))) for each in swept]
     variants, warnings = [each for each, _ in wholes], [text for _, texts in wholes for text in texts]
-    written = judge.confirmed(judge.measured(variants, timeline=True))
+    may_stop = any(is_heavy(judge, each) for each in variants)
+    written = judge.confirmed(judge.measured(variants, may_stop=may_stop, timeline=True))
     searches, points = [], []
     for settings in sweep_points(experiment.model_copy(update={"sweep": axes})):
         index = swept.index(settings)

@@ -8,7 +8,7 @@ from sim.planning.plan.candidates import Candidate
 from sim.planning.plan.pricing import Bill, bills, is_priced_at_usual_load
 from sim.planning.results import under_condition
 from sim.planning.trials.bounds import knee_error
-from sim.planning.trials.traffic import happens_once, is_fixed_size, requests_in_a_run
+from sim.planning.trials.traffic import happens_once, is_fixed_size, is_heavy, requests_in_a_run
 from sim.runner.stats.checks import Check
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import multiplied
@@ -98,7 +98,9 @@ class Examiner:
 
     def _measure(self, candidates: Sequence[Candidate], count: int | None, confirm: bool = False) -> None:
         slots = [(candidate, *pair) for candidate in candidates for pair in candidate.experiments.items()]
-        trials = self.judge.measured([experiment for _, _, experiment in slots], count)
+        experiments = [experiment for _, _, experiment in slots]
+        may_stop = any(is_heavy(self.judge, each) for each in experiments[:1])
+        trials = self.judge.measured(experiments, count, may_stop=may_stop)
         for (candidate, index, _), trial in zip(
             slots, self.judge.confirmed(trials) if confirm else trials, strict=True
         ):

@@ -159,8 +159,11 @@ def _as_written(option: Option, experiment: Experiment, vary: Vary) -> Option:
 
 def _in_effect(experiment: Experiment, key: str) -> JsonValue:
     """The value of a key. Where a group of functions states none, it is that of the first of them."""
-    value = setting(experiment, key)
-    for section, names in plugin_for(experiment.platform).function_groups(experiment).items():
+    value, plugin = setting(experiment, key), plugin_for(experiment.platform)
+    for function in experiment.functions if value is None else ():
+        if key in ("function.pods", f"function.{function.name}.pods"):
+            return plugin.fixed_pods(experiment, function)
+    for section, names in plugin.function_groups(experiment).items():
         if value is None and key.startswith(f"{section}."):
             return setting(
                 experiment, f"function.{names[0]}.{section.partition('.')[0]}{key[len(section) :]}"

@@ -12,6 +12,7 @@ from sim.schema.experiment import Experiment
 from sim.schema.load import Load
 from sim.schema.thresholds import Threshold, is_total
 
+_HEAVY = 1_000_000
 _SHORTEST_WINDOW = 3.0
 _LONGEST_WINDOW = 4 * 3600.0
 
@@ -50,6 +51,11 @@ def requests_in_a_run(judge: Judge, experiment: Experiment) -> float:
         for each in replays
         for load in each.experiment.loads
     )
+
+
+def is_heavy(judge: Judge, experiment: Experiment) -> bool:
+    """Whether a run is so large that, once it is sure to breach, its figures are not worth the rest of it."""
+    return requests_in_a_run(judge, experiment) > _HEAVY
 
 
 def _ties_to_length(experiment: Experiment) -> Iterator[bool]:

@@ -10,17 +10,16 @@ from dataclasses import dataclass
 
 import numpy
 
-from sim.runner.traffic.curves import Array, Curve, is_open_loop, is_shaped, run_length
+from sim.runner.traffic.curves import Array, Curve, is_open_loop, is_shaped, peak_levels, run_length
 from sim.runner.traffic.demand import has_calls
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load, Trace
 from sim.schema.thresholds import EACH, Threshold, is_mean, is_total
 from sim.schema.units import parse_duration
 
-LEAD_IN_S = 120.0
-"""Simulated before each period and left out of its figures, for pods and connections to settle."""
-
-_PERIOD_S, _BEFORE_THE_MOMENT_S = 240.0, 60.0
+_LONGEST_PERIOD_S, _SHORTEST_PERIOD_S, _BEFORE_THE_MOMENT_S = 240.0, 120.0, 60.0
+_REQUESTS_AT_THE_PEAK = 600_000
+"""A period is shortened to about this many."""
 _RISE_S, _SUSTAINED_S = 60.0, 1800.0
 _SHORTEST_TRACE_S, _LONGEST_WHOLE_S, _MOST_REQUESTS_WHOLE = 2 * 3600.0, 2 * 86_400.0, 2_000_000
 _TYPICAL_PERIODS = 6
@@ -41,8 +40,8 @@ class Period:
 
     @property
     def offset_s(self) -> float:
-        """The time of the trace at which the period's run begins."""
-        return max(0.0, self.start_s - LEAD_IN_S)
+        """The time of the trace at which the period's run begins, for pods and connections to settle."""
+        return max(0.0, self.start_s - min(self.end_s - self.start_s, _LONGEST_PERIOD_S) / 2)
 
 
 def has_periods(experiment: Experiment) -> bool:
@@ -61,7 +60,9 @@ def has_periods(experiment: Experiment) -> bool:
 def periods_of(experiment: Experiment) -> list[Period]:
     """The busiest period first, then the other hard ones, then the typical ones."""
     windows = [each.owner for each in map(Threshold.parse, experiment.thresholds) if each.scope == "window"]
-    length = max([_PERIOD_S, *(parse_duration(each) + _BEFORE_THE_MOMENT_S for each in windows)])
+    affordable = _REQUESTS_AT_THE_PEAK / (sum(peak_levels(experiment.loads)) or 1.0) // 60 * 60
+    usual = min(max(affordable, _SHORTEST_PERIOD_S), _LONGEST_PERIOD_S)
+    length = max([usual, *(parse_duration(each) + _BEFORE_THE_MOMENT_S for each in windows)])
     return _Chooser(experiment, length).periods()
 
 

@@ -97,18 +97,23 @@ class Judge:
         `may_stop` ends a run once the mean over all replications is sure to breach. `totals` also runs the
         typical periods of a long trace. `timeline` keeps that of the first replication.
         """
-        slots, groups = [], []
-        for index, experiment in enumerate(experiments):
-            runs = count or experiment.replications
-            for replay in self._needed(experiment, totals):
-                stop = stop_rule(replay.experiment, max(runs, 2)) if may_stop else None
-                slots.append((index, replay))
-                groups.append(
-                    [
-                        Run(replay.experiment, n, timeline and not n, self._processes, stop)
-                        for n in range(first, first + runs)
-                    ]
-                )
+
+        def runs_of(replay: Replay) -> list[Run]:
+            runs = count or replay.experiment.replications
+            stop = stop_rule(replay.experiment, max(runs, 2)) if may_stop else None
+            return [
+                Run(replay.experiment, n, timeline and not n, self._processes, stop)
+                for n in range(first, first + runs)
+            ]
+
+        needed = [self._needed(each, totals) for each in experiments]
+        # If the busiest period of a trace is sure to breach, the others cannot change the verdict.
+        busiest = [runs_of(own[0]) if may_stop and own[1:] else [] for own in needed]
+        for own, found in zip(needed, self._simulations.outcomes(busiest), strict=True):
+            if any(isinstance(each, Outcome) and each.stopped_early for each in found):
+                del own[1:]
+        slots = [(index, replay) for index, own in enumerate(needed) for replay in own]
+        groups = [runs_of(replay) for _, replay in slots]
         refuse = on_refusal and (lambda slot, error: on_refusal(slots[slot][0], error))
         parts: list[list[tuple[Period | None, Trial]]] = [[] for _ in experiments]
         for (index, replay), found in zip(slots, self._simulations.outcomes(groups, refuse), strict=True):

@@ -17,9 +17,9 @@ from sim.schema.experiment import Experiment
 from sim.schema.result import Point
 from sim.schema.thresholds import EACH, describe_breach
 
-BEYOND_THE_DATA = "the load is far above any that the model has seen"
-_FARTHEST = 1.5
-"""The factor on the heaviest measured rate up to which a model that has seen no limit may pass a load."""
+BEYOND_THE_DATA = "the load is above any that the model has seen"
+_FARTHEST_IN_ALL, _FARTHEST_FOR_A_POD = 1.5, 1.1
+"""The factors on the heaviest measured rate up to which a model that has seen no limit may pass a load."""
 
 
 def rivals_of(experiment: Experiment) -> list[tuple[Structure, Experiment]]:
@@ -57,8 +57,9 @@ def unseen_limit(experiment: Experiment) -> Structure | None:
 def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
     """On a model that has seen no limit: the peak rate of each tested function against the heaviest test."""
     unseen = unseen_limit(experiment)
-    if not unseen or not (seen := (experiment.calibration or Calibration()).range.get("rps", (0, 0))[1]):
+    if not unseen:
         return
+    seen = (experiment.calibration or Calibration()).range
     functions, work = experiment.functions, Work(experiment)
     named = [
         each for each in functions if any(key.startswith(f"function.{each.name}.") for key in unseen.set)
@@ -74,12 +75,18 @@ def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
         if any(load.kind == "clients" for load in experiment.loads):
             peak = max(peak, point.metric(f"function.{function.name}.rps").value or 0.0)
         whose = f" to {function.name}" if len(functions) > 1 else ""
-        reason = (
-            f"the data cannot tell: the load{whose} reaches {peak:,.0f} requests a second, and the model has "
-            f"seen neither a limit nor more than {seen:,.0f}"
-        )
-        excess = peak / (_FARTHEST * seen) - 1
-        yield Check(BEYOND_THE_DATA, excess <= 0, excess, None, ("function", function.name), reason)
+        pods = max(point.metric(f"function.{function.name}.pods_peak").value or 0.0, 1.0)
+        for rate, heaviest, farthest, unit in (
+            (peak, seen.get("rps"), _FARTHEST_IN_ALL, "a second"),
+            (peak / pods, seen.get("rps_per_pod"), _FARTHEST_FOR_A_POD, "a second for each pod"),
+        ):
+            if heaviest and heaviest[1]:
+                reason = (
+                    f"the data cannot tell: the load{whose} reaches {rate:,.0f} requests {unit}, and the "
+                    f"model has seen neither a limit nor more than {heaviest[1]:,.0f}"
+                )
+                excess = rate / (farthest * heaviest[1]) - 1
+                yield Check(BEYOND_THE_DATA, excess <= 0, excess, None, ("function", function.name), reason)
 
 
 def open_question(experiment: Experiment) -> list[str]:
