@@ -7,9 +7,17 @@ from functools import partial
 from pydantic import JsonValue
 
 from sim.loader.checks.questions import as_written
-from sim.planning.results import Option, Plan, RangeEnd, Sensitivity, under_condition
+from sim.planning.results import (
+    AS_WRITTEN,
+    Option,
+    Plan,
+    RangeEnd,
+    Sensitivity,
+    SettingChange,
+    under_condition,
+)
 from sim.report.format.tables import FAIL, PASS, Table
-from sim.report.format.text import counted, metric_label, number, percent, setting, short_keys, shown
+from sim.report.format.text import MISSING, counted, metric_label, number, percent, setting, short_keys, shown
 from sim.report.render.document import Document, Section
 from sim.report.sections import cost, trust
 from sim.report.sections.cost import amount, cost_label
@@ -89,10 +97,7 @@ def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
     if answer.calibrated is not None and not answer.changes and current.holds:
         gist = f"The set-up as written is the cheapest that holds safely, {_priced(answer, chosen)}."
         return "Change nothing.", gist
-    changes = [
-        f"{(each.field or each.key).rpartition('/')[2]} from {setting(each.before)} to {setting(each.after)}"
-        for each in answer.changes
-    ]
+    changes = list(map(_changed, answer.changes))
     change = f"change {' and '.join(changes)}" if changes else f"set {_named(answer, chosen)}"
     change = f"change the {len(changes)} settings listed" if len(changes) > _MOST_CHANGES_NAMED else change
     price = cost.cost_sentence(answer)
@@ -104,6 +109,13 @@ def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
         return verdict, f"{price} Without the change, {plainly(current.doubt)}."
     found = " found" * answer.per_function
     return f"The set-up as written holds. For the cheapest safe one{found}, {change}.", price
+
+
+def _changed(change: SettingChange) -> str:
+    """`min-scale from 2 to 4`. The table of changes has the whole name."""
+    name = (change.field or change.key).rpartition("/")[2]
+    before = "" if change.before is None else f" from {setting(change.before)}"
+    return f"{name}{before} to {'its default' if change.after is None else setting(change.after)}"
 
 
 def _before_and_after(answer: Plan, chosen: Option, with_plots: bool) -> Section:
@@ -308,9 +320,11 @@ def _misses(answer: Plan, title: str, options: Sequence[Option]) -> Table:
 
 
 def _conditions(answer: Plan, option: Option) -> Table:
+    before = {each.name: PASS if each.holds else FAIL for each in answer.current.conditions}
     rows = [
         [
-            standing.name,
+            "no stress" if standing.name == AS_WRITTEN else standing.name,
+            before.get(standing.name, MISSING),
             PASS if standing.holds else FAIL,
             *(
                 number(shown(name, standing.metrics.get(name)).value)
@@ -320,6 +334,7 @@ def _conditions(answer: Plan, option: Option) -> Table:
         ]
         for standing in option.conditions
     ]
-    title = f"The {'plan' if answer.best else 'closest'} under each condition"
-    headers = ["condition", "verdict", metric_label("goodput"), *_figure_labels(answer), "binds"]
-    return Table(title, headers, rows if len(rows) > 1 else [], prose=("verdict", "binds"))
+    name = "plan" if answer.best else "closest"
+    headers = ["condition", AS_WRITTEN, name, metric_label("goodput"), *_figure_labels(answer), "binds"]
+    prose, note = (AS_WRITTEN, name, "binds"), f"The figures are those of the {name}."
+    return Table("Under each condition", headers, rows if len(rows) > 1 else [], prose=prose, note=note)

@@ -57,7 +57,7 @@ def cost_section(answer: Plan) -> Section:
                 row(f"{name}, {number(float(f'{after.rate:.2g}'))}/s", before.total, after.total, pods)
             )
     if answer.cost_basis == "the whole load" or not rows:
-        rows.append(row("the whole load", current.cost, best.cost))
+        rows.append(row(answer.cost_basis.removeprefix("the "), current.cost, best.cost))
     if best.monthly_cost:
         rows.append(row("a month of it, in all", current.monthly_cost, best.monthly_cost))
     headers = [cost_label(answer).removeprefix("cost, "), "before", "after", "change", "pods"]

@@ -37,16 +37,18 @@ def model_lines(answer: Answer) -> Iterator[str]:
 
 
 def caveat(answer: Answer, subject: str) -> str:
-    """The one thing about trust that belongs beside the verdict."""
+    """What belongs beside the verdict: the first input that can fail it, and any doubt of the model."""
     if answer.doubts:
         return "Do not rely on this: the model is in doubt, as the warning says."
+    sentences = [
+        f"{subject} holds only if {each.meaning} is {_turn(each, end)}."
+        for each in answer.sensitivity
+        for end in (each.high, each.low)
+        if end.break_even is not None and not end.holds and end.cheaper is None
+    ][:1]
     if answer.calibrated is False:
-        return "The model is not calibrated, so this rests on assumed costs."
-    for each in answer.sensitivity:
-        for end in (each.high, each.low):
-            if end.break_even is not None and not end.holds and end.differs and end.cheaper is None:
-                return f"{subject} holds only if {each.meaning} is {_turn(each, end)}."
-    return ""
+        sentences.append("The model is not calibrated, so this rests on assumed costs.")
+    return " ".join(sentences)
 
 
 def rests_on(answer: Answer, subject: str, further: Callable[[Sensitivity], Iterator[str]]) -> Section:

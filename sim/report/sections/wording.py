@@ -21,7 +21,8 @@ def simulated(answer: Answer, *extent: str) -> list[str]:
     model = [f"model {answer.model.name}"] if answer.model else []
     runs = ", ".join([*extent, *model, counted(answer.replications, "replication"), f"seed {answer.seed}"])
     asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue, in a long run too."
-    return [*filter(None, [" ".join(answer.description.split())]), f"{asked} {sentence(runs)}"]
+    description = " ".join(answer.description.split())
+    return [*[sentence(description)] * bool(description), f"{asked} {sentence(runs)}"]
 
 
 def plainly(reason: str) -> str:
@@ -46,7 +47,7 @@ def because(reasons: Sequence[str], most: int = _MOST_REASONS) -> str:
 def sentence(text: str) -> str:
     """With a full stop, and a capital unless it starts with a key."""
     text = text[:1].upper() + text[1:] if text.partition(" ")[0].rstrip(",:").isalpha() else text
-    return text if text.endswith(".") else f"{text}."
+    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def limit_named(bottleneck: str) -> str:
