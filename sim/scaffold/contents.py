@@ -1,7 +1,7 @@
 """Whatever a user's file holds: reports, series over time or manifests."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,8 +20,6 @@ from sim.scaffold.find_manifests import find_manifests
 from sim.schema.errors import InputError
 from sim.schema.platforms import NAMES
 
-_SUFFIXES = (".yaml", ".yml", ".json")
-
 
 @dataclass
 class Contents:
@@ -32,6 +30,12 @@ class Contents:
     recorded: list[Recorded] = field(default_factory=list)
     """The series of Prometheus answers that are known for more than a bare request rate."""
     series_warnings: list[str] = field(default_factory=list)
+    folder: Path | None = None
+    """Set if the user named this folder, and not the file in it."""
+
+    @property
+    def given(self) -> Path:
+        return self.folder or self.path
 
     def warnings(self) -> list[str]:
         """The warnings, each with its place."""
@@ -57,7 +61,7 @@ def read_contents(path: Path) -> Contents:
 
 def read_answer(path: Path, text: str) -> Contents:
     """A Prometheus answer that is yet to be saved at `path`. Its series may all be of no use."""
-    contents, export = Contents(path), read_answers([json.loads(text)])
+    contents, export = Contents(path, folder=path.parent), read_answers([json.loads(text)])
     contents.recorded = recognise(export.series if export else [], path.stem, _known_metrics())
     return contents
 
@@ -85,11 +89,25 @@ def _add_series(contents: Contents, export: Export) -> None:
         contents.series_warnings.append(f"these series are of no use, and are left out: {listed(unused, 4)}")
 
 
-def files_in(paths: Iterable[Path]) -> Iterator[Path]:
-    """A folder stands for the YAML and JSON files below it."""
-    for path in paths:
-        inside = sorted(each for each in path.rglob("*") if each.suffix in _SUFFIXES) if path.is_dir() else []
-        yield from inside or [path]
+def read_all(paths: Iterable[Path]) -> list[Contents]:
+    """A folder stands for the manifests and JSON files below it. Other YAML files there are passed over."""
+    found = []
+    for path in dict.fromkeys(paths):
+        if not path.is_dir():
+            found.append(read_contents(path))
+            continue
+        inside = [each for each in sorted(path.rglob("*")) if each.suffix == ".json" or _is_manifest(each)]
+        if not inside:
+            raise InputError("this folder holds no manifest and no JSON file; name a file in it", str(path))
+        found += [replace(read_contents(each), folder=path) for each in inside]
+    return found
+
+
+def _is_manifest(path: Path) -> bool:
+    if path.suffix not in (".yaml", ".yml"):
+        return False
+    with open_input(path) as file:
+        return bool(find_manifests(file))
 
 
 def _manifests_beside_reports(file: InputFile, runs: list[Run]) -> list[Manifest]:

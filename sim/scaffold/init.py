@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sim.files import is_stream
 from sim.importers.documents import Object, at
 from sim.importers.manifests.draft import ASSUMED, Draft, Section, first_few, nested
 from sim.importers.manifests.manifest import Manifest
@@ -34,6 +35,8 @@ class Model:
     """The bundled release model that it is, or rests on."""
     has_own: Callable[[tuple[str, ...]], bool] | None = None
     """Whether a calibrated or hand-written model gives a value to the key at these steps."""
+    fitted_rate: float = 0.0
+    """The heaviest to which the user's own calibration fitted it."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ def new_experiment(
         function.assume("startTime", *start_time(function))
         if function.server:
             function.assume("server", function.server.settings, function.server.reason)
-    load_sections = _add_load(draft, files, folder, replay, bool(model.has_own))
+    load_sections = _add_load(draft, files, folder, replay, model.fitted_rate)
     if at(uncommented(load_sections), "load", "protocol") == "h2c":  # which has no pool to tune
         for key in [key for key in draft.system.entries if key.startswith("proxy.transport.")]:
             if key not in draft.system.stated_in:
@@ -80,8 +83,8 @@ def new_experiment(
     if model.has_own:
         _keep_model_values(draft, model.has_own)
     # A pipe cannot be read again, so what came through one is copied.
-    sources = [contents.path for contents in files if contents.manifests and draft.manifests]
-    is_copied = not all(path.is_file() for path in sources)
+    sources = list({each.given: None for each in files if each.manifests and draft.manifests})
+    is_copied = any(map(is_stream, sources))
     paths = [Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix() for path in sources]
     remark = "no file names a platform" if model.platform == PLAIN_PLATFORM else "your release"
     sections = {
@@ -102,8 +105,7 @@ def new_experiment(
         "Left unused:": draft.unused(),
         "Warnings:": warnings,
     }
-    names = (f"{each.path.parent.name}/" if each.recorded and files[8:] else each.path.name for each in files)
-    text = page(sections, list(dict.fromkeys(names)), notes)
+    text = page(sections, list({each.given.resolve().name: None for each in files}), notes)
     data, beside = uncommented(sections), replay.observed if replay else {}
     return NewExperiment(text, data, _guesses(sections), warnings, draft.unused(), found, beside)
 
@@ -190,7 +192,7 @@ def _guesses(sections: Object) -> list[str]:
 
 
 def _add_load(
-    draft: Draft, files: list[Contents], folder: Path, replay: history.Replay | None, is_calibrated: bool
+    draft: Draft, files: list[Contents], folder: Path, replay: history.Replay | None, fitted_rate: float
 ) -> Object:
     plugin = plugin_for(draft.platform)
     taken, unusable = take(files)
@@ -213,7 +215,7 @@ def _add_load(
     load, sweep = (
         (workload.replay(traces[0], folder), {})
         if traces
-        else workload.steady_load(draft, taken, is_calibrated)
+        else workload.steady_load(draft, taken, fitted_rate)
     )
     if traces and len(draft.functions) > 1 and not taken:
         draft.warnings.append(

@@ -20,7 +20,7 @@ _INTRODUCTIONS = {
     "measurements": "What was measured. `sim calibrate` fits to each `fit` one, and predicts a `check`.",
 }
 _NO_MEASUREMENTS = """
-# Until you calibrate, every cost is a guess. Name your load-test reports here, or give them to `sim init`.
+# To calibrate, name your load-test reports here, or run `sim init` with them or with --prometheus.
 # measurements:
 #   - {file: hey-c10.txt, set: {load.clients: 10}}
 #   - {file: hey-c90.txt, set: {load.clients: 90}}

@@ -103,7 +103,17 @@ def _has_own_stop(one: Taken) -> bool:
     return one.run.tool == "k6" and one.settings.get("load.gracefulStop") != "0s"
 
 
-def steady_load(draft: Draft, taken: list[Taken], is_calibrated: bool) -> tuple[Object, Object]:
+def _after_idle_time(rate: float) -> Object:
+    """A file on a calibrated model judges changed manifests, and a warm-up would hide a lost minimum."""
+    return {
+        "rate": Commented(rounded(rate), "assumed: the heaviest to which the model was fitted"),
+        "start": Commented("5m", "assumed: the idle time before it"),
+        "duration": "60s",
+        "timeout": Commented("30s", "assumed: when a client gives up"),
+    }
+
+
+def steady_load(draft: Draft, taken: list[Taken], fitted_rate: float) -> tuple[Object, Object]:
     """A load like that of the busiest test, and a sweep over the tested levels and one beyond."""
     steady = [one for one in taken if one.kind in ("clients", "rate")]
     busiest = max(steady, key=lambda one: (one.is_fitted, one.rate), default=None)
@@ -113,10 +123,9 @@ def steady_load(draft: Draft, taken: list[Taken], is_calibrated: bool) -> tuple[
         "duration": Commented(f"{warmup + length}s", "the warm-up included"),
         "warmup": f"{warmup}s",
     }
+    if busiest is None and fitted_rate:
+        return _after_idle_time(fitted_rate), {}
     if busiest is None:
-        if is_calibrated and plugin_for(draft.platform).scales_from_zero:
-            # Such a file judges a change of the manifests, and a warm-up would hide a lost minimum of pods.
-            timing = {"start": Commented("5m", "assumed: the idle time before it"), "duration": "60s"}
         rate = Commented(
             _GUESS_RATE, "assumed: requests a second; write `clients: N` instead for a closed loop"
         )

@@ -1,14 +1,21 @@
 """`manifests` lies between the models and the experiment, and is read at every run."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import manifest_objects as k8s
 import pytest
+from ruamel.yaml import YAML
 
 from sim.loader import apply, load, setting, warnings_of
 from sim.schema.errors import InputError
 
+ROOT = Path(__file__).parents[2]
+WHO = "-c user.name=test -c user.email=test@example.com"
 FITTED = "function.api.serviceTime.lognormal.mean"
 MODEL = {
     "model": "knative-1.23",
@@ -145,3 +152,27 @@ def test_init_with_a_model_follows_the_manifest_and_guesses_nothing_that_the_mod
         ["16ms", "25s", None, None],
         [],
     )
+
+
+def test_the_ci_recipe_fails_a_pull_request_on_a_file_that_init_wrote(sim, tmp_path):
+    def shell(script):
+        python = f'sim() {{ "{sys.executable}" -m sim "$@" --jobs 1; }}; git() {{ command git {WHO} "$@"; }}'
+        variables = os.environ | {"RUNNER_TEMP": str(tmp_path), "PYTHONPATH": str(ROOT)}
+        return subprocess.run(["bash", "-ec", f"{python}\n{script}"], env=variables, check=False).returncode
+
+    calibration = MODEL["calibration"] | {"range": {"rps": [5, 20]}}
+    Path("model.yaml").write_text(json.dumps(MODEL | {"calibration": calibration}))
+    Path("k8s").mkdir()
+    k8s.saved("k8s", k8s.service(annotations={"min-scale": "1"}))
+    assert sim("init", "k8s", "--model", "model.yaml", "-o", "slo.yaml")[0] == 0
+    shell("""echo 'thresholds: ["p99_ms < 500"]' >> slo.yaml; git init -q; git add .; git commit -qm base""")
+    k8s.saved("k8s", k8s.service(), name="renamed.yaml")
+    shell("git rm -q k8s/manifests.yaml; git add .; git commit -qm change")
+
+    recipe = re.search(r"```yaml\n(name: capacity.*?)```", (ROOT / "docs/manifests.md").read_text(), re.S)[1]
+    steps = {step.get("name"): step.get("run") for step in YAML().load(recipe)["jobs"]["gate"]["steps"]}
+    assert shell(steps["Compare with the base branch"]) == 0
+    assert all(
+        words in Path("comment.md").read_text() for words in ("A holds", "B does not hold", "min-scale")
+    )
+    assert shell(steps["Judge what is about to be merged"]) == 1

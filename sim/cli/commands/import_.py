@@ -54,8 +54,8 @@ def command(
 
     from sim.scaffold import contents
 
-    found = [contents.read_contents(path) for path in contents.files_in(files)]
-    for one in found:
+    found = contents.read_all(files)
+    for one in (each for each in found if not each.folder):
         _check_usable(one, measurements)
     if as_json:
         print_json(contents.as_json(found))

@@ -68,7 +68,9 @@ def _resolve_model(model: str, folder: Path) -> "Model":
     alone = from_mapping({"model": model})
     provenance = provenance_of(alone)
     name = os.path.relpath(Path(model).resolve(), folder.resolve()) if Path(model).is_file() else model
-    return Model(name, alone.platform, release_name(provenance.chain), own_keys(provenance))
+    has_own = own_keys(provenance)
+    rates = alone.calibration.range.get("rps", ()) if has_own and alone.calibration else ()
+    return Model(name, alone.platform, release_name(provenance.chain), has_own, max(rates, default=0.0))
 
 
 def command(
@@ -117,13 +119,13 @@ def command(
     It lists the manifests, which every run reads again, and says what it assumed and what it left out.
     With no files it writes a starter.
     """
-    from sim.scaffold.contents import files_in, read_answer, read_contents
+    from sim.scaffold.contents import read_all, read_answer
     from sim.scaffold.init import drafted, new_experiment
 
     if prometheus is None and (since or until or step or label or token_file or tenant or timeout):
         raise InputError("these options say what to fetch; add --prometheus URL")
     folder = output.parent if output else Path()
-    found = [read_contents(path) for path in dict.fromkeys(files_in(files or ()))]
+    found = read_all(files or ())
     chosen = _resolve_model(model, folder) if model else None
     if output:
         _check_output(output, force)
