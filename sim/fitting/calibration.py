@@ -1,7 +1,7 @@
 """A whole calibration: from an experiment to a model with its intervals, its range and its doubts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -29,6 +29,7 @@ from sim.schema.experiment import Experiment
 from sim.version import VERSION
 
 _MOST_FIGURES = 1500
+_HOPELESS = 0.002
 _RATE_NOT_REPRODUCED, _LATENCY_NOT_REPRODUCED = math.log(1.3), math.log(2)
 
 
@@ -59,7 +60,19 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     if not later:
         return found
     held_back = compare(found.experiment.model_copy(update={"measurements": tuple(later)}), runner)
-    return replace(_fit_to(experiment, first + later, runner, counter, advise), held_back=held_back)
+    ruled_out = _ruled_out(found, held_back)
+    refitted = _fit_to(experiment, first + later, runner, counter, advise, ruled_out)
+    left_out = ruled_out - {each.name for each in refitted.structures}
+    others = [replace(each, weight=0) for each in found.structures if each.name in left_out]
+    return replace(refitted, structures=refitted.structures + others, held_back=held_back)
+
+
+def _ruled_out(found: Fit, held_back: Sequence[Compared]) -> set[str]:
+    """The structures that need no second try, since the others have seen the knee and predicted the rest."""
+    calibration = found.experiment.calibration
+    if not (calibration and calibration.knee_error and all(each.held for each in held_back)):
+        return set()
+    return {each.name for each in found.structures if each.weight < _HOPELESS}
 
 
 def _check_measurements(experiment: Experiment, used: Sequence[Measurement]) -> None:
@@ -87,6 +100,7 @@ def _fit_to(
     runner: Runner,
     counter: RunCounter,
     advise: bool,
+    ruled_out: Collection[str] = (),
 ) -> Fit:
     measurements = [worth_fitting(each) for each in measurements]
     figures = Figures(experiment, measurements)
@@ -95,6 +109,8 @@ def _fit_to(
     if experiment.fit or not groups:
         bounds = experiment.fit or sensible_keys(experiment, figures.all)
         solution = fit_keys(experiment, bounds, tests, runner, counter, advise)
+    elif len(groups) == 1:
+        solution = find_structure(experiment, groups[0], runner, counter, ruled_out)
     else:
         solution = find_structure(experiment, groups[0], runner, counter)
         for group in groups[1:]:

@@ -66,7 +66,7 @@ def _notes(calibration: Calibration) -> dict[str, Any]:
         {
             key: {name: Commented(item) for name, item in value.items()} if isinstance(value, dict) else value
             for key, value in each.items()
-            if value != {}
+            if value not in ({}, None)
         }
         for each in written["structures"]
     ]

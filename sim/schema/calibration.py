@@ -109,6 +109,8 @@ class Structure(Settings):
     """The explanation, in words."""
     weight: Share
     """How likely it is, beside the others."""
+    tested: Tested | None = None
+    """How it takes the tests to have been run. Absent: as the experiment assumed."""
     set: dict[str, JsonValue] = Field(default_factory=dict)
     """The settings in which the structures differ, by dotted key."""
     draws: Draws = Field(default_factory=dict)

@@ -2,7 +2,10 @@
 
 import pytest
 
+from sim.fitting.calibration import fit as calibrated
+from sim.fitting.calibration import predictions
 from sim.fitting.model_file import model_text
+from sim.importers.yaml_text import block
 from sim.loader import apply, from_mapping, load, warnings_of
 from sim.runner.stats.structures import UNSEEN_LIMIT, rival_variants
 from sim.simulation import simulate
@@ -78,13 +81,10 @@ def test_a_refit_check_is_predicted_first_and_then_fitted(measured, fitted):
 
 
 def test_the_file_that_was_fitted_from_does_not_undo_its_model(measured, tmp_path, runner):
-    from sim.fitting.calibration import fit
-    from sim.importers.yaml_text import block
-
     tests = measured(SYSTEM, WAIT | {"function.workers": 6}, LOADS, METRICS)
     guessed = SYSTEM | {"function": {"pods": 1, "serviceTime": "100ms"}, "measurements": tests}
     (tmp_path / "my.yaml").write_text("\n".join(block(guessed)))
-    found = fit(load(tmp_path / "my.yaml"), runner)
+    found = calibrated(load(tmp_path / "my.yaml"), runner)
     (tmp_path / "model.yaml").write_text(model_text(found))
 
     again = load(tmp_path / "my.yaml", [("model", str(tmp_path / "model.yaml"))])
@@ -119,3 +119,22 @@ def test_a_warm_test_is_simulated_warm(fitted, model):
     fit = fitted(system, tests)
     assert fit.doubts == []
     assert fit.experiment.functions[0].service_time.mean == pytest.approx(0.0185, rel=0.1)
+
+
+def test_the_tests_are_shown_on_the_pods_that_explain_them(measured, fitted, runner):
+    """The file's min-scale suggests two pods, but the tests had one, with a pool that two cannot share."""
+    system = SYSTEM | {"model": "knative-1.23", "function": {"knative": {"min-scale": 2, "max-scale": 2}}}
+    one_pod = {"function.workers": 3, "function.knative": {"min-scale": 1, "max-scale": 1}}
+    fit = fitted(system, measured(system, WAIT | one_pod, LOADS, METRICS))
+    assert fit.experiment.calibration.structures[0].tested.pods == 1
+    assert fit.experiment.functions[0].workers == 3
+    assert max(abs(each.error) for each in predictions(fit, runner)) < 0.15
+
+
+def test_a_slow_approach_to_the_plateau_brings_in_two_limits(measured, fitted):
+    system = SYSTEM | {"function": {"pods": 1, "server": "node"}}
+    cost = {"lognormal": {"mean": "1ms", "sigma": 0.9}}
+    truth = {"function.cpu.perRequest": cost, "ingress.serviceTime": cost, "function.serviceTime": "0.2ms"}
+    loads = [{"load.clients": clients} for clients in (1, 5, 30)]
+    fit = fitted(system, measured(system, truth, loads, METRICS))
+    assert fit.structures[0].name == "pod-cpu+ingress/node"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from sim.fitting.observations.figures import Figure, Figures
+from sim.fitting.observations.load_tests import are_tested_pods_a_guess
 from sim.loader import apply
 from sim.runner import Progress, Run, Runner
 from sim.runner.stats.prediction import Predictor, is_calibrated
@@ -37,6 +38,18 @@ class Compared:
         return None if self.interval is None else self.interval[0] <= self.figure.recorded <= self.interval[1]
 
 
+def _as_the_fit_found_it_tested(experiment: Experiment) -> Experiment:
+    """On the pods that the likeliest structure assumes, and without the rivals that assume others."""
+    calibration = experiment.calibration
+    if calibration is None or not calibration.structures:
+        return experiment
+    tested = calibration.structures[0].tested
+    if tested and are_tested_pods_a_guess(experiment):
+        experiment = apply(experiment, {"tested.pods": tested.pods})
+    alike = tuple(each for each in calibration.structures if each.tested == tested)
+    return experiment.model_copy(update={"calibration": calibration.model_copy(update={"structures": alike})})
+
+
 def compare(
     experiment: Experiment,
     runner: Runner,
@@ -47,6 +60,7 @@ def compare(
 
     Only the `bounded` measurements get intervals, which take further runs.
     """
+    experiment = _as_the_fit_found_it_tested(experiment)
     figures = Figures(experiment, experiment.measurements)
     calibration = experiment.calibration
     variants = [

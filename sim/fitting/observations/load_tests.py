@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sim.loader import apply
+from sim.loader import apply, is_assumed
 from sim.platforms import plugin_for
 from sim.platforms.base import Changes
 from sim.platforms.scaling import Demand
@@ -21,6 +21,13 @@ def tested_functions(experiment: Experiment) -> list[Function]:
     """The functions that the experiment's measured loads call."""
     called = {each.name for load in experiment.loads if load.measured for each in experiment.called_by(load)}
     return [function for function in experiment.functions if function.name in called]
+
+
+def are_tested_pods_a_guess(experiment: Experiment) -> bool:
+    """Whether the file only assumes how many pods its tests had, or says nothing of it."""
+    is_silent = "pods" not in experiment.tested.model_fields_set
+    has_no_pods = all(function.pods is None for function in experiment.functions)
+    return is_assumed(experiment, "tested.pods") or (is_silent and has_no_pods)
 
 
 @dataclass(frozen=True)

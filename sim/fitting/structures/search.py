@@ -1,13 +1,13 @@
 """From one function's load tests to a model, which keeps every structure that explains them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import JsonValue
 
 from sim.fitting.observations.knee import knee_of
-from sim.fitting.observations.load_tests import LoadTest, load_test
+from sim.fitting.observations.load_tests import LoadTest, are_tested_pods_a_guess, load_test
 from sim.fitting.solver.held_out import knee_error
 from sim.fitting.solver.objective import RunCounter
 from sim.fitting.solver.parameters import Array
@@ -17,7 +17,7 @@ from sim.fitting.structures.costs import Costs
 from sim.fitting.structures.selection import Fitted, Scenario, ranked, tied
 from sim.fitting.structures.structure import Candidate
 from sim.fitting.structures.tiebreak import limit_finding_test, settling_test, tie_in_words
-from sim.loader import apply, is_assumed, setting
+from sim.loader import apply, setting
 from sim.runner import Runner
 from sim.runner.stats.fitted import with_values
 from sim.runner.stats.structures import UNSEEN_LIMIT
@@ -25,7 +25,7 @@ from sim.schema.calibration import CalibratedValue, Draws, Structure
 from sim.schema.experiment import Experiment
 
 _SAMPLES = 1000
-_RUNS_FOR_A_TEST = 90
+_RUNS_FOR_A_TEST = 30
 _KNEE_SHOWS_IN_CPU = 0.4
 """From this utilization of known cores, CPU readings place the knee though no test reached it."""
 _OPTIONAL_SECTIONS = ("gc", "server", "shared", "ingress", "stream")
@@ -49,15 +49,20 @@ _OTHER_PODS = (
 
 
 def find_structure(
-    experiment: Experiment, tests: Sequence[LoadTest], runner: Runner, counter: RunCounter
+    experiment: Experiment,
+    tests: Sequence[LoadTest],
+    runner: Runner,
+    counter: RunCounter,
+    ruled_out: Collection[str] = (),
 ) -> Solution:
     """The tests all call one function, and `knee_of` has an answer for them."""
-    planned = [
-        (Scenario(variant, own, runner, counter), list(_candidates(variant, own, assumed)))
-        for variant, own, assumed in _scenarios(experiment, tests)
-    ]
-    counter.expect(_RUNS_FOR_A_TEST * len(tests) * (4 + sum(len(listed) for _, listed in planned)))
-    fits = ranked([scenario.rough(candidate) for scenario, listed in planned for candidate in listed])
+    planned: list[tuple[Scenario, Candidate]] = []
+    for variant, own, assumed in _scenarios(experiment, tests):
+        scenario = Scenario(variant, own, runner, counter)
+        planned += [(scenario, candidate) for candidate in _candidates(variant, own, assumed)]
+    planned = [each for each in planned if each[1].name not in ruled_out] or planned
+    counter.expect(_RUNS_FOR_A_TEST * len(tests) * (8 + len(planned)))
+    fits = ranked(planned)
     best, kept = fits[0], tied(fits)
     best.objective.check_simulated(best.estimate.values)
 
@@ -96,7 +101,7 @@ def _scenarios(
     """The tests as the file has them, and if their pods are only assumed, on other plausible numbers."""
     yield experiment, tests, _AS_WRITTEN
     seen = [[test.pods for test in tests]]
-    for assumption in _OTHER_PODS if is_assumed(experiment, "tested.pods") else ():
+    for assumption in _OTHER_PODS if are_tested_pods_a_guess(experiment) else ():
         variant = apply(experiment, {"tested.pods": assumption.pods})
         own = [load_test(variant, test.measurement) for test in tests]
         if (pods := [test.pods for test in own]) not in seen:
@@ -163,6 +168,7 @@ def _mixture(
             name=each.candidate.name,
             description=each.candidate.description,
             weight=round(each.weight / total, 2),
+            tested=None if each.scenario.experiment is experiment else each.scenario.experiment.tested,
             set=_settings(_with_fitted_values(experiment, each), keys),
             draws={} if each is kept[0] else _draws(each, own, 2),
         )

@@ -1,8 +1,9 @@
-"""Fits every candidate structure roughly and the best ones closely, and weighs them by held-out error."""
+"""Fits the candidate structures in rounds, the best ones most closely, and weighs them by held-out error."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,15 +19,28 @@ from sim.runner import Runner
 from sim.schema.calibration import Measurement
 from sim.schema.experiment import Experiment
 
-_ROUGH_REQUESTS, _CLOSE_REQUESTS = 6_000, 25_000
-"""The most that one test sends while it is being fitted."""
 _SHORTEST_WINDOW = 3.0
 _OF_THE_LENGTH = ("requests", "failures", "retries", "dropped", "seconds", "kills", "pods_", "max_ms")
-_MOST_REFINED = 4
-_WORTH_REFINING = 0.01
 _TIED = 0.12
 """The least weight, beside the best's, of a structure that is kept."""
 _SMALLEST_SCALE = 0.4
+
+
+@dataclass(frozen=True)
+class _Round:
+    requests: int
+    """The most that one test sends."""
+    steps: int
+    replications: int
+    most: int
+    """Of the structures that go on from it."""
+    least_weight: float
+    """Of one that goes on, beside the best's."""
+
+
+_GLANCE = _Round(requests=1_500, steps=2, replications=1, most=8, least_weight=0)
+_ROUGH = _Round(requests=6_000, steps=7, replications=1, most=4, least_weight=0.01)
+_CLOSE = _Round(requests=25_000, steps=3, replications=2, most=4, least_weight=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,49 +113,36 @@ class Scenario:
         self.tests = tests
         self._runner = runner
         self._counter = counter
-        self._rough, self._close = (
-            Figures(experiment, [shortened(test, most) for test in tests])
-            for most in (_ROUGH_REQUESTS, _CLOSE_REQUESTS)
-        )
+        self._figures = {
+            each: Figures(experiment, [shortened(test, each.requests) for test in tests])
+            for each in (_GLANCE, _ROUGH, _CLOSE)
+        }
 
-    def rough(self, candidate: Candidate) -> "Fitted":
-        covariance = error_covariance(self._rough.all)
-        return self._fit(candidate, self._rough, None, covariance, steps=7, replications=1)
-
-    def refined(self, fitted: "Fitted") -> "Fitted":
-        start = fitted.estimate.values
-        return self._fit(fitted.candidate, self._close, start, fitted.covariance, steps=3, replications=2)
-
-    def _fit(
-        self,
-        candidate: Candidate,
-        figures: Figures,
-        start: Array | None,
-        covariance: Array,
-        steps: int,
-        replications: int,
-    ) -> "Fitted":
+    def fit(self, candidate: Candidate, effort: _Round, earlier: "Fitted | None" = None) -> "Fitted":
+        figures = self._figures[effort]
+        covariance = earlier.covariance if earlier and effort is _CLOSE else error_covariance(figures.all)
         priors = candidate.part.priors
         space = Space([prior.parameter() for prior in priors])
         system = apply(self.experiment, candidate.part.settings)
         objective = Objective(system, space, figures, self._runner, self._counter)
-        found = estimate(
-            objective, priors, space.start if start is None else start, covariance, steps, replications
-        )
+        start = earlier.estimate.values if earlier else space.start
+        found = estimate(objective, priors, start, covariance, effort.steps, effort.replications)
         return Fitted(self, candidate, objective, found, covariance)
 
 
-def ranked(rough: Sequence[Fitted]) -> list[Fitted]:
-    """The likeliest first, after refining the few that could win."""
-    rough = _weighed(rough)
-    best = _one_for_each_place_first(
-        [each for each in rough if each.weight >= _WORTH_REFINING * rough[0].weight]
-    )
-    best = best[:_MOST_REFINED]
-    share = sum(each.weight for each in best)
-    close = _weighed([each.scenario.refined(each) for each in best])
-    others = [each for each in rough if each not in best]
-    return [replace(each, weight=each.weight * share, is_refined=True) for each in close] + others
+def ranked(planned: Sequence[tuple[Scenario, Candidate]]) -> list[Fitted]:
+    """The likeliest first. Those that drop out of a round keep the weight that they had in it."""
+    rounds = (_GLANCE, _ROUGH, _CLOSE) if len(planned) > _GLANCE.most else (_ROUGH, _CLOSE)
+    fits = _weighed([scenario.fit(candidate, rounds[0]) for scenario, candidate in planned])
+    dropped: list[Fitted] = []
+    for last, this in pairwise(rounds):
+        could_win = [each for each in fits if each.weight >= last.least_weight * fits[0].weight]
+        best = _one_for_each_place_first(could_win)[: last.most]
+        dropped = [each for each in fits if each not in best] + dropped
+        share = sum(each.weight for each in best)
+        closer = _weighed([each.scenario.fit(each.candidate, this, each) for each in best])
+        fits = [replace(each, weight=each.weight * share) for each in closer]
+    return [replace(each, is_refined=True) for each in fits] + dropped
 
 
 def _weighed(fits: Sequence[Fitted]) -> list[Fitted]:
