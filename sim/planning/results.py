@@ -8,7 +8,10 @@ from sim.schema.calibration import Family, LoadMeasure
 from sim.schema.result import Estimate, Finding, Input, Measured, ModelUsed, Period, Record, Verdict
 
 Timeline = dict[str, list[float | None]]
-"""Columns of one replication, one row a second, starting with `time_s`. Of a long trace, its worst period."""
+"""Columns of one replication, starting with `time_s`; of a long trace, its worst period.
+
+A row is a second or, past 600 rows, several: their worst latencies, and means of the rest.
+"""
 
 AS_WRITTEN = "as written"
 

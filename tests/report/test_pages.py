@@ -12,6 +12,7 @@ from report.answers import calibration, capacity, option, plan
 from rich.console import Console
 
 from sim.planning.results import Collapse
+from sim.planning.trials.timelines import thinned
 from sim.report.files.review import report_text
 from sim.report.pages.page import page
 from sim.report.plots.hover import spots
@@ -136,3 +137,14 @@ def test_a_spot_lies_on_the_mark_that_it_describes():
     [spot] = [each for each in spots(figure) if "3,000 requests/s" in each.lines]
     pixel = image[round(spot.top / 100 * image.shape[0]), round(spot.left / 100 * image.shape[1])]
     assert tuple(pixel[:3]) == pytest.approx(to_rgb(COLOURS[0]), abs=0.01)
+
+
+def test_a_days_timeline_is_small_and_keeps_its_worst_second():
+    day = {"time_s": list(range(1, 86401)), "sent": [1, 3] * 43200, "p99_ms": [20] * 86400}
+    day["p99_ms"][50000] = 9000
+    kept = thinned(day)
+    assert (len(kept["sent"]), set(kept["sent"]), max(kept["p99_ms"])) == (600, {2}, 9000)
+    plot = capacity(timeline=kept).plots()["capacity-timeline"]
+    render(plot.figure, "svg")
+    assert "A point spans 144 s" in plot.caption
+    assert sum("p99 (ms): 9,000" in spot.lines for spot in spots(plot.figure)) == 1

@@ -28,6 +28,7 @@ from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
+from sim.planning.trials.timelines import thinned
 from sim.planning.trials.traffic import resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
@@ -110,7 +111,7 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
         **dict(lowest),
         points=points,
         as_written=standing(name, worst),
-        timeline=worst.point.timeline,
+        timeline=thinned(worst.point.timeline),
     )
 
 

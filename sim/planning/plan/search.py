@@ -18,6 +18,7 @@ from sim.planning.plan.per_function import PerFunctionSearch, Vary, blocks_of, e
 from sim.planning.plan.selection import select
 from sim.planning.results import Option, SettingChange
 from sim.planning.trials.heading import heading, require_load
+from sim.planning.trials.timelines import thinned
 from sim.planning.trials.traffic import resized
 from sim.platforms import plugin_for
 from sim.runner import Progress, Runner
@@ -189,7 +190,7 @@ def _in_detail(judge: Judge, candidate: Candidate) -> Option:
     nearest = max(candidate.unstressed, key=lambda trial: trial.excess())
     [replayed] = judge.measured([nearest.worst_period.experiment], 1, timeline=True)
     offset = next((period.offset_s for period, part in nearest.parts if part is nearest.worst_period), 0.0)
-    times = [(time or 0.0) + offset for time in replayed.point.timeline.get("time_s", ())]
+    times: list[float | None] = [(time or 0.0) + offset for time in replayed.point.timeline.get("time_s", ())]
     judged = [Threshold.parse(text) for text in nearest.experiment.thresholds]
     names = dict.fromkeys(
         [*_OF_A_FUNCTION, *(each.bare_metric for each in judged if each.scope == "function")]
@@ -204,7 +205,7 @@ def _in_detail(judge: Judge, candidate: Candidate) -> Option:
             "peak": peak,
             "monthly_cost": cost.tidy(candidate.cost * pricing.HOURS_IN_A_MONTH) if is_monthly else None,
             "functions": {name: {each: own[each] for each in names} for name, own in functions.items()},
-            "timeline": replayed.point.timeline | {"time_s": times} if times else {},
+            "timeline": thinned(replayed.point.timeline | {"time_s": times}) if times else {},
         }
     )
 

@@ -44,7 +44,7 @@ def capacity_document(answer: Capacity, with_plots: bool, tests: Sequence[Measur
         curve = capacity_curve(
             answer, *latency_bound(answer), answer.measurements or tests, _tested_on(answer)
         )
-        title, bound = "The file's own load, second by second", latency_bound(answer, "p99_ms")[1]
+        title, bound = "The file's own load over time", latency_bound(answer, "p99_ms")[1]
         timeline = timeline_plots("capacity-timeline", title, {AS_WRITTEN: answer.timeline}, bound)
     sections = [
         Section("Latency against the rate", plots=curve, tables=[_trials(answer)]),

@@ -147,7 +147,7 @@ def _before_and_after(answer: Plan, chosen: Option, with_plots: bool) -> Section
 
         timelines = {label: option.timeline for label, option in sides.items()}
         bound = latency_bound(answer, "p99_ms")[1]
-        plots = timeline_plots("plan-timeline", "The load, second by second", timelines, bound)
+        plots = timeline_plots("plan-timeline", "The load over time", timelines, bound)
     title = "Before and after" if len(sides) > 1 else "Under the load"
     return Section(title, plots=plots, tables=[table for table in tables if table.rows])
 

@@ -64,5 +64,8 @@ def _plot(name: str, title: str, sides: Mapping[str, Mapping[str, Column]], boun
     add_legend(figure, [(line, label) for label, line in legend.items()])
     if lines:
         show_values(panels, per, lines)
+    step = float(np.diff(values("time_s")[:2]).sum())
     caption = "One run, with any warm-up. p99 is the latency that 99% of each second's requests stay within."
+    if step > 1:
+        caption += f" A point spans {step:,.0f} s, and shows the worst second's p99 and means of the rest."
     return Plot(name, title, figure, caption + " The limit is on the run as a whole." * bool(bound))

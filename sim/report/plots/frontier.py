@@ -124,6 +124,7 @@ def _annotate(axes: Axes, text: str, place: tuple[float, float], taken: list[Bbo
     """Takes the first position that covers nothing. A label that is needed is drawn even if none is free."""
     note = axes.annotate(text, place, (0, 0), textcoords="offset points", size=8, va="center")
     note.set(fontweight="bold" if is_needed else "normal", in_layout=False)
+    note.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85})
     for attempt, (x, y) in enumerate([*_OFFSETS, _OFFSETS[0]]):
         note.set(position=(x, y), ha="left" if x > 0 else "right")
         box = note.get_window_extent()

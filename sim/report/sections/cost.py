@@ -45,7 +45,7 @@ def cost_sentence(answer: Plan) -> str:
 def cost_section(answer: Plan) -> Section:
     if not (best := answer.best):
         return Section("Cost")
-    current, rows = answer.current, []
+    current, unit, rows = answer.current, cost_label(answer).removeprefix("cost, "), []
 
     def row(label: str, before: float | None, after: float | None, pods: str = MISSING) -> list[str]:
         return [label, number(before), number(after), _more_or_less(before, after), pods]
@@ -53,14 +53,14 @@ def cost_section(answer: Plan) -> Section:
     for name, before, after in (("usual load", current.usual, best.usual), ("peak", current.peak, best.peak)):
         if before and after:
             pods = " to ".join(dict.fromkeys(number(round(each.pods, 1), 2) for each in (before, after)))
-            rows.append(
-                row(f"{name}, {number(float(f'{after.rate:.2g}'))}/s", before.total, after.total, pods)
-            )
+            rate = f"{float(f'{after.rate:.2g}'):,g}"
+            rows.append(row(f"{name}, {rate}/s", before.total, after.total, pods))
     if answer.cost_basis == "the whole load" or not rows:
         rows.append(row(answer.cost_basis.removeprefix("the "), current.cost, best.cost))
     if best.monthly_cost:
-        rows.append(row("a month of it, in all", current.monthly_cost, best.monthly_cost))
-    headers = [cost_label(answer).removeprefix("cost, "), "before", "after", "change", "pods"]
+        unit, rows = answer.currency or "cost", [[f"{label}, hourly", *rest] for label, *rest in rows]
+        rows.append(row("whole load, monthly", current.monthly_cost, best.monthly_cost))
+    headers = [unit, "before", "after", "change", "pods"]
     if all(each[-1] == MISSING for each in rows):
         headers, rows = headers[:-1], [each[:-1] for each in rows]
     return Section("Cost", tables=[Table("", headers, rows, prose=("change", "pods"), note=_note(answer))])
@@ -69,7 +69,7 @@ def cost_section(answer: Plan) -> Section:
 def _note(answer: Plan) -> str:
     notes = []
     if answer.best and answer.best.usual:
-        notes.append("Each level once the pods have settled.")
+        notes.append("Usual and peak costs are taken once the pods have settled.")
         if answer.cost_basis == "the usual load":
             notes.append("The usual load is what you pay for most of the time, so it decides.")
     if answer.cost_unit == "cores":
