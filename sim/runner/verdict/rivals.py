@@ -20,6 +20,8 @@ from sim.schema.thresholds import EACH, describe_breach
 BEYOND_THE_DATA = "the load is above any that the model has seen"
 _FARTHEST_IN_ALL, _FARTHEST_FOR_A_POD = 1.5, 1.1
 """The factors on the heaviest measured rate up to which a model that has seen no limit may pass a load."""
+_FLUTTER = 1.2
+"""A trace's highest sample may be this many times the steady rate that was measured around it."""
 
 
 def rivals_of(experiment: Experiment) -> list[tuple[Structure, Experiment]]:
@@ -70,8 +72,11 @@ def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
             for load in experiment.loads
             if is_open_loop(load) and work.demands({load.name: 1.0})[function.name].rate
         ]
-        levels = zip(loads, peak_levels(loads) if loads else (), strict=True)
-        peak = function.count * work.demands({load.name: level for load, level in levels})[function.name].rate
+        levels = {
+            load.name: level / (_FLUTTER if load.trace else 1)
+            for load, level in zip(loads, peak_levels(loads) if loads else (), strict=True)
+        }
+        peak = function.count * work.demands(levels)[function.name].rate
         if any(load.kind == "clients" for load in experiment.loads):
             peak = max(peak, point.metric(f"function.{function.name}.rps").value or 0.0)
         whose = f" to {function.name}" if len(functions) > 1 else ""
