@@ -56,7 +56,7 @@ def objects(document: Any, name: str | None = None, depth: int = 0) -> Iterator[
     if depth < _DEEPEST and isinstance(document, dict | list):
         children = document.items() if isinstance(document, dict) else ((None, item) for item in document)
         for key, child in children:
-            if isinstance(child, dict | list):
+            if isinstance(child, dict | list) and not (key == "values" and isinstance(child, list)):
                 yield from objects(child, key, depth + 1)
 
 

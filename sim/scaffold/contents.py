@@ -1,6 +1,7 @@
 """Whatever a user's file holds: reports, series over time or manifests."""
 
 import json
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -47,7 +48,8 @@ class Contents:
 def read_contents(path: Path) -> Contents:
     """Raises InputError if the file holds none of the three."""
     with open_input(path) as file:
-        contents = Contents(path, runs=find_runs(file))
+        is_answer = re.match(rb'\s*\{.*"resultType"', file.start[:4096], re.S)  # slow to search for reports
+        contents = Contents(path, runs=[] if is_answer else find_runs(file))
         if contents.runs:
             contents.manifests = _manifests_beside_reports(file, contents.runs)
         else:

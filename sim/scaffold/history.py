@@ -14,7 +14,7 @@ from sim.files import is_stream
 from sim.importers.documents import Object
 from sim.importers.manifests.draft import ASSUMED, Draft, Section, first_few
 from sim.importers.prometheus.estimates import cpu_cost, light_latency, lognormal_of
-from sim.importers.prometheus.history import Component, History
+from sim.importers.prometheus.history import Component, History, names_in
 from sim.importers.prometheus.levels import Level, incident_steps, levels_of
 from sim.importers.prometheus.observed import observed_csv, rate_heading
 from sim.importers.prometheus.recognition import Recorded, as_requests
@@ -62,7 +62,7 @@ def is_history(draft: Draft, files: Sequence[Contents]) -> bool:
     names = {function.get("name") for function in draft.functions if function.manifests}
     series = [series for each in files if each.rates for series in each.rates.series]
     is_named = any(
-        names & {each.name, *each.labels.values()} or {"function_name", "service_name"} & each.labels.keys()
+        names & names_in(each.name, each.labels) or {"function_name", "service_name"} & each.labels.keys()
         for each in series
     )
     return any(each.recorded for each in files) or bool(names and is_named)
@@ -132,22 +132,30 @@ def _in_users_files(
             yield name, {"file": file, "series": name if namesakes == [own.name] else own.name}
 
 
+def _read_off(section: Section, key: str, value: object, reason: str) -> None:
+    """Assumes the value, also in place of a guess that the manifests led to."""
+    if key not in section.stated_in:
+        section.offer(key, value, ASSUMED + reason)
+
+
 def _guess_cpu(section: Section, key: str, component: Component, rates: Array, is_sidecar: bool) -> float:
     """Gives the CPU time of a request; 0 if the history has none."""
     cores, pods = component.cores(is_sidecar), component.pods
     if cores is None or (cost := cpu_cost(component, cores, rates)) is None:
         return 0.0
-    section.assume(f"{key}.perRequest", duration_text(cost.per_request_s, 3), "from the CPU at each rate")
+    _read_off(section, f"{key}.perRequest", duration_text(cost.per_request_s, 3), "from the CPU at each rate")
     peak = np.nanmax(cores if pods is None else cores / np.maximum(pods, 1))
     if cost.idle_cores > max(_NOTABLE_IDLE * peak, 0.001):
-        section.assume(f"{key}.idle", format_cpu(round(cost.idle_cores, 3)), "the CPU left with no requests")
+        _read_off(
+            section, f"{key}.idle", format_cpu(round(cost.idle_cores, 3)), "the CPU left with no requests"
+        )
     return cost.per_request_s
 
 
 def _guess_memory(section: Section, key: str, component: Component, is_sidecar: bool) -> None:
     if used := component.memory(is_sidecar):
         base = format_memory(math.ceil(used / MIB) * MIB)
-        section.assume(f"{key}.base", base, "the typical working set in the history")
+        _read_off(section, f"{key}.base", base, "the typical working set in the history")
 
 
 def _guess_function(section: Section, function: Component, callees: list[Component]) -> None:
@@ -160,10 +168,10 @@ def _guess_function(section: Section, function: Component, callees: list[Compone
         mean_s, sigma = lognormal_of(latency)
         in_calls_s = sum(lognormal_of(each)[0] for each in map(light_latency, callees) if each)
         lognormal = {"mean": duration_text(max(mean_s - cpu_s - in_calls_s, mean_s / 10), 3), "sigma": sigma}
-        section.assume("serviceTime", {"lognormal": lognormal}, "from the latency at light load")
+        _read_off(section, "serviceTime", {"lognormal": lognormal}, "from the latency at light load")
     if starts := function.start_times():
         reason = "the median time that its pods took from their creation to being ready"
-        section.assume("startTime", duration_text(max(median(starts), 0.5)), reason)
+        _read_off(section, "startTime", duration_text(max(median(starts), 0.5)), reason)
 
 
 def _guess_proxy(system: Section, proxy: Component) -> None:

@@ -28,7 +28,7 @@ def fetch(
     sparse = math.ceil(length / _FEW_POINTS)
 
     def span(every: int) -> Span:
-        return Span(end - length // every * every, end, every)
+        return Span(end - max(length // every - 1, 0) * every, end, every)  # each point stands for a step
 
     def scrape_interval(metrics: Iterable[Metric]) -> int:
         results = server.query_range(queries.scrape_interval(metrics), span(sparse))

@@ -248,6 +248,11 @@ def _is_of_proxy(series: Recorded, telemetry: Telemetry) -> bool:
     return bool(is_its_pod) or telemetry.proxy in (labels.get("container"), labels.get("deployment"))
 
 
+def names_in(heading: str, labels: Labels) -> set[str]:
+    """What may name a series' function: its labels' values, or else the words of its heading."""
+    return set(labels.values() or re.findall(r"(?<![/\w.-])[\w.-]+", heading.lower()))
+
+
 def _namespace(series: Recorded) -> str | None:
     return _first(series.labels, _NAMESPACE_LABELS)
 
@@ -266,7 +271,7 @@ def _is_of(series: Recorded, workload: Workload) -> bool:
         return workload.has_pod(pod) and expected in (None, labels.get("namespace", expected))
     if revision := _first(labels, ("revision_name", "kn_revision_name")):
         return workload.has_pod(f"{revision}-deployment")
-    return workload.name in (series.name, *labels.values())
+    return workload.name in names_in(series.name, labels)
 
 
 def _names_another(series: Recorded, workload: Workload) -> bool:

@@ -12,6 +12,7 @@ from sim.importers.prometheus.history import Component, History
 from sim.importers.prometheus.telemetry import OUTERMOST_FIRST
 from sim.importers.rates.exports import read_csv
 from sim.importers.rates.series import Array
+from sim.importers.tables import key_of
 from sim.importers.text import open_input
 from sim.schema.errors import InputError
 
@@ -62,16 +63,21 @@ def observed_csv(history: History, functions: Mapping[str, Component]) -> str:
 
 def read_observed(path: Path) -> dict[str, list[float | None]]:
     """Columns as in a timeline. `time_s` is the middle of each step, counted from the first row."""
+    names = {key_of(name): name for name in COLUMNS}
     with open_input(path) as file:
-        export = read_csv(file.plain.split("\n"), also=COLUMNS)
+        export = read_csv(file.plain.split("\n"), also=names)
         series = export.series if export else []
         rates = [each.points for each in series if each.meaning.kind == "rate"]
         times = sorted({time for points in rates for time in points})
         if len(times) < 2:
             raise InputError(f"found no history; write a CSV with time, rps and any of {', '.join(COLUMNS)}")
+        others = {names[key_of(each.name)]: each for each in series if key_of(each.name) in names}
+        for name, each in others.items():
+            if each.meaning.kind == "other":
+                raise InputError(f"the cells under {name} have units; write bare numbers")
     half_step = (times[1] - times[0]) / 2
     return {
         "time_s": [time - times[0] + half_step for time in times],
         "rps": [sum(points.get(time, 0.0) for points in rates) for time in times],
-        **{each.name: list(map(each.points.get, times)) for each in series if each.name in COLUMNS},
+        **{name: list(map(each.points.get, times)) for name, each in others.items()},
     }

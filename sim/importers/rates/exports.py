@@ -71,7 +71,7 @@ def _find_header(lines: list[str]) -> tuple[Header, int] | None:
 
 
 def read_csv(lines: list[str], also: Collection[str] = ()) -> Export | None:
-    """None if the lines hold no table with a column of times. `also`: other columns whose values matter."""
+    """None if the lines hold no table with a column of times. `also`: the keys of other columns to read."""
     if (start := _find_header(lines)) is None:
         return None
     header, first = start
@@ -90,7 +90,7 @@ def read_csv(lines: list[str], also: Collection[str] = ()) -> Export | None:
     for column in values:
         for key, group in groups.items():
             series = _described(header, column, dict(zip(labels, key, strict=True)), len(values) > 1)
-            series.meaning = Meaning("doubtful") if series.name in also else series.meaning
+            series.meaning = Meaning("doubtful") if key_of(series.name) in also else series.meaning
             _fill(series, numbers, column, *group)
             export.series.append(series)
     # Between the rows of a profile that a person wrote, the rate holds. An export omits idle steps.

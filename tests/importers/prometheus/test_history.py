@@ -17,7 +17,7 @@ MANIFESTS = {
     "census": [service("census")],
     "scraped": [service("scraped")],
     "pushed": [service("pushed")],
-    "fission": [function("api", NEWDEPLOY), environment()],
+    "fission": [function("api", NEWDEPLOY, resources={"requests": {"cpu": "300m"}}), environment()],
 }
 
 
