@@ -33,7 +33,7 @@ FORMS = {
         ({"function_name": "api", "function_namespace": "staging"}, 7),
         ({"function_name": "other", "function_namespace": "shop"}, 9),
     ),
-    "in columns": "time,API (req/s),cpu-report rps,Mail (req/s)\n0,60,0.009,2.5\n30,60,0.009,2.5\n",
+    "in columns": "time,API (req/s),rps{function=cpu-report},Mail (req/s)\n0,60,0.009,2.5\n30,60,0.009,2.5\n",
     "in rows": "time,function,rps\n"
     + "".join(f"{t},{n},{r}\n" for t in (0, 30, 60) for n, r in RATES.items()),
 }
