@@ -72,11 +72,9 @@ def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
             for load in experiment.loads
             if is_open_loop(load) and work.demands({load.name: 1.0})[function.name].rate
         ]
-        levels = {
-            load.name: level / (_FLUTTER if load.trace else 1)
-            for load, level in zip(loads, peak_levels(loads) if loads else (), strict=True)
-        }
-        peak = function.count * work.demands(levels)[function.name].rate
+        levels = zip(loads, peak_levels(loads) if loads else (), strict=True)
+        peak = function.count * work.demands({load.name: level for load, level in levels})[function.name].rate
+        flutter = _FLUTTER if any(load.trace for load in loads) else 1.0
         if any(load.kind == "clients" for load in experiment.loads):
             peak = max(peak, point.metric(f"function.{function.name}.rps").value or 0.0)
         whose = f" to {function.name}" if len(functions) > 1 else ""
@@ -90,7 +88,7 @@ def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
                     f"the data cannot tell: the load{whose} reaches {rate:,.0f} requests {unit}, and the "
                     f"model has seen neither a limit nor more than {heaviest[1]:,.0f}"
                 )
-                excess = rate / (farthest * heaviest[1]) - 1
+                excess = rate / (flutter * farthest * heaviest[1]) - 1
                 yield Check(BEYOND_THE_DATA, excess <= 0, excess, None, ("function", function.name), reason)
 
 
