@@ -80,7 +80,7 @@ def test_a_structure_that_the_file_rules_out_is_dropped(sim):
 def test_a_model_that_has_seen_no_limit_gives_a_lower_bound(sim, pods, highest):
     _, found = answer(sim, "capacity", UNSEEN, f"function.pods={pods}", replications=1)
     assert 400 < found["capacity"]["value"] <= highest
-    assert (found["at_least"], found["next_test"]) == (True, "send 36 clients")
+    assert (found["at_least"], found["bottleneck"], found["next_test"]) == (True, "none", "send 36 clients")
 
 
 def test_it_passes_no_spike_far_above_its_data_however_many_pods_there_are(sim):

@@ -32,7 +32,9 @@ def suspects(trial: Trial) -> list[str]:
 
 
 def blamed(trial: Trial) -> str:
-    """The limit to name without a further run."""
+    """The limit to name without a further run. One that the data has not shown gets no name."""
+    if trial.fails_for_lack_of_data:
+        return "none"
     point = trial.telling.point
     is_diluted = any(check.owner for check in trial.failed) and point.bottleneck == "none"
     looks_further = not trial.holds() and (point.errors or is_diluted)
