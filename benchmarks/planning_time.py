@@ -14,8 +14,8 @@ from pathlib import Path
 
 from sim.compiled import why_interpreted
 
-LIMITS = {"capacity": 10, "plan": 60}
-"""Seconds."""
+LIMITS = {"capacity": 10, "plan": 10}
+"""Seconds; twice as many on a calibrated model."""
 
 QUESTION = {
     "load": {"rate": 1500, "duration": "60s", "warmup": "5s", "timeout": "10s"},
@@ -87,7 +87,8 @@ def main():
         for platform in sys.argv[1:] or SYSTEMS:
             file = Path(folder, f"{platform}.yaml")
             file.write_text(json.dumps(QUESTION | {"proxy": PROXY} | SYSTEMS[platform]))
-            for command, limit in LIMITS.items():
+            for command, usual in LIMITS.items():
+                limit = usual * (2 if "calibrated" in platform else 1)
                 answer, wall, cpu = timed(command, file)
                 if command == "plan":
                     found = f"{answer['best']['cost']:.3g} cores, of {answer['candidates']} candidates"

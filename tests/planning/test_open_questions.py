@@ -25,6 +25,7 @@ TIED = {
             {"name": "pod-workers", "description": "the workers", "weight": 0.6, "set": WORKERS},
             {"name": "proxy-cpu", "description": "the proxy", "weight": 0.4, "set": PROXY},
         ],
+        "residuals": {"throughput": 0.02},
         "nextTest": "read the CPU",
     },
 }
@@ -61,6 +62,7 @@ def test_a_run_must_hold_under_each_structure(sim):
 def test_the_capacity_is_that_of_the_tightest_structure(sim):
     _, found = answer(sim, "capacity", TIED, "function.pods=3")
     assert 85 < found["capacity"]["value"] < 100
+    assert 250 < found["capacity"]["predicted_high"] < 330  # three pods of two workers
     assert (found["bottleneck"], found["structure"], found["at_least"]) == ("proxy-cpu", "the proxy", False)
     assert (found["structures"], found["next_test"]) == (["the workers", "the proxy"], "read the CPU")
 

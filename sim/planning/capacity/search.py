@@ -284,9 +284,24 @@ class _Search:
             rate = with_noise(search, found, self._experiment.replications)
         if is_calibrated(self._experiment):
             search = search.up_to(found.bad) if is_of_soaks and found.bad else search
-            rate, warnings = with_model_error(self._judge, self._experiment, search, found, rate)
+            rate, warnings = with_model_error(
+                self._judge, self._experiment, search, found, rate, self._rough_capacity
+            )
             self.warnings += warnings
-        return rate
+        return self._below_any_failure(rate, search.tried)
+
+    def _rough_capacity(self, experiment: Experiment) -> float | None:
+        found = self._pilots(experiment, self._highest).crossing(self._piloted_capacity, _ROUGH)
+        return (found.rate or self._lowest) if found.bad else None
+
+    def _below_any_failure(self, rate: Estimate, tried: dict[float, Trial]) -> Estimate:
+        """Pods come in whole numbers, so a rate that just fills them can fail where a higher one holds."""
+        failing = [at for at, each in tried.items() if rate.low and at < rate.low and not each.holds()]
+        holding = [at for at, each in tried.items() if failing and at < min(failing) and each.holds()]
+        if not holding:
+            return rate
+        self.warnings.append(f"{min(failing):,g} a second does not hold, though some higher rates do")
+        return rate.model_copy(update={"low": max(holding)})
 
     def _without_demands(self, experiment: Experiment) -> Experiment:
         ceilings = tuple(text for text in experiment.thresholds if text not in self._demands)

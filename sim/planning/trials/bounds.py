@@ -1,11 +1,13 @@
 """How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
 
 import math
+from collections.abc import Callable
 
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes
 from sim.runner.stats import prediction
 from sim.runner.stats.intervals import Z90
 from sim.runner.verdict.judge import Judge
+from sim.runner.verdict.rivals import rivals_of
 from sim.schema.calibration import Calibration
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
@@ -47,15 +49,29 @@ def with_noise(search: RateSearch, found: Crossing, replications: int) -> Estima
 
 
 def with_model_error(
-    judge: Judge, experiment: Experiment, search: RateSearch, found: Crossing, rate: Estimate
+    judge: Judge,
+    experiment: Experiment,
+    search: RateSearch,
+    found: Crossing,
+    rate: Estimate,
+    rough_capacity: Callable[[Experiment], float | None],
 ) -> tuple[Estimate, list[str]]:
-    """Adds the predicted interval, and returns the model's warnings at the capacity."""
+    """Adds the predicted interval, and returns the model's warnings at the capacity.
+
+    The interval spans every structure that the model keeps. `rough_capacity` gives None if nothing binds.
+    """
     if not (experiment.calibration and found.good and found.bad):
         return rate, []
     predicted = search.through(lambda trial: judge.probed_at_each_draw(judge.predicted([trial]))[0])
     low, shift = _low_end(predicted.up_to(found.bad), found, _OF_THE_MODEL), knee_error(experiment)
     high: float | None
-    if low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
+    if search.at(found.bad).fails_for_lack_of_data:
+        high = None
+    elif rivals := rivals_of(experiment):
+        alone = [experiment.model_copy(update={"calibration": None}), *(each for _, each in rivals)]
+        rates = [each or math.inf for each in map(rough_capacity, alone)]
+        high = None if math.inf in rates else max(found.rate, *rates)
+    elif low >= _CLOSE_ENOUGH_TO_MIRROR * found.rate:  # overloaded runs are slow, and would add little
         high = found.rate**2 / low
     else:
         high = _high_end(predicted, found, _OF_THE_MODEL)
