@@ -21,7 +21,7 @@ from sim.fitting.structures.search import find_structure
 from sim.loader import apply, guesses_for, locate
 from sim.runner import Progress, Runner
 from sim.runner.stats.extrapolation import load_measures, sensitive_settings
-from sim.runner.stats.structures import still_fitted
+from sim.runner.stats.structures import UNSEEN_LIMIT, still_fitted
 from sim.schema.calibration import CalibratedValue, Calibration, LoadMeasure, Measurement
 from sim.schema.calls import callees_first
 from sim.schema.errors import InputError
@@ -112,9 +112,10 @@ def _fit_to(
     elif len(groups) == 1:
         solution = find_structure(experiment, groups[0], runner, counter, ruled_out)
     else:
-        solution = find_structure(experiment, groups[0], runner, counter)
+        solution = _with_own_range(find_structure(experiment, groups[0], runner, counter))
         for group in groups[1:]:
-            solution = _joined(solution, find_structure(solution.experiment, group, runner, counter))
+            found = find_structure(solution.experiment, group, runner, counter)
+            solution = _joined(solution, _with_own_range(found))
     doubts = [*_unreproduced(solution), *_untested_callees(experiment, tests)]
     calibration = _calibration(experiment, solution, doubts)
     return Fit(
@@ -149,6 +150,13 @@ def _untested_callees(experiment: Experiment, tests: Sequence[LoadTest]) -> Iter
                 f"the tests of {name} include its calls to {others[0]}, and cannot tell which of the two is "
                 f"the limit; add tests of {others[0]} alone, with `set: {{load.function: {others[0]}}}`"
             )
+
+
+def _with_own_range(solution: Solution) -> Solution:
+    """A busy function's tests do not vouch for a quiet one."""
+    own = {"range": _measured_range(solution.tests)}
+    kept = (each.model_copy(update=own) if each.name == UNSEEN_LIMIT else each for each in solution.kept)
+    return replace(solution, kept=tuple(kept))
 
 
 def _joined(first: Solution, second: Solution) -> Solution:

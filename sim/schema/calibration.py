@@ -98,6 +98,7 @@ class CalibratedValue(Settings):
 
 Draws = dict[str, tuple[str | int | float, ...]]
 LoadMeasure = Literal["rps", "in_flight", "rps_per_pod", "in_flight_per_pod", "rps_per_replica"]
+LoadRange = dict[LoadMeasure, tuple[_Amount, _Amount]]
 
 
 class Structure(Settings):
@@ -115,6 +116,8 @@ class Structure(Settings):
     """The settings in which the structures differ, by dotted key."""
     draws: Draws = Field(default_factory=dict)
     """Its fitted values at the slow and the fast end of what the data allows."""
+    range: LoadRange = Field(default_factory=dict)
+    """In a model of several functions: the loads measured of the function that it explains."""
 
 
 class Calibration(Settings):
@@ -124,7 +127,7 @@ class Calibration(Settings):
     """The release that fitted it. Absent: 0.1.0, whose defaults the model then keeps."""
     values: dict[str, CalibratedValue] = Field(default_factory=dict)
     """The origin of each value, by dotted key."""
-    range: dict[LoadMeasure, tuple[_Amount, _Amount]] = Field(default_factory=dict)
+    range: LoadRange = Field(default_factory=dict)
     """The lightest and heaviest load that was measured: in all, for each pod and for each proxy replica."""
     tested: dict[str, tuple[JsonValue, ...]] = Field(default_factory=dict)
     """The values that the tests had for the settings which change costs. Any other value is an

@@ -12,7 +12,7 @@ from sim.runner.stats.checks import Check
 from sim.runner.stats.structures import UNSEEN_LIMIT, rival_variants
 from sim.runner.traffic.curves import is_open_loop, peak_levels
 from sim.runner.traffic.demand import Work
-from sim.schema.calibration import Calibration, Structure
+from sim.schema.calibration import Calibration, LoadRange, Structure
 from sim.schema.experiment import Experiment
 from sim.schema.result import Point
 from sim.schema.thresholds import EACH, describe_breach
@@ -58,10 +58,15 @@ def unseen_limit(experiment: Experiment) -> Structure | None:
 
 def checks_of_range(experiment: Experiment, point: Point) -> Iterator[Check]:
     """On a model that has seen no limit: the peak rate of each tested function against the heaviest test."""
-    unseen = unseen_limit(experiment)
-    if not unseen:
-        return
-    seen = (experiment.calibration or Calibration()).range
+    calibration = experiment.calibration or Calibration()
+    for unseen in calibration.structures:
+        if unseen.name == UNSEEN_LIMIT:
+            yield from _checks_under(unseen, unseen.range or calibration.range, experiment, point)
+
+
+def _checks_under(
+    unseen: Structure, seen: LoadRange, experiment: Experiment, point: Point
+) -> Iterator[Check]:
     functions, work = experiment.functions, Work(experiment)
     named = [
         each for each in functions if any(key.startswith(f"function.{each.name}.") for key in unseen.set)

@@ -54,3 +54,27 @@ def test_a_history_short_of_the_knee_gives_a_model_that_passes_no_spike(sim):
     spike = {"model": "model.yaml", "function": {"pods": 20}, "load": {"rate": 100, "duration": "10s"}}
     status, out, _ = sim("run", "spike.yaml", spike=spike | {"thresholds": ["p99_ms < 5000"]})
     assert (status, "the data cannot tell" in out) == (1, True)
+
+
+def test_a_busy_functions_history_does_not_vouch_for_a_quiet_one(sim):
+    rates = {"busy": 20, "quiet": 2}
+    fleet = {
+        "function": [{"name": name, "pods": 1} for name in rates],
+        "load": [
+            {"name": name, "function": name, "rate": rate, "duration": "60s"} for name, rate in rates.items()
+        ],
+        "measurements": [
+            {
+                "tool": "proxy-metrics",
+                "set": {f"load.{name}.rate": rate},
+                "values": {"rps": rate, "mean_ms": 30},
+            }
+            for name, rate in rates.items()
+        ],
+        "thresholds": ["p99_ms < 5000"],
+        "replications": 2,
+    }
+    assert sim("calibrate", "my.yaml", "-o", "model.yaml", my=fleet)[0] == 0
+    assert sim("run", "my.yaml", "--set", "model=model.yaml")[0] == 0
+    status, out, _ = sim("run", "my.yaml", "--set", "model=model.yaml", "--set", "load.quiet.rate=10")
+    assert (status, "the load to quiet" in out) == (1, True)
