@@ -196,7 +196,7 @@ class Trial:
         for check in self.checks():
             if check.text not in self.experiment.thresholds:
                 by_text.setdefault(check.text, []).append(check)
-        guards = [_guard(checks) for checks in by_text.values() if _is_worth_listing(checks[0])]
+        guards = [_guard(checks) for checks in by_text.values() if any(map(_is_worth_listing, checks))]
         steady, warnings = point.steady, [*point.warnings, *open_question(self.experiment)]
         busiest = self.parts[0][1] if self.parts else self
         if busiest.growth is not None:
