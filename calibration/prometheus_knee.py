@@ -41,6 +41,7 @@ def main(folder):
         "capacity:",
         ask("capacity", "load.rate=400", "load.duration=30s", "thresholds=[p99_ms < 500]")["capacity"],
     )
+    sim("run", experiment, "--set", f"model={model}", "-o", folder / "replay")  # the docs show its timeline
     print("measured knee:", (RECORDING / "knee.json").read_text().strip())
 
 
