@@ -57,6 +57,7 @@ def test_a_plan_opens_with_the_decision(form):
     ("changes", "told"),
     [
         ({"monthly_change": -73}, "or 73 USD a month less."),
+        ({"best": option(4, 60).model_copy(update={"holds_at_bound": False})}, "but was not shown to hold"),
         ({"currency": None}, "In the currency of your prices"),
         ({"cost_unit": "cores", "currency": None}, "That reserves 0.200 cores"),
         ({"calibrated": False}, "The model is not calibrated, so this rests on assumed costs."),

@@ -236,7 +236,8 @@ def _breaches(option: Option) -> list[str]:
 
 def _checks(answer: Plan) -> Iterator[str]:
     if answer.best:
-        yield "The plan held again on fresh random numbers, and at the unfavourable end of each interval."
+        bound = "and" if answer.best.holds_at_bound else "but was not shown to hold"  # as 0.1.0 could choose
+        yield f"The plan held again on fresh random numbers, {bound} at each interval's unfavourable end."
         if marginal := answer.marginal:
             label = f"{_named(answer, marginal)}, {_priced(answer, marginal)}"
             yield f"A cheaper set-up, {label}, holds only just: {plainly(marginal.doubt)}."

@@ -20,7 +20,8 @@ def simulated(answer: Answer, *extent: str) -> list[str]:
     """The file's own description, what it takes to hold, and how much was run."""
     model = [f"model {answer.model.name}"] if answer.model else []
     runs = ", ".join([*extent, *model, counted(answer.replications, "replication"), f"seed {answer.seed}"])
-    asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue, in a long run too."
+    soaked = "" if answer.calibrated is None else ", in a long run too"  # 0.1.0 made no long runs
+    asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue{soaked}."
     description = " ".join(answer.description.split())
     return [*[sentence(description)] * bool(description), f"{asked} {sentence(runs)}"]
 
