@@ -173,13 +173,17 @@ def _in_effect(experiment: Experiment, key: str) -> JsonValue:
 
 
 def _changes(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Iterator[SettingChange]:
-    planned = apply(experiment, settings)
+    planned, of_one = (
+        apply(experiment, settings),
+        tuple(f"function.{each.name}." for each in experiment.functions),
+    )
     for key, value in settings.items():
         try:
             before = _in_effect(experiment, key)
         except InputError:
             before = None
         is_for_all = len(experiment.functions) > 1 and key.startswith("function.") and before is not None
+        is_for_all = is_for_all and not key.startswith(of_one)
         differs = is_for_all and apply(experiment, {key: value}).functions != experiment.functions
         if differs or before != _in_effect(planned, key):
             yield SettingChange(key=key, before=before, after=value)
