@@ -260,3 +260,22 @@ def test_the_start_time_at_which_a_plan_stops_holding_is_found():
     seconds = float(first.break_even.removesuffix("s"))
     verdicts = [sim.run(from_mapping(spike(f"{factor * seconds}s")), jobs=1).holds for factor in (1, 1.5)]
     assert verdicts == [True, False]
+
+
+@pytest.mark.parametrize("system", ["calibrated", "autoscaled"])
+def test_shortcuts_leave_the_winner_as_it_is(system, tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.planning.plan.selection.SMALL_GRID", 0)
+    monkeypatch.setattr("sim.planning.plan.search.plan_sensitivity", lambda *_: [])
+    model = tmp_path / "model.yaml"
+    model.write_text("model: go-proxy\ncalibration: {residuals: {throughput: 0.1}, kneeError: 0.4}\n")
+    pods = {"vary": {"function.pods": [2, 3, 4, 5, 6]}}
+    question = {
+        "calibrated": mmc(
+            1, load={"rate": 110, "duration": "20s"}, model=str(model), thresholds=["p99_ms < 900"], plan=pods
+        ),
+        "autoscaled": spike("15s")
+        | {"plan": {"vary": {"function.knative.min-scale": [1, 2, 4], "function.knative.target": [1, 3]}}},
+    }[system]
+    quick, full = ask(plan, question), ask(partial(plan, exhaustive=True), question)
+    assert (quick.best.settings, quick.best.cost) == (full.best.settings, full.best.cost)
+    assert len(quick.options) < len(full.options)

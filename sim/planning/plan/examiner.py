@@ -13,7 +13,7 @@ from sim.runner.stats.checks import Check
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import multiplied
 from sim.runner.verdict.judge import Judge
-from sim.runner.verdict.trial import reasons_of
+from sim.runner.verdict.trial import Trial, reasons_of
 from sim.schema.experiment import Experiment
 
 _SCATTER_OF_A_STATE = 1.5
@@ -35,6 +35,7 @@ class Examiner:
         self._base = experiment
         self._replications = experiment.replications
         self._largest_requests: dict[str, float] = {}
+        self._harder: dict[tuple[Candidate, int], Trial] = {}
         self.culprits: list[Check] = []
         """The checks behind the last doubt."""
 
@@ -143,8 +144,9 @@ class Examiner:
             yield from self._doubt(candidate, index, "in one of its runs", breaches)
 
     def _doubts(self, candidate: Candidate) -> Iterator[str]:
-        """The cheapest of many to pass may only have been lucky, so it first runs again on fresh seeds."""
+        """The cheapest of many to pass may only have been lucky, so it runs again on fresh seeds."""
         judge, own, experiments = self.judge, self._replications, candidate.experiments
+        yield from self.doubts_under_more_load(candidate)
         for index, experiment in experiments.items():
             [fresh] = judge.measured([experiment], own, first=own)
             if not fresh.holds():
@@ -160,10 +162,15 @@ class Examiner:
                 *candidate.trials[index].checks_beyond_the_run("unfavourable"),
             ]
             yield from self._doubt(candidate, index, "at the worse end of its interval", checks)
-        for index, experiment in experiments.items() if is_calibrated(self._base) else ():
+
+    def doubts_under_more_load(self, candidate: Candidate) -> Iterator[str]:
+        """A calibrated model may misplace the knee, so a set-up must carry that much more."""
+        for index, experiment in candidate.experiments.items() if is_calibrated(self._base) else ():
             factor = math.exp(knee_error(experiment))
-            [harder] = judge.probed(
-                judge.measured([multiplied(experiment, factor)], min(own, 2), may_stop=True)
-            )
+            if (candidate, index) not in self._harder:
+                trials = self.judge.measured(
+                    [multiplied(experiment, factor)], min(self._replications, 2), may_stop=True
+                )
+                self._harder[candidate, index] = self.judge.probed(trials)[0]
             where = f"under {factor - 1:.0%} more load, by which the model may be wrong"
-            yield from self._doubt(candidate, index, where, harder.checks())
+            yield from self._doubt(candidate, index, where, self._harder[candidate, index].checks())

@@ -60,6 +60,11 @@ def _cheapest_first(examiner: Examiner, candidates: Sequence[Candidate]) -> Cand
             batch = [each for each in waiting[: 1 if is_long and step else _AT_ONCE] if done[each] == step]
             steps[step](batch)
             done |= dict.fromkeys(batch, step + 1)
+        elif any(each.status == "holds" for each in done) and (
+            doubt := next(examiner.doubts_under_more_load(first), None)
+        ):
+            # It cannot win, and a cheaper set-up that only just holds is already known.
+            first.status, first.holds_at_bound, first.doubt = "dropped", False, doubt
         elif examiner.screen([first], range(1, first.base.replications)):
             examiner.give_verdicts([first])
             if examiner.is_safe(first):
