@@ -36,7 +36,7 @@ class Model:
     has_own: Callable[[tuple[str, ...]], bool] | None = None
     """Whether a calibrated or hand-written model gives a value to the key at these steps."""
     fitted_rate: float = 0.0
-    """The heaviest to which the user's own calibration fitted it."""
+    """The heaviest rate for each pod in the user's own calibration of it."""
 
 
 @dataclass(frozen=True)

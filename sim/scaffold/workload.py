@@ -106,7 +106,7 @@ def _has_own_stop(one: Taken) -> bool:
 def _after_idle_time(rate: float) -> Object:
     """A file on a calibrated model judges changed manifests, and a warm-up would hide a lost minimum."""
     return {
-        "rate": Commented(rounded(rate), "assumed: the heaviest to which the model was fitted"),
+        "rate": Commented(rounded(rate), "assumed: the most that the model has seen one pod get"),
         "start": Commented("5m", "assumed: the idle time before it"),
         "duration": "60s",
         "timeout": Commented("30s", "assumed: when a client gives up"),

@@ -69,7 +69,8 @@ def _resolve_model(model: str, folder: Path) -> "Model":
     provenance = provenance_of(alone)
     name = os.path.relpath(Path(model).resolve(), folder.resolve()) if Path(model).is_file() else model
     has_own = own_keys(provenance)
-    rates = alone.calibration.range.get("rps", ()) if has_own and alone.calibration else ()
+    seen = alone.calibration.range if has_own and alone.calibration else {}
+    rates = seen.get("rps_per_pod") or seen.get("rps", ())
     return Model(name, alone.platform, release_name(provenance.chain), has_own, max(rates, default=0.0))
 
 
@@ -162,6 +163,6 @@ def command(
     quoted = shlex.quote(str(output))
     tell(
         f"next: sim calibrate {quoted} -o my-model.yaml"
-        if "measurements" in experiment.data
+        if "measurements" in experiment.data and not (chosen and chosen.fitted_rate)
         else f"next: sim run {quoted}"
     )
