@@ -25,6 +25,7 @@ TIED = {
             {"name": "pod-workers", "description": "the workers", "weight": 0.6, "set": WORKERS},
             {"name": "proxy-cpu", "description": "the proxy", "weight": 0.4, "set": PROXY},
         ],
+        "residuals": {"throughput": 0.02},
         "nextTest": "read the CPU",
     },
 }
@@ -61,6 +62,7 @@ def test_a_run_must_hold_under_each_structure(sim):
 def test_the_capacity_is_that_of_the_tightest_structure(sim):
     _, found = answer(sim, "capacity", TIED, "function.pods=3")
     assert 85 < found["capacity"]["value"] < 100
+    assert 250 < found["capacity"]["predicted_high"] < 330  # three pods of two workers
     assert (found["bottleneck"], found["structure"], found["at_least"]) == ("proxy-cpu", "the proxy", False)
     assert (found["structures"], found["next_test"]) == (["the workers", "the proxy"], "read the CPU")
 
@@ -80,7 +82,7 @@ def test_a_structure_that_the_file_rules_out_is_dropped(sim):
 def test_a_model_that_has_seen_no_limit_gives_a_lower_bound(sim, pods, highest):
     _, found = answer(sim, "capacity", UNSEEN, f"function.pods={pods}", replications=1)
     assert 400 < found["capacity"]["value"] <= highest
-    assert (found["at_least"], found["next_test"]) == (True, "send 36 clients")
+    assert (found["at_least"], found["bottleneck"], found["next_test"]) == (True, "none", "send 36 clients")
 
 
 def test_it_passes_no_spike_far_above_its_data_however_many_pods_there_are(sim):
