@@ -210,8 +210,8 @@ def _add_load(
     workload.guess_costs(draft, taken)
     if replay:
         return _with_history(draft, taken, replay)
-    traces = [contents for contents in files if contents.rates]
-    draft.ignored += [f"{other.path.name}: only the first rate export is replayed" for other in traces[1:]]
+    traces = sorted((contents for contents in files if contents.rates), key=_doubt_as_traffic)
+    draft.ignored += [f"{other.path.name}: only one rate export is replayed" for other in traces[1:]]
     load, sweep = (
         (workload.replay(traces[0], folder), {})
         if traces
@@ -252,3 +252,9 @@ def _with_history(draft: Draft, taken: list[Taken], replay: history.Replay) -> O
         "replications": Commented(2, "a replay is long"),
     }
     return {key: value for key, value in sections.items() if value}
+
+
+def _doubt_as_traffic(contents: Contents) -> tuple[bool, float]:
+    """Of files that do not say what they measure, the smaller values may be cores or pods."""
+    rates = contents.rates
+    return (True, -rates.statistics()["mean_value"]) if rates and rates.assumed else (False, 0.0)

@@ -64,13 +64,14 @@ def _resolve_model(model: str, folder: Path) -> "Model":
     from sim.loader.merge.manifests import own_keys, release_name
     from sim.loader.merge.provenance import provenance_of
     from sim.scaffold.init import Model
+    from sim.schema.calibration import Calibration
 
     alone = from_mapping({"model": model})
     provenance = provenance_of(alone)
     name = os.path.relpath(Path(model).resolve(), folder.resolve()) if Path(model).is_file() else model
     has_own = own_keys(provenance)
-    seen = alone.calibration.range if has_own and alone.calibration else {}
-    rates = seen.get("rps_per_pod") or seen.get("rps", ())
+    seen = (alone.calibration or Calibration()).range
+    rates = seen.get("rps_per_pod", seen.get("rps", ())) if has_own else ()
     return Model(name, alone.platform, release_name(provenance.chain), has_own, max(rates, default=0.0))
 
 

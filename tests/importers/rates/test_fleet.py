@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from manifest_objects import environment, function, saved
+from manifest_objects import environment, function, inference_service, saved
 
 from sim.loader import load
 
@@ -57,3 +57,20 @@ def test_rates_of_other_functions_alone_are_refused(sim):
     Path("rates").write_text(FORMS["by function"])
     status, _, said = sim("init", saved(Path(), function("checkout"), environment()), "rates")
     assert (status, "no request rate is that of 'shop/checkout'" in said) == (2, True)
+
+
+def test_of_two_answers_that_say_nothing_the_smaller_is_not_taken_for_the_traffic(sim):
+    Path("a.json").write_text(answer(({}, 1.5)))
+    Path("b.json").write_text(answer(({}, 250)))
+    status, _, said = sim("init", "a.json", "b.json", "-o", "my.yaml")
+    assert (status, "left out: a.json" in said) == (0, True)
+    assert load("my.yaml").loads[0].trace.points[0][1] == 250
+
+
+def test_a_function_that_another_calls_gets_no_load_of_its_own(sim):
+    names = ("llm-transformer", "llm-predictor")
+    Path("rates").write_text(answer(*(({"service_name": name}, 8) for name in names)))
+    container = {"containers": [{"image": "example.com/llm"}]}
+    manifests = saved(Path(), inference_service(predictor=container, transformer=container))
+    assert sim("init", manifests, "rates", "-o", "my.yaml")[0] == 0
+    assert [each.function for each in load("my.yaml").loads] == ["llm-transformer"]
