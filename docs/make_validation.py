@@ -9,113 +9,107 @@ from sim.files import write_atomically, write_together
 from sim.fitting.validate.studies import find_studies
 from sim.fitting.validate.validation import totals, validate
 from sim.report.format.tables import Table, markdown_table
-from sim.report.format.text import markdown
-from sim.report.pages.calibration import values_table
-from sim.report.pages.validation import baseline_table, figures_table, known_misses, totals_table
+from sim.report.format.text import counted, markdown
 from sim.report.plots.style import plot_style, render
 from sim.runner import Runner
 
 DOCS = Path(__file__).resolve().parent
-AIMS = {"throughput": 0.05, "median latency": 0.1, "p99": 0.15}
+QUANTITIES = ("throughput", "mean latency", "median latency", "p95", "p99")
+MOST_NAMED = 4
 
 PAGE = """\
 # Validation
 
 <!-- Written by docs/make_validation.py. Change that or a study, then run `make docs`. -->
 
-How far the simulator is from every recorded result that we have. Each study's figures were split into those
-to fit and those to predict, and given tolerances, before any fit. `sim validate` prints the tables of this
-page in about a minute of CPU time. Its seeds are fixed, so the number of cores changes nothing.
+How far the simulator is from recorded results that its fit did not see. `sim validate` prints every figure, with its
+interval and its tolerance, in about a minute of CPU time. `sim validate STUDY` prints one study.
 
 ## Totals
 
-Only `predicted` figures count here, known misses among them. The kind and GKE figures are single runs that
-others published, with much of the set-up unrecorded. Our own recordings are of real Go and Knative code over
-loopback, with everything known but the costs. They test the mechanisms, and say less about a real cluster.
+The median error of the `predicted` figures, misses included, with their number in brackets:
 
 {totals}
 
-"Interval held" counts the recorded figures inside their 90% predicted interval. An interval covers the errors
-that the fit saw, so it is too narrow where a cluster does something new past the fitted load or under another
-tool. `other` is dials, errors and open-loop rates; its worst errors are on figures close to zero.
+Throughput leaves out open loops that were simply served in full. The last two columns cover all of a group's
+predicted figures: how many lie inside their 90% interval, and the median of that interval's high end over its low one.
 
 ![The error of each predicted figure](img/validation-errors.svg)
 
-{aims}
-
-No Fission figure is `predicted`: what was published is enough to fit and to cross-check, but has no second
-load to hold back. Nor is any median latency from a cluster.
-
-## Reading a study
-
-```sh
-sim validate kplane
-sim validate fission-rfc-0014 --json
-```
+## How figures are scored
 
 | Class | Meaning |
 |---|---|
 | `fit` | the model was fitted to it, so agreement proves nothing |
-| `predicted` | held back from the fit |
-| `weak` | held back, but from a run that gave other figures to the fit or to the totals |
-| `range` | only a range can be predicted, as for one random draw |
+| `predicted` | held back from the fit, with the whole of its run |
+| `weak` | held back, but its run gave other figures to the fit or to the totals. A shared run is detected, whatever the study says |
+| `range` | only a range can be predicted, as for one random draw or a pod storm |
 | `arithmetic` | follows from the settings and the fitted figures, so it checks the load model |
 | `input` | restates a setting |
 | `unexplained` | the record does not hold what caused it |
 
 A figure outside its tolerance is a known miss if the study gives a likely cause, and its error is at most a
 quarter larger than [the accepted one](../calibration/accepted-misses.json). Any other miss makes
-`sim validate` exit with 1, and fails the tests.
-Over all classes, {verdicts}.
-The files in [calibration/studies](../calibration/studies) state what each study assumes.
+`sim validate` exit with 1, and fails the tests. Over all classes, {verdicts}.
+The files in [calibration/studies](../calibration/studies) state what each study fits and assumes.
 [Calibration](calibration.md#scoring-your-own-model) shows how to score your own measurements.
 
 {studies}
 """
 
-EXTRAS = {
+NOTES = {
+    "servers": """\
+Each model is calibrated with no `fit` keys on 2, 16 and 64 clients, with the server's kind and its CPU readings. It
+predicts three open loops and two loads of 256 clients. The rules of [the servers](servers.md) and the priors of the
+search were developed on these recordings, so this is not a blind test. The next study is.""",
+    "blind-servers": """\
+Recorded once the rules were fixed, and calibrated in the same way. Both loads of 256 clients show behaviour that the
+simulator lacks, and its intervals do not cover that.""",
+    "fission-rig": """\
+Five of the 67 points are fitted, and give the model `fission-rig`. A point with a pod storm is scored only on whether
+the storm happens. Three variants of the stand-in pod's costs were compared on all the points.""",
+    "fission-ci": """\
+Calibrated with no `fit` keys and no CPU reading on 100 a second, 10 and 50 clients. The structure that wins, two limits
+close together, joined the search because of this recording, so this is not a blind test.""",
     "knative-gke-2019": """\
 ![Rate against clients](img/validation-hey.svg)
 
 ![Tail latency against rate](img/validation-vegeta.svg)
 
-This study's predictions were not wholly blind. They were first scored on runs cut to 10 or 20 s, whose p99
-one long pause could double. The runs now have their recorded 2 minutes, with the same split and tolerances.
-The in-cluster fit is so loose that its intervals could hardly fail to hold.
-
-The gain from 1,683 to 1,959 requests a second, credited at the time to `MaxIdleConnsPerHost`, does not follow
-from Go's pool, and no term is fitted to it.
-[knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows what it would take: stalls that
-gather the clients into waves, a dial that costs milliseconds of CPU, and the probe cache, all at once.
-The record shows none of the three.""",
+Not blind: the plateau that suggests a gateway is among the checks, and three shapes of gateway were compared on all the
+figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows what it would take for
+`MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was credited to it. No term is fitted to that.""",
+    "go-proxy": "Its backends only sleep, so it tests the proxy's mechanisms and says little of a real application.",
 }
 
 
-def aims(results):
-    def reached(total, aim):
-        if total is None:
-            return "no figure"
-        return f"{total.median_error:.1%}: {'met' if total.median_error <= aim else 'not met'}"
+def totals_table(results):
+    def cell(total):
+        return f"{total.median_error:.1%} ({total.figures})" if total else "-"
 
-    groups = totals(results)
     rows = [
-        [name, f"{aim:.0%}", *(reached(parts.get(name), aim) for parts in groups.values())]
-        for name, aim in AIMS.items()
+        [
+            group,
+            *(cell(parts.get(quantity)) for quantity in QUANTITIES),
+            f"{parts['all'].held} of {parts['all'].intervals}",
+            f"{parts['all'].median_width:.1f}",
+        ]
+        for group, parts in totals(results).items()
     ]
-    return markdown_table(Table("", ["median error in", "aim", *groups], rows, prose=list(groups)))
+    return markdown_table(Table("", ["group", *QUANTITIES, "interval held", "high / low"], rows, 1))
 
 
-def folded(summary, *parts):
-    return "\n\n".join([f"<details><summary>{summary}</summary>", *parts, "</details>"])
-
-
-def fitted_values(result):
-    """Each model's own, without those that it inherits."""
-    for experiment in result.experiments:
-        if experiment.fit:
-            values = {key: experiment.calibration.values[key] for key in experiment.fit}
-            yield f"[{experiment.model}](../models/{experiment.model}.yaml):"
-            yield markdown_table(values_table(values))
+def misses(result):
+    """One line for each cause, with its worst figure."""
+    causes = {}
+    for each in result.figures:
+        if each.verdict == "known miss":
+            causes.setdefault(each.reason, []).append(each)
+    for reason, figures in causes.items():
+        labels = list(dict.fromkeys(each.figure.label for each in figures))
+        named = "; ".join(labels[:MOST_NAMED]) + (" and others" if len(labels) > MOST_NAMED else "")
+        worst = max((each.compared.error or 0 for each in figures), key=abs)
+        yield f"- {markdown(named)} ({counted(len(figures), 'figure')}, up to {worst:+.0%}): {markdown(reason)}."
 
 
 def section(result):
@@ -125,24 +119,17 @@ def section(result):
     parts = [
         f"## {study.title}",
         f"`sim validate {study.name}`. Figures: {markdown(study.credit)}. "
-        f"{passed} of the {len(judged)} that were not fitted pass.",
-        EXTRAS.get(study.name),
+        f"{passed} of the {len(judged)} that are scored pass.",
+        NOTES.get(study.name),
+        "\n".join(misses(result)),
     ]
-    if misses := known_misses(result):
-        parts += ["Known misses:", "\n".join(f"- {markdown(line)}." for line in misses)]
-    if baseline := baseline_table(result):
-        parts += [f"{baseline.title}.", markdown_table(baseline)]
-    if values := list(fitted_values(result)):
-        parts.append(folded("Fitted values", *values))
-    parts.append(folded("Every figure", markdown_table(figures_table(result, with_limits=True))))
     return "\n\n".join(filter(None, parts))
 
 
 def page(results):
     count = Counter(each.verdict for result in results for each in result.figures)
     return PAGE.format(
-        totals=markdown_table(totals_table(results)),
-        aims=aims(results),
+        totals=totals_table(results),
         verdicts=f"{count['pass']} figures pass, {count['known miss']} are known misses and "
         f"{count['miss'] or 'none'} are new",
         studies="\n\n".join(map(section, results)),

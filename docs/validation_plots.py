@@ -3,30 +3,27 @@
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from sim.fitting.validate.validation import QUANTITIES
 from sim.report.plots.style import COLOURS, GREY, add_legend, new_figure, plain_ticks
 
 SMALLEST_ERROR = 0.1
 """In percent. Smaller ones are drawn here, since a logarithmic axis has no zero."""
+MARKERS = {"throughput": "o", "median latency": "s", "p99": "^"}
 
 
 def errors(results):
-    """The size of each predicted figure's error."""
-    figure = new_figure("Error of each predicted figure", 3.6)
+    """The size of each predicted figure's error, in a row for each group."""
+    figure = new_figure("Error of each predicted figure", 4.6)
     axes = figure.subplots()
     predicted = [(r.study.group, f) for r in results for f in r.figures if f.kind == "predicted"]
+    groups = list(dict.fromkeys(group for group, _ in predicted))
     legend = []
-    for index, group in enumerate(dict.fromkeys(group for group, _ in predicted)):
-        points = [
-            (max(100 * abs(each.compared.error), SMALLEST_ERROR), list(QUANTITIES).index(each.quantity))
-            for name, each in predicted
-            if name == group and each.quantity in QUANTITIES
-        ]
-        sizes, rows = zip(*points, strict=True)
-        rows = [row + 0.3 * index - 0.15 for row in rows]
-        (marks,) = axes.plot(sizes, rows, "os"[index % 2], color=COLOURS[index], ms=5, alpha=0.6, mew=0)
-        legend.append((marks, group))
-    axes.set_yticks(range(len(QUANTITIES)), list(QUANTITIES))
+    for index, (quantity, marker) in enumerate(MARKERS.items()):
+        own = [(group, each) for group, each in predicted if each.quantity == quantity]
+        sizes = [max(100 * abs(each.compared.error), SMALLEST_ERROR) for _, each in own]
+        rows = [groups.index(group) + 0.22 * (index - 1) for group, _ in own]
+        (marks,) = axes.plot(sizes, rows, marker, color=COLOURS[index], ms=5, alpha=0.6, mew=0)
+        legend.append((marks, quantity))
+    axes.set_yticks(range(len(groups)), groups)
     axes.invert_yaxis()
     axes.set(xscale="log", xlabel=f"size of the error (%), log scale from {SMALLEST_ERROR}")
     plain_ticks(axes.xaxis)
@@ -93,5 +90,5 @@ def open_loop(result):
     for name, colour in zip(("p95", "p99"), COLOURS, strict=False):
         _draw(axes, _along(result, "vegeta", f"{name}_ms", "load.rate"), colour)
         legend.append((Line2D([], [], color=colour), f"simulated {name}"))
-    axes.set(xlabel="requests a second", ylabel="latency (ms)", ylim=(0, 400))
+    axes.set(xlabel="requests a second", ylabel="latency (ms)", ylim=(0, 150))
     return _finish(figure, axes, legend)

@@ -1,7 +1,7 @@
 description: Fission v1.10.0, with cached addresses, one pod for a poolmgr function and a connection per request. Costs are those of fission-gke-2020-a
 model: fission-1.25
 proxy:
-  cpu: {perRequest: 562.8us, perDial: 164us}
+  cpu: {perRequest: 490.1us, perDial: 164us}
   termination: {drain: 0s}       # draining began with 6310d426
 fission:
   router:                        # pkg/router/functionHandler.go at e85d77bb

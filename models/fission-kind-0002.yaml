@@ -1,6 +1,6 @@
 # Written by `sim calibrate`. To change a fitted value, calibrate again.
 version: 1
-description: "Fission at 29bc8644 on a laptop's kind cluster, with a Python function behind a port-forward"
+description: Fission at 29bc8644 on a laptop's kind cluster, with a Python function behind a port-forward
 model: fission-rfc-0002
 network:
   clientRtt: 100us
@@ -9,42 +9,70 @@ hosts:
   laptop:
     cores: 8
 proxy:
+  ports: {}
   cpu:
-    perRequest: 89us
-    perDial: 164us
+    perRequest: {lognormal: {mean: 251.7us, sigma: 0.3}}
+    perDial: 173.8us
+    perAccept: 73us
     cores: 8
   memory:
-    base: "96100k"
-    perFunction: "4100"
+    base: 96100k
+    perFunction: '4100'
+    perRequest: 111Ki
   host: laptop
   spread: first
   transport:
     dialTime: 50us
+fission:
+  router:
+    rpc:
+      cpu: 425us
+  executor:
+    cpu:
+      perRequest: 595.3us
 function:
   host: laptop
   pods: 1
   startTime: 2s
   cpu:
     cores: 8
-    perRequest: {lognormal: {mean: 2.001ms, sigma: 1.35}}
+    perRequest: {lognormal: {mean: 1.829ms, sigma: 1.264}}
   fission:
     requestsPerPod: 200
     poolsize: 3
-    specializationTime: {lognormal: {mean: 110.3ms, sigma: 0.148}}
+    specializationTime: {lognormal: {mean: 109.6ms, sigma: 0.1592}}
 calibration:
-  range: {rps: [0.333, 3610.0], in_flight: [0.0357, 20.0]}  # the lightest and heaviest load of the fit
-  residuals: {latency: 0.041, tail: 0.075}  # unexplained error: 0.05 is about 5%
+  routersim: 0.2.0
+  range: {rps: [0.321, 4330.0], in_flight: [0.0374, 20.0], rps_per_pod: [0.0107, 4330.0], in_flight_per_pod: [0.00125, 20.0], rps_per_replica: [0.321, 4330.0]}  # the lightest and heaviest load of the fit
+  residuals: {latency: 0.1, tail: 0.17}  # error on tests left out: 0.05 is about 5%
+  tested:
+    proxy.cpu.cores: [8]
+    proxy.cpu.limit: [null]
+    proxy.transport.disableKeepAlives: [false]
+    function.cpu.cores: [8]
+    function.cpu.limit: [null]
+    function.workers: [null]
+    function.server.kind: [null]
+    function.server.processes: [null]
+    function.server.threads: [null]
+    load.bodySize: [0.0]
+    loop: [closed]
+  replaces:
+    function.cpu.perRequest: {lognormal: {mean: 1.5ms, sigma: 1}}
+    function.fission.specializationTime: {lognormal: {mean: 80ms, sigma: 0.2}}
   values:
-    function.cpu.perRequest.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 2.001ms, low: 1.795ms, high: 2.169ms}
-    function.cpu.perRequest.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 1.35, low: 1.072, high: 1.524}
-    function.fission.specializationTime.lognormal.mean: {origin: fitted, source: "fitted to fission-kind-0002", value: 110.3ms, low: 101ms, high: 119.2ms}
-    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: "fitted to fission-kind-0002", value: 0.148, low: 0.02835, high: 0.2476, note: "the data cannot pin it down: anything from 0.02835 to 0.2476 fits"}
+    function.cpu.perRequest.lognormal.mean: {origin: fitted, source: fitted to fission-kind-0002, value: 1.829ms, low: 1.623ms, high: 1.987ms}
+    function.cpu.perRequest.lognormal.sigma: {origin: fitted, source: fitted to fission-kind-0002, value: 1.264, low: 1.028, high: 1.423}
+    function.fission.specializationTime.lognormal.mean: {origin: fitted, source: fitted to fission-kind-0002, value: 109.6ms, low: 99.4ms, high: 118ms}
+    function.fission.specializationTime.lognormal.sigma: {origin: fitted, source: fitted to fission-kind-0002, value: 0.1592, low: 0.02926, high: 0.2505, note: 'the data cannot pin it down: anything from 0.02926 to 0.2505 fits'}
     proxy.replicas: {origin: default, source: fission-1.27.yaml}
-    proxy.spread: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.cpu.perRequest: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.cpu.perDial: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.base: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.memory.perFunction: {origin: measured, source: "stated in fission-kind-0002"}
+    proxy.spread: {origin: measured, source: stated in fission-kind-0002}
+    proxy.cpu.perRequest: {origin: default, source: taken from the model fission-rig}
+    proxy.cpu.perDial: {origin: default, source: taken from the model fission-rig}
+    proxy.cpu.perAccept: {origin: default, source: taken from the model fission-rig}
+    proxy.memory.base: {origin: measured, source: stated in fission-kind-0002}
+    proxy.memory.perFunction: {origin: measured, source: stated in fission-kind-0002}
+    proxy.memory.perRequest: {origin: default, source: taken from the model fission-rig}
     proxy.transport.maxIdleConns: {origin: default, source: fission-1.27.yaml}
     proxy.transport.maxIdleConnsPerHost: {origin: default, source: fission-1.27.yaml}
     proxy.transport.idleConnTimeout: {origin: default, source: fission-1.27.yaml}
@@ -59,30 +87,34 @@ calibration:
     fission.router.endpointSliceCache.strikes: {origin: default, source: fission-1.27.yaml}
     fission.router.rpc.retries: {origin: default, source: fission-1.27.yaml}
     fission.router.rpc.backoff: {origin: default, source: fission-1.27.yaml}
+    fission.router.rpc.cpu: {origin: default, source: taken from the model fission-rig}
     fission.router.sharedTransport: {origin: default, source: fission-rfc-0002.yaml}
     fission.router.untapLeak: {origin: default, source: fission-1.27.yaml}
     fission.router.capStatus: {origin: default, source: fission-1.26.yaml}
+    fission.executor.cpu.perRequest: {origin: default, source: taken from the model fission-rig}
     fission.executor.maxPendingSpecializations: {origin: default, source: fission-1.27.yaml}
     fission.executor.enqueueDelay: {origin: default, source: fission-1.27.yaml}
     fission.executor.firstPoll: {origin: default, source: fission-1.27.yaml}
+    fission.executor.kubeClient.qps: {origin: default, source: fission-1.27.yaml}
+    fission.executor.kubeClient.burst: {origin: default, source: fission-1.27.yaml}
     function.termination.preStop: {origin: default, source: fission-1.27.yaml}
     function.termination.drain: {origin: default, source: fission-1.27.yaml}
     fission.executor.adoptExistingResources: {origin: default, source: fission-rfc-0002.yaml}
-    hosts.laptop.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    network.clientRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
-    network.podRtt: {origin: default, source: "assumed in fission-kind-0002.yaml"}
-    proxy.host: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
-    function.host: {origin: measured, source: "stated in fission-kind-0002"}
-    function.pods: {origin: default, source: "assumed in fission-kind-0002.yaml"}
-    function.startTime: {origin: default, source: "assumed in fission-kind-0002.yaml"}
-    function.cpu.cores: {origin: measured, source: "stated in fission-kind-0002"}
-    function.fission.requestsPerPod: {origin: measured, source: "stated in fission-kind-0002"}
-    function.fission.poolsize: {origin: measured, source: "stated in fission-kind-0002"}
+    hosts.laptop.cores: {origin: measured, source: stated in fission-kind-0002}
+    network.clientRtt: {origin: default, source: assumed in fission-kind-0002.yaml}
+    network.podRtt: {origin: default, source: assumed in fission-kind-0002.yaml}
+    proxy.host: {origin: measured, source: stated in fission-kind-0002}
+    proxy.cpu.cores: {origin: measured, source: stated in fission-kind-0002}
+    proxy.transport.dialTime: {origin: default, source: assumed in fission-kind-0002.yaml}
+    function.host: {origin: measured, source: stated in fission-kind-0002}
+    function.pods: {origin: default, source: assumed in fission-kind-0002.yaml}
+    function.startTime: {origin: default, source: assumed in fission-kind-0002.yaml}
+    function.cpu.cores: {origin: measured, source: stated in fission-kind-0002}
+    function.fission.requestsPerPod: {origin: measured, source: stated in fission-kind-0002}
+    function.fission.poolsize: {origin: measured, source: stated in fission-kind-0002}
     function.serviceTime: {origin: default}
   draws:
-    function.cpu.perRequest.lognormal.mean: [2.055ms, 1.916ms, 1.955ms, 2.002ms, 1.862ms, 2.194ms, 1.939ms, 1.988ms, 1.797ms, 2.146ms, 2.058ms, 1.983ms, 2.033ms, 2.036ms, 1.873ms, 2.165ms, 1.935ms, 1.832ms, 2.114ms, 2.073ms, 1.88ms, 1.844ms, 1.868ms, 2.118ms]
-    function.cpu.perRequest.lognormal.sigma: [1.375, 1.396, 1.193, 1.21, 1.289, 1.512, 1.506, 1.392, 1.114, 1.249, 1.449, 1.162, 1.567, 1.22, 1.323, 1.587, 1.187, 1.337, 1.388, 1.317, 1.002, 1.401, 1.278, 1.389]
-    function.fission.specializationTime.lognormal.mean: [113.1ms, 108.6ms, 102.9ms, 112.8ms, 117.8ms, 114.4ms, 106.9ms, 101.8ms, 112.1ms, 108.6ms, 119.9ms, 114.2ms, 108.7ms, 101.2ms, 109.8ms, 114.7ms, 117.7ms, 104.8ms, 111.8ms, 102.3ms, 113.5ms, 116.5ms, 104.9ms, 114.5ms]
-    function.fission.specializationTime.lognormal.sigma: [0.125, 0.1515, 0.07132, 0.2336, 0.09017, 0.08583, 0.2088, 0.02414, 0.1137, 0.1651, 0.1912, 0.03298, 0.02019, 0.1034, 0.2116, 0.2095, 0.1741, 0.0793, 0.02026, 0.1571, 0.1254, 0.1552, 0.03106, 0.03642]
+    function.cpu.perRequest.lognormal.mean: [1.954ms, 1.682ms, 1.835ms, 1.726ms, 1.854ms, 1.931ms, 1.956ms, 1.845ms, 1.678ms, 1.724ms, 1.832ms, 1.666ms, 2.051ms, 1.904ms, 1.832ms, 1.796ms, 1.714ms, 1.66ms, 1.941ms, 1.783ms, 1.865ms, 1.881ms, 1.58ms, 1.918ms]
+    function.cpu.perRequest.lognormal.sigma: [1.295, 1.163, 1.252, 1.144, 1.277, 1.425, 1.135, 1.34, 1.18, 1.075, 1.438, 1.24, 1.446, 1.097, 1.268, 1.217, 1.042, 1.316, 1.444, 1.164, 1.172, 1.095, 1.133, 1.473]
+    function.fission.specializationTime.lognormal.mean: [115.3ms, 102ms, 107.7ms, 106.8ms, 117.6ms, 105.3ms, 105ms, 109.7ms, 100.3ms, 118.7ms, 109.8ms, 109.7ms, 112.1ms, 107.9ms, 99.47ms, 119ms, 104.5ms, 107.8ms, 104.8ms, 103.7ms, 119.1ms, 101.5ms, 112.6ms, 108.5ms]
+    function.fission.specializationTime.lognormal.sigma: [0.1349, 0.08013, 0.07698, 0.1618, 0.1873, 0.1588, 0.09988, 0.02249, 0.07356, 0.1814, 0.2168, 0.03068, 0.07602, 0.1122, 0.1941, 0.2483, 0.03076, 0.1141, 0.09328, 0.2073, 0.155, 0.02435, 0.1145, 0.08524]

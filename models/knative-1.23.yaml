@@ -4,7 +4,7 @@ ingress: {kind: kourier}
 proxy:
   # config/core/deployments/activator.yaml and activator-hpa.yaml
   hpa: {minReplicas: 1, maxReplicas: 20, cpuUtilization: 100}
-  cpu: {request: 300m, limit: 1000m, perRequest: 380.8us, perDial: 100us}
+  cpu: {request: 300m, limit: 1000m, perRequest: 360.8us, perDial: 100us}
   memory: {request: 60Mi, limit: 600Mi, base: 13Mi, perRequest: 60Ki}
   transport: {maxIdleConns: 1000, maxIdleConnsPerHost: 100, idleConnTimeout: 90s}
   termination: {preStop: 45s, drain: 555s}

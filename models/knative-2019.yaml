@@ -8,7 +8,7 @@ knative:
   target-burst-capacity: -1
 proxy:
   # Go ran a thread for each of the node's CPUs. The limit of 400m is left out, as in the tests of that month.
-  cpu: {cores: 4, request: 300m, perRequest: 380.8us, perDial: 100us, idle: 157.2m}
+  cpu: {cores: 4, request: 300m, perRequest: 360.8us, perDial: 100us, idle: 169m}
   memory: {request: 60Mi, base: 13Mi, perRequest: 60Ki}
   transport: {maxIdleConns: 1000, maxIdleConnsPerHost: 100, idleConnTimeout: 5s}
 function:

@@ -1,18 +1,20 @@
 # Written by `sim calibrate`. To change a fitted value, calibrate again.
 version: 1
-description: "Knative's activator of July 2019 on GKE, with the path from a client inside the cluster"
+description: Knative's activator of July 2019 on GKE, with the path from a client inside the cluster
 model: knative-gke-2019
 network:
-  clientRtt: 300us
+  clientRtt: {lognormal: {mean: 38.84ms, sigma: 0.09546}}
 ingress:
-  serviceTime: {lognormal: {mean: 370.6us, sigma: 1.564}}
+  cpu:
+    perRequest: {lognormal: {mean: 83.28us, sigma: 0.3}}
 proxy:
+  ports: {}
   cpu:
     cores: 4
     request: 300m
-    perRequest: 380.8us
+    perRequest: 360.8us
     perDial: 100us
-    idle: 157.2m
+    idle: 169m
   memory:
     request: 60Mi
     base: 13Mi
@@ -20,21 +22,39 @@ proxy:
   transport:
     dialTime: 300us
 calibration:
-  range: {rps: [1800.0, 2000.0], in_flight: [12.4, 16.6]}  # the lightest and heaviest load of the fit
-  residuals: {tail: 0.12}  # unexplained error: 0.05 is about 5%
+  routersim: 0.2.0
+  range: {rps: [1800.0, 2000.0], in_flight: [40.9, 48.0], rps_per_pod: [45.0, 50.0], in_flight_per_pod: [1.02, 1.2], rps_per_replica: [1800.0, 2000.0]}  # the lightest and heaviest load of the fit
+  residuals: {tail: 0.43}  # error on tests left out: 0.05 is about 5%
+  tested:
+    proxy.cpu.cores: [4]
+    proxy.cpu.limit: [null]
+    proxy.transport.disableKeepAlives: [false]
+    function.cpu.cores: [4]
+    function.cpu.limit: [null]
+    function.workers: [null]
+    function.server.kind: [null]
+    function.server.processes: [null]
+    function.server.threads: [null]
+    load.bodySize: [0.0]
+    loop: [open]
+  replaces:
+    ingress.cpu.perRequest: {lognormal: {mean: 0.3ms, sigma: 0.3}}
   values:
-    ingress.serviceTime.lognormal.mean: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 370.6us, low: 231.1us, high: 434.9us, note: "the data cannot tell it apart from ingress.serviceTime.lognormal.sigma: a change in one is made up by the other"}
-    ingress.serviceTime.lognormal.sigma: {origin: fitted, source: "fitted to knative-gke-2019-in-cluster", value: 1.564, low: 0.7471, high: 1.839, note: "the data cannot tell it apart from ingress.serviceTime.lognormal.mean: a change in one is made up by the other"}
-    proxy.cpu.perRequest: {origin: fitted, source: "fitted to knative-gke-2019", value: 380.8us, low: 348us, high: 409.8us, note: "the data cannot tell it apart from proxy.cpu.idle: a change in one is made up by the other"}
-    proxy.cpu.idle: {origin: fitted, source: "fitted to knative-gke-2019", value: 157.2m, low: 135.1m, high: 181.5m, note: "the data cannot tell it apart from proxy.cpu.perRequest: a change in one is made up by the other"}
+    ingress.cpu.perRequest.lognormal.mean: {origin: fitted, source: fitted to knative-gke-2019-in-cluster, value: 83.28us, low: 52.84us, high: 265.6us, note: 'the data cannot pin it down: anything from 52.84us to 265.6us fits'}
+    network.clientRtt.lognormal.mean: {origin: fitted, source: fitted to knative-gke-2019, value: 38.84ms, low: 38.2ms, high: 39.64ms}
+    network.clientRtt.lognormal.sigma: {origin: fitted, source: fitted to knative-gke-2019, value: 0.09546, low: 0.0659, high: 0.1149}
+    ingress.cpu.gc.share: {origin: fitted, source: fitted to knative-gke-2019, value: 0.1194, low: 0.08389, high: 0.152}
+    ingress.cpu.gc.cycle: {origin: fitted, source: fitted to knative-gke-2019, value: 24.47ms, low: 20.16ms, high: 28.28ms}
+    proxy.cpu.perRequest: {origin: fitted, source: fitted to knative-gke-2019, value: 360.8us, low: 337.3us, high: 390.1us}
+    proxy.cpu.idle: {origin: fitted, source: fitted to knative-gke-2019, value: 169m, low: 145.2m, high: 187.2m}
     knative.activator: {origin: default, source: knative-2019.yaml}
     knative.probe-cache: {origin: default, source: knative-2019.yaml}
-    knative.probe-time: {origin: default, source: "assumed in knative-gke-2019.yaml"}
-    knative.probe-cpu: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    knative.probe-time: {origin: default, source: assumed in knative-gke-2019.yaml}
+    knative.probe-cpu: {origin: default, source: assumed in knative-gke-2019.yaml}
     knative.target-burst-capacity: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.cores: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    proxy.cpu.cores: {origin: default, source: assumed in knative-gke-2019.yaml}
     proxy.cpu.request: {origin: default, source: knative-2019.yaml}
-    proxy.cpu.perDial: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    proxy.cpu.perDial: {origin: default, source: assumed in knative-gke-2019.yaml}
     proxy.memory.request: {origin: default, source: knative-2019.yaml}
     proxy.memory.base: {origin: default, source: knative-2019.yaml}
     proxy.memory.perRequest: {origin: default, source: knative-2019.yaml}
@@ -43,18 +63,24 @@ calibration:
     proxy.transport.idleConnTimeout: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.cores: {origin: default, source: knative-2019.yaml}
     function.sidecar.cpu.request: {origin: default, source: knative-2019.yaml}
-    function.sidecar.cpu.perRequest: {origin: default, source: "assumed in knative-gke-2019.yaml"}
+    function.sidecar.cpu.perRequest: {origin: default, source: assumed in knative-gke-2019.yaml}
     function.termination.quietPeriod: {origin: default, source: knative-2019.yaml}
     function.termination.drain: {origin: default, source: knative-2019.yaml}
-    network.clientRtt: {origin: default, source: "assumed in knative-gke-2019-in-cluster.yaml"}
-    network.podRtt: {origin: default, source: "assumed in knative-gke-2019.yaml"}
-    proxy.transport.dialTime: {origin: default, source: "assumed in knative-gke-2019.yaml"}
-    function.pods: {origin: measured, source: "stated in knative-gke-2019"}
-    function.serviceTime: {origin: default, source: "assumed in knative-gke-2019.yaml"}
-    function.knative.min-scale: {origin: measured, source: "stated in knative-gke-2019"}
+    network.podRtt: {origin: default, source: assumed in knative-gke-2019.yaml}
+    ingress.kind: {origin: measured, source: stated in knative-gke-2019}
+    ingress.replicas: {origin: measured, source: stated in knative-gke-2019}
+    ingress.cpu.cores: {origin: measured, source: stated in knative-gke-2019}
+    ingress.cpu.gc.slowdown: {origin: measured, source: stated in knative-gke-2019}
+    proxy.transport.dialTime: {origin: default, source: assumed in knative-gke-2019.yaml}
+    function.pods: {origin: measured, source: stated in knative-gke-2019}
+    function.serviceTime: {origin: default, source: assumed in knative-gke-2019.yaml}
+    function.knative.min-scale: {origin: measured, source: stated in knative-gke-2019}
     proxy.replicas: {origin: default, source: knative-gke-2019.yaml}
   draws:
-    ingress.serviceTime.lognormal.mean: [394.7us, 300.1us, 294.9us, 434.1us, 333.1us, 268us, 422.1us, 376.9us, 267.3us, 403.2us, 412.6us, 271us, 357us, 436us, 283.4us, 313.2us, 435.4us, 300.4us, 292.8us, 433.3us, 347.7us, 268.8us, 414.4us, 396.2us]
-    ingress.serviceTime.lognormal.sigma: [0.9593, 1.53, 1.315, 0.7195, 1.411, 1.52, 0.7208, 1.19, 1.566, 0.7719, 0.977, 1.617, 0.9849, 0.7859, 1.616, 1.218, 0.7588, 1.559, 1.353, 0.7287, 1.351, 1.518, 0.7343, 1.05]
-    proxy.cpu.perRequest: [376.8us, 342us, 392.5us, 370.6us, 399.9us, 415.8us, 360.8us, 381.1us, 376us, 361.6us, 383.2us, 409.2us, 401.3us, 370us, 366.1us, 385.2us, 342.6us, 384.5us, 363.3us, 385.3us, 387us, 395.7us, 394.3us, 369.3us]
-    proxy.cpu.idle: [154.4m, 180.8m, 148.7m, 164.6m, 137.9m, 126.5m, 158m, 152.7m, 166.2m, 176.5m, 152.4m, 135.9m, 156.1m, 168.4m, 167m, 162.1m, 186.9m, 143.1m, 164.8m, 154.1m, 150.8m, 149.5m, 147.9m, 165.8m]
+    ingress.cpu.perRequest.lognormal.mean: [269us, 52.8us, 70.21us, 201.6us, 52.42us, 192.4us, 50.11us, 191.6us, 50.12us, 192.1us, 50.16us, 191.4us, 50.33us, 190.2us, 50.51us, 194.1us, 50.55us, 190.1us, 50.57us, 194.4us, 50.65us, 189.5us, 50.65us, 194.5us]
+    network.clientRtt.lognormal.mean: [39.79ms, 38.37ms, 38.85ms, 38.42ms, 38.84ms, 38.19ms, 38.75ms, 38.76ms, 39.52ms, 38.55ms, 38.96ms, 38.96ms, 38.74ms, 37.82ms, 39.33ms, 38.99ms, 39.33ms, 39.03ms, 39.05ms, 38.67ms, 38.8ms, 38.89ms, 38.49ms, 39.44ms]
+    network.clientRtt.lognormal.sigma: [0.08526, 0.1129, 0.05799, 0.09299, 0.09942, 0.09517, 0.0801, 0.09916, 0.09525, 0.07699, 0.07983, 0.09992, 0.1048, 0.1083, 0.08271, 0.05808, 0.092, 0.1022, 0.08795, 0.09063, 0.09771, 0.08745, 0.0885, 0.08697]
+    ingress.cpu.gc.share: [0.1226, 0.1384, 0.139, 0.1486, 0.1012, 0.09804, 0.1229, 0.1327, 0.08539, 0.1479, 0.1052, 0.1165, 0.1439, 0.1169, 0.1198, 0.1434, 0.08558, 0.1192, 0.1112, 0.1292, 0.1296, 0.1125, 0.1451, 0.09094]
+    ingress.cpu.gc.cycle: [22.38ms, 24.37ms, 22.24ms, 19.69ms, 26.06ms, 26.24ms, 26.44ms, 24.24ms, 28.2ms, 20.97ms, 24.25ms, 20.68ms, 24.37ms, 26.21ms, 24.37ms, 21.88ms, 26.65ms, 24.46ms, 26.23ms, 21.21ms, 24.47ms, 24.56ms, 21.58ms, 26.83ms]
+    proxy.cpu.perRequest: [358.7us, 365.2us, 370us, 352.3us, 367.7us, 377.9us, 335us, 367.9us, 387.5us, 393.4us, 358.2us, 359.5us, 350.3us, 372.7us, 386.1us, 351.1us, 346us, 371.9us, 367.5us, 359.2us, 351.5us, 369.7us, 359.1us, 368.6us]
+    proxy.cpu.idle: [166.6m, 174.2m, 169.6m, 174.5m, 180.7m, 153.8m, 184.4m, 175.5m, 145.1m, 146.1m, 167.8m, 166.5m, 165.4m, 156.3m, 143.3m, 178.1m, 178.7m, 173.4m, 169.9m, 171.4m, 172.5m, 160.9m, 166.6m, 164.3m]

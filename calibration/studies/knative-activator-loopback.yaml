@@ -6,10 +6,11 @@ name: knative-activator-loopback
 description: Knative's real activator and queue-proxy in one process, over loopback
 model: knative-1.23
 network: {clientRtt: 0.5ms, podRtt: 0.2ms}
-knative: {target-burst-capacity: -1, activator-capacity: 1}  # every activator is in the path
+knative: {target-burst-capacity: -1, activator-capacity: 1, ingress-balancing: random}  # as the rig chooses
 ingress: null
 proxy:
   hpa: null
+  spread: random
   ports: null  # loopback reuses them at once
   cpu: {perRequest: 0s, perDial: 0s}  # assumed
   transport: {dialTime: 0.05ms}  # assumed

@@ -70,7 +70,7 @@ def test_runs_carry_the_fits_error_and_warn_past_its_range(calibrate, sim):
     rps = inside["metrics"]["rps"]
     assert rps["predicted_low"] < rps["low"] < rps["high"] < rps["predicted_high"]
     assert not inside.get("warnings")
-    assert "extrapolating: 160 requests in flight" in outside["warnings"][0]
+    assert "extrapolating: 80 requests in flight for each pod" in outside["warnings"][0]
     rps = outside["metrics"]["rps"]
     assert rps["predicted_low"] < 1 / 0.002 < rps["predicted_high"]
 
@@ -82,12 +82,12 @@ def test_a_cost_left_open_widens_the_prediction_that_depends_on_it(calibrate, si
     assert width(point(sim, "load.clients=80")["metrics"]["rps"]) > 3 * known
 
 
-def test_a_model_can_be_calibrated_again_in_place(calibrate, sim):
+def test_a_second_calibration_keeps_what_the_first_found_of_other_keys(calibrate, sim):
     first = calibrate(4, 10, 20, 40)["values"][CPU]["value"]
     again = {"model": "m.yaml", "load": EXPERIMENT["load"], "fit": {SERVICE: ["1ms", "200ms"]}}
     again["measurements"] = [{"values": {"rps": 100}}]
-    assert sim("calibrate", "again.yaml", "-o", "m.yaml", again=again)[0] == 0
-    experiment = load("again.yaml")
+    assert sim("calibrate", "again.yaml", "-o", "second.yaml", again=again)[0] == 0
+    experiment = load("again.yaml", {"model": "second.yaml"})
     assert experiment.functions[0].service_time.mean == pytest.approx(0.098, rel=0.1)
     assert setting(experiment, CPU) == first
     assert set(experiment.calibration.draws) == {SERVICE, CPU}

@@ -112,19 +112,12 @@ def test_a_value_on_its_bound_is_reported(measured, fitted, bounds, note):
     assert warned(fit, "fits poorly")
 
 
-def test_with_no_keys_it_chooses_those_that_the_figures_speak_to(measured, fitted):
-    truth = {SERVICE: {"lognormal": {"mean": "40ms", "sigma": 0.4}}, CPU: "1.2ms"}
-    fit = fitted(SYSTEM, measured(SYSTEM, truth, clients(8, 25, 70), METRICS))
-    assert list(fit.chosen) == [MEAN, SIGMA, CPU]
-    assert [numbers(fit, key)[1] for key in (MEAN, CPU)] == pytest.approx([0.04, 0.0012], rel=0.05)
-    assert warned(fit, "would override the model's", f"fit: {{{MEAN}")
 
 
-def test_one_figure_gets_one_key_and_a_warning(fitted):
+def test_one_figure_gives_a_service_time_and_no_limit(fitted):
     fit = fitted(SYSTEM, [{"set": {"load.clients": 4}, "values": {"rps": 100}}])
-    assert list(fit.chosen) == [SERVICE]
-    assert numbers(fit, SERVICE)[1] == pytest.approx(0.04, rel=0.03)
-    assert warned(fit, "no more figures than fitted keys")
+    assert fit.experiment.functions[0].service_time.mean == pytest.approx(0.04, rel=0.03)
+    assert warned(fit, "no test reached a limit")
 
 
 def test_one_wild_figure_is_named_and_moves_nothing(measured, fitted):

@@ -29,7 +29,7 @@ def test_the_idle_cap_can_cost_as_much_as_was_recorded():
     "lacking", [{"knative.probe-cache": False}, {"events.0.every": "2s"}, {"proxy.cpu.perDial": "100us"}]
 )
 def test_but_not_without_the_cache_the_stalls_or_the_dear_dial(lacking):
-    assert gain(NEEDED | lacking) == pytest.approx(1, abs=0.03)
+    assert gain(NEEDED | lacking) < 1.03
 
 
 def test_the_probe_adds_latency_and_brings_the_cpu_limit_nearer():

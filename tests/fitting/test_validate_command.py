@@ -53,11 +53,16 @@ def test_only_a_miss_without_a_cause_fails(sim, measurement, verdict):
 
 
 def test_totals_count_predicted_figures_only_and_known_misses_among_them(sim):
-    others = {"values": {"rps": 1}}, check(100, **{"class": "weak"})
+    others = {"set": {"load.clients": 1}, "values": {"rps": 1}}, check(100, **{"class": "weak"})
     _, document, _ = validated(sim, check(100), check(96), check(80, misses={"rps": "a cause"}), *others)
     total = document["totals"]["your measurements"]["throughput"]
     assert (total["figures"], total["passed"]) == (3, 2)
     assert (total["median_error"], total["worst_error"]) == pytest.approx((100 / 96 - 1, 0.25))
+
+
+def test_a_check_of_a_run_that_was_fitted_is_weak(sim):
+    _, document, _ = validated(sim, {"values": {"p50_ms": 100}}, check(100))
+    assert [each["class"] for each in document["studies"][0]["figures"]] == ["fit", "weak"]
 
 
 def test_a_known_miss_is_printed_with_its_cause_and_a_new_one_is_named(sim):
@@ -98,7 +103,7 @@ def test_a_bundled_study_runs_from_any_folder_and_fails_on_a_changed_system(sim)
     ("study", "message"),
     [
         ("go-prox", "did you mean go-proxy?"),
-        ("x", "one of knative-gke-2019"),
+        ("x", "one of servers"),
         ("my.yaml", "nothing to score"),
     ],
 )
