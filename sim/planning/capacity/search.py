@@ -28,7 +28,8 @@ from sim.planning.trials.blame import blamed, ceiling, suspects
 from sim.planning.trials.bounds import with_model_error, with_noise
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
-from sim.planning.trials.traffic import resized
+from sim.planning.trials.timelines import thinned
+from sim.planning.trials.traffic import is_heavy, resized
 from sim.platforms.base import Changes
 from sim.runner import Progress, Runner
 from sim.runner.stats.checks import Check, checks_of
@@ -91,7 +92,8 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
     swept = sweep_points(experiment)
     wholes = [with_whole_traces(with_thresholds(apply(experiment, each))) for each in swept]
     variants, warnings = [each for each, _ in wholes], [text for _, texts in wholes for text in texts]
-    written = judge.confirmed(judge.measured(variants, timeline=True))
+    may_stop = any(is_heavy(judge, each) for each in variants)
+    written = judge.confirmed(judge.measured(variants, may_stop=may_stop, timeline=True))
     searches, points = [], []
     for settings in sweep_points(experiment.model_copy(update={"sweep": axes})):
         index = swept.index(settings)
@@ -110,7 +112,7 @@ def capacity(runner: Runner, experiment: Experiment, progress: Progress | None =
         **dict(lowest),
         points=points,
         as_written=standing(name, worst),
-        timeline=worst.point.timeline,
+        timeline=thinned(worst.point.timeline),
     )
 
 
@@ -282,9 +284,24 @@ class _Search:
             rate = with_noise(search, found, self._experiment.replications)
         if is_calibrated(self._experiment):
             search = search.up_to(found.bad) if is_of_soaks and found.bad else search
-            rate, warnings = with_model_error(self._judge, self._experiment, search, found, rate)
+            rate, warnings = with_model_error(
+                self._judge, self._experiment, search, found, rate, self._rough_capacity
+            )
             self.warnings += warnings
-        return rate
+        return self._below_any_failure(rate, search.tried)
+
+    def _rough_capacity(self, experiment: Experiment) -> float | None:
+        found = self._pilots(experiment, self._highest).crossing(self._piloted_capacity, _ROUGH)
+        return (found.rate or self._lowest) if found.bad else None
+
+    def _below_any_failure(self, rate: Estimate, tried: dict[float, Trial]) -> Estimate:
+        """Pods come in whole numbers, so a rate that just fills them can fail where a higher one holds."""
+        failing = [at for at, each in tried.items() if rate.low and at < rate.low and not each.holds()]
+        holding = [at for at, each in tried.items() if failing and at < min(failing) and each.holds()]
+        if not holding:
+            return rate
+        self.warnings.append(f"{min(failing):,g} a second does not hold, though some higher rates do")
+        return rate.model_copy(update={"low": max(holding)})
 
     def _without_demands(self, experiment: Experiment) -> Experiment:
         ceilings = tuple(text for text in experiment.thresholds if text not in self._demands)

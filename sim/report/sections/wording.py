@@ -20,8 +20,10 @@ def simulated(answer: Answer, *extent: str) -> list[str]:
     """The file's own description, what it takes to hold, and how much was run."""
     model = [f"model {answer.model.name}"] if answer.model else []
     runs = ", ".join([*extent, *model, counted(answer.replications, "replication"), f"seed {answer.seed}"])
-    asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue, in a long run too."
-    return [*filter(None, [" ".join(answer.description.split())]), f"{asked} {sentence(runs)}"]
+    soaked = "" if answer.calibrated is None else ", in a long run too"  # 0.1.0 made no long runs
+    asked = f"To hold means {', '.join(answer.thresholds)} and no growing queue{soaked}."
+    description = " ".join(answer.description.split())
+    return [*[sentence(description)] * bool(description), f"{asked} {sentence(runs)}"]
 
 
 def plainly(reason: str) -> str:
@@ -46,7 +48,7 @@ def because(reasons: Sequence[str], most: int = _MOST_REASONS) -> str:
 def sentence(text: str) -> str:
     """With a full stop, and a capital unless it starts with a key."""
     text = text[:1].upper() + text[1:] if text.partition(" ")[0].rstrip(",:").isalpha() else text
-    return text if text.endswith(".") else f"{text}."
+    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def limit_named(bottleneck: str) -> str:
