@@ -19,11 +19,13 @@ proxy:
     base: 13Mi
     perRequest: 60Ki
   hpa: null
+  spread: random
   transport:
     dialTime: 50us
 knative:
   target-burst-capacity: -1.0
   activator-capacity: 1.0
+  ingress-balancing: random
 function:
   overhead: 260us
   sidecar:
@@ -72,6 +74,8 @@ calibration:
     function.termination.drain: {origin: default, source: knative-1.23.yaml}
     knative.target-burst-capacity: {origin: measured, source: stated in knative-activator-loopback}
     knative.activator-capacity: {origin: measured, source: stated in knative-activator-loopback}
+    knative.ingress-balancing: {origin: measured, source: stated in knative-activator-loopback}
+    proxy.spread: {origin: measured, source: stated in knative-activator-loopback}
     proxy.transport.dialTime: {origin: default, source: assumed in knative-activator-loopback.yaml}
     function.overhead: {origin: measured, source: stated in knative-activator-loopback}
     proxy.replicas: {origin: default}
