@@ -31,7 +31,7 @@ def stream_costs(tests: Sequence[LoadTest], key: str, stated: StreamedResponse |
     priors.append(Prior(f"{key}.perChunk", alone / chunks, _VAGUE, is_speed=True))
     if any(name in test.measurement.values for test in tests for name in _TAILS):
         priors.append(Prior(f"{key}.sigma", 0.3, 1.3, most=2.5, unit="number"))
-    return Part({} if stated else {key: {"chunks": chunks, "perChunk": "10ms"}}, tuple(priors))
+    return Part({f"{key}.chunks": chunks, f"{key}.perChunk": "10ms"}, tuple(priors))
 
 
 def body_costs(tests: Sequence[LoadTest], pod_key: str, crosses_proxy: bool) -> Part:

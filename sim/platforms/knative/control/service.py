@@ -123,5 +123,5 @@ class Service:
             self._world.note(
                 "sudden-rollout",
                 f"the traffic of {needed:,} pods of {deployment.function.settings.name} moved at once to a "
-                f"new revision that had {ready:,}; raise initial-scale or min-scale, or set rollout-duration",
+                f"new revision that had {ready:,}; raise min-scale, or set rollout-duration",
             )
