@@ -1,7 +1,7 @@
 """A whole calibration: from an experiment to a model with its intervals, its range and its doubts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -21,7 +21,7 @@ from sim.fitting.structures.search import find_structure
 from sim.loader import apply, guesses_for, locate
 from sim.runner import Progress, Runner
 from sim.runner.stats.extrapolation import load_measures, sensitive_settings
-from sim.runner.stats.structures import still_fitted
+from sim.runner.stats.structures import UNSEEN_LIMIT, still_fitted
 from sim.schema.calibration import CalibratedValue, Calibration, LoadMeasure, Measurement
 from sim.schema.calls import callees_first
 from sim.schema.errors import InputError
@@ -29,6 +29,7 @@ from sim.schema.experiment import Experiment
 from sim.version import VERSION
 
 _MOST_FIGURES = 1500
+_HOPELESS = 0.002
 _RATE_NOT_REPRODUCED, _LATENCY_NOT_REPRODUCED = math.log(1.3), math.log(2)
 
 
@@ -59,7 +60,19 @@ def fit(experiment: Experiment, runner: Runner, progress: Progress | None = None
     if not later:
         return found
     held_back = compare(found.experiment.model_copy(update={"measurements": tuple(later)}), runner)
-    return replace(_fit_to(experiment, first + later, runner, counter, advise), held_back=held_back)
+    ruled_out = _ruled_out(found, held_back)
+    refitted = _fit_to(experiment, first + later, runner, counter, advise, ruled_out)
+    left_out = ruled_out - {each.name for each in refitted.structures}
+    others = [replace(each, weight=0) for each in found.structures if each.name in left_out]
+    return replace(refitted, structures=refitted.structures + others, held_back=held_back)
+
+
+def _ruled_out(found: Fit, held_back: Sequence[Compared]) -> set[str]:
+    """The structures that need no second try, since the others have seen the knee and predicted the rest."""
+    calibration = found.experiment.calibration
+    if not (calibration and calibration.knee_error and all(each.held for each in held_back)):
+        return set()
+    return {each.name for each in found.structures if each.weight < _HOPELESS}
 
 
 def _check_measurements(experiment: Experiment, used: Sequence[Measurement]) -> None:
@@ -87,6 +100,7 @@ def _fit_to(
     runner: Runner,
     counter: RunCounter,
     advise: bool,
+    ruled_out: Collection[str] = (),
 ) -> Fit:
     measurements = [worth_fitting(each) for each in measurements]
     figures = Figures(experiment, measurements)
@@ -95,10 +109,13 @@ def _fit_to(
     if experiment.fit or not groups:
         bounds = experiment.fit or sensible_keys(experiment, figures.all)
         solution = fit_keys(experiment, bounds, tests, runner, counter, advise)
+    elif len(groups) == 1:
+        solution = find_structure(experiment, groups[0], runner, counter, ruled_out)
     else:
-        solution = find_structure(experiment, groups[0], runner, counter)
+        solution = _with_own_range(find_structure(experiment, groups[0], runner, counter))
         for group in groups[1:]:
-            solution = _joined(solution, find_structure(solution.experiment, group, runner, counter))
+            found = find_structure(solution.experiment, group, runner, counter)
+            solution = _joined(solution, _with_own_range(found))
     doubts = [*_unreproduced(solution), *_untested_callees(experiment, tests)]
     calibration = _calibration(experiment, solution, doubts)
     return Fit(
@@ -133,6 +150,13 @@ def _untested_callees(experiment: Experiment, tests: Sequence[LoadTest]) -> Iter
                 f"the tests of {name} include its calls to {others[0]}, and cannot tell which of the two is "
                 f"the limit; add tests of {others[0]} alone, with `set: {{load.function: {others[0]}}}`"
             )
+
+
+def _with_own_range(solution: Solution) -> Solution:
+    """A busy function's tests do not vouch for a quiet one."""
+    own = {"range": _measured_range(solution.tests)}
+    kept = (each.model_copy(update=own) if each.name == UNSEEN_LIMIT else each for each in solution.kept)
+    return replace(solution, kept=tuple(kept))
 
 
 def _joined(first: Solution, second: Solution) -> Solution:
