@@ -158,6 +158,11 @@ CASES = {
         {"function.knative": {"class": "hpa", "metric": "cpu", "target": 60}},
         "assumed: function.cpu.perRequest",
     ),
+    "the HPA class as the cluster's default": (
+        [k8s.config_map("config-autoscaler", {"pod-autoscaler-class": HPA_CLASS})],
+        {"knative.class": "hpa"},
+        "assumed: function.cpu.request",
+    ),
     "the HPA class on a custom metric": (
         [k8s.service(annotations={"class": HPA_CLASS, "metric": "lag", "target": "9"}, container=LIMITED)],
         {"function.knative": {"class": "hpa"}},

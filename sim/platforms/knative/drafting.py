@@ -13,6 +13,7 @@ from sim.importers.manifests.workloads import (
     has_cpu_request,
     limit_drain,
     move_proxy_deployment,
+    prepare_for_hpa,
 )
 from sim.platforms.knative import fields
 from sim.platforms.knative.kserve import drafting as kserve
@@ -34,6 +35,7 @@ _CONFIG_KEYS = [
 
 def add(draft: Draft, manifests: list[Manifest]) -> None:
     draft.system.given["proxy.cpu.request"] = "300m"  # every Knative model has it, and an HPA needs it
+    draft.system.given["function.cpu.request"] = 1  # a default class of `hpa` is checked for each function
     # The operator undoes whatever differs from its KnativeServing, so that is read last.
     manifests = sorted(manifests, key=lambda each: each.document.get("kind") == "KnativeServing")
     services = [
@@ -51,6 +53,8 @@ def add(draft: Draft, manifests: list[Manifest]) -> None:
     for manifest in sorted(manifests, key=lambda each: each.name != "config-features"):
         if manifest.kind == "ConfigMap" and manifest.name in fields.CONFIG_KEYS:
             _add_config(draft, draft.read(manifest))
+    if not (services or models) and str(draft.system.get("knative.class")).startswith("hpa"):
+        prepare_for_hpa(draft.functions[0])
     for reader, function in services:
         _add_service(draft, reader, function)
     for reader, components in models:

@@ -123,7 +123,7 @@ def _of_function(fission: Fission, function: Function) -> _Reasons:
             return _each("fission.", keys, "the function's own hpa takes the place of Fission's")
         if (settings.max_scale or 0) <= max(1, settings.min_scale or 0):
             return _each("fission.", keys[1:], "maxScale leaves the HPA no room")
-        if not function.cpu.request:
+        if not (function.cpu.request or function.cpu.limit):
             return _each("fission.", keys, "an HPA measures against the request; set cpu.request")
         if not any(cpu.per_request.mean or cpu.idle for cpu in (function.cpu, function.sidecar.cpu)):
             return _each(

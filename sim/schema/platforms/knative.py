@@ -111,12 +111,12 @@ class KnativeRevision(Settings):
     container_concurrency: Count | None = None
     """Requests that queue-proxy lets into the container at once. Absent: 0, which is no limit."""
     timeout_seconds: PositiveCount | None = None
-    """A request gets a 504 after this, queueing included. Absent: 300."""
+    """A request gets a 504 after this, queueing included, and a stream is ended. Absent: 300."""
     response_start_timeout_seconds: Count | None = None
-    """Acts as `timeoutSeconds`, since a simulated response comes in one piece. 0: off. Absent: the top-level
+    """A request gets a 504 if its first byte has not come by then. 0: off. Absent: the top-level
     `timeoutSeconds`, or 300, so a function with a longer timeout must set this too."""
     idle_timeout_seconds: Count | None = None
-    """Acts as `timeoutSeconds`, since a simulated response comes in one piece. Absent or 0: off."""
+    """The longest wait for the first byte, and between two chunks of a stream. Absent or 0: off."""
     class_: Annotated[Literal["kpa", "hpa", "custom"], BeforeValidator(_autoscaler_class)] | None = None
     """`hpa` leaves the number of pods to Kubernetes, and `custom` to a process of your own. Absent: `kpa`."""
     metric: Literal["concurrency", "rps", "cpu", "memory"] | None = None
