@@ -71,6 +71,7 @@ _LOWEST_RATE = 0.01
 _NEARLY_CALM = 0.9
 """A remedy is tried at this part of the calm capacity, since nothing catches up at the very knee."""
 _LIGHT = 0.15
+_NEARBY = 0.7
 _SUSPECTS = 3
 _JUST_ABOVE, _FARTHEST_LOOK = 1.15, 7
 _LEVELS = ("rate", "clients", "burst", "scale")
@@ -295,13 +296,15 @@ class _Search:
         return (found.rate or self._lowest) if found.bad else None
 
     def _below_any_failure(self, rate: Estimate, tried: dict[float, Trial]) -> Estimate:
-        """Pods come in whole numbers, so a rate that just fills them can fail where a higher one holds."""
-        failing = [at for at, each in tried.items() if rate.low and at < rate.low and not each.holds()]
+        """By chance, or because pods come in whole numbers, a rate can fail where a higher one holds."""
+        found = rate.value or 0.0
+        failing = [at for at, each in tried.items() if _NEARBY * found < at < found and not each.holds()]
         holding = [at for at, each in tried.items() if failing and at < min(failing) and each.holds()]
         if not holding:
             return rate
-        self.warnings.append(f"{min(failing):,g} a second does not hold, though some higher rates do")
-        return rate.model_copy(update={"low": max(holding)})
+        self.notes.append(f"{found:,g} a second holds too, but {min(failing):,g} does not.")
+        lows = {name: getattr(rate, name) for name in ("value", "low", "predicted_low")}
+        return rate.model_copy(update={name: low and min(low, max(holding)) for name, low in lows.items()})
 
     def _without_demands(self, experiment: Experiment) -> Experiment:
         ceilings = tuple(text for text in experiment.thresholds if text not in self._demands)
