@@ -128,7 +128,9 @@ def _operations(document: Object, path: Path, value: Any) -> Iterator[Object]:
         here = f"{pointer}/{_escaped(key)}"
         if isinstance(step, Entry):  # the live list may be in another order
             yield {"op": "test", "path": f"{here}/{step.key}", "value": step.value}
-        if depth == len(path) - 1:
+        if depth == len(path) - 1 or not isinstance(
+            node[key], dict if isinstance(path[depth + 1], str) else list
+        ):
             break
         node, pointer, depth = node[key], here, depth + 1
     if value is None:

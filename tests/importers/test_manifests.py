@@ -283,6 +283,11 @@ CASES = {
         },
         "KServe ignores the annotation min-scale",
     ),
+    "a mapping in place of a value": (
+        [k8s.inference_service(predictor={"model": {"resources": {"limits": {"cpu": {"cores": 2}}}}})],
+        {"function.cpu.limit": "1000m"},
+        "write one value",
+    ),
     "a misspelt field of a component": (
         [k8s.inference_service(predictor={"minReplica": 3})],
         {"function.knative.min-scale": 1},

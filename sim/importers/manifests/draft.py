@@ -27,6 +27,7 @@ RESOURCES = {
 """The place of each setting in a container's `resources`."""
 GPU = re.compile(r"[\w.-]+/gpu|nvidia\.com/mig-.+|gpu\.intel\.com/\w+")
 """The names under `resources` that stand for a GPU, or for a slice of one."""
+_NOT_ONE_VALUE = "not accepted (write one value, not a mapping)"
 _MOST_LABELS = 3
 
 
@@ -145,7 +146,8 @@ class Reader:
         section.covered_by.setdefault(key, self.manifest)
         if not self.under(name):
             return False
-        problem = section.state(key, self.left.get(name) if value is None else value, self.manifest)
+        value = self.left.get(name) if value is None else value
+        problem = _NOT_ONE_VALUE if value is None else section.state(key, value, self.manifest)
         if problem:
             self.refuse(problem, name)
         else:
