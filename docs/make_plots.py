@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PLOTS = {
     "go-proxy-recordings": ["rps-latency", "stages"],
     "idle-pool": ["dials"],
+    "node-idle-pool": ["latency"],
     "retry-storm": ["timeline-2"],
 }
 """For each experiment, the plots of `sim run --out` that a page shows, as img/EXPERIMENT-PLOT.svg."""

@@ -112,8 +112,6 @@ def test_a_value_on_its_bound_is_reported(measured, fitted, bounds, note):
     assert warned(fit, "fits poorly")
 
 
-
-
 def test_one_figure_gives_a_service_time_and_no_limit(fitted):
     fit = fitted(SYSTEM, [{"set": {"load.clients": 4}, "values": {"rps": 100}}])
     assert fit.experiment.functions[0].service_time.mean == pytest.approx(0.04, rel=0.03)

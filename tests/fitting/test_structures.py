@@ -1,5 +1,8 @@
 """With no `fit` keys, calibration finds what limits a system, or keeps every explanation."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from sim.fitting.calibration import fit as calibrated
@@ -138,3 +141,14 @@ def test_a_slow_approach_to_the_plateau_brings_in_two_limits(measured, fitted):
     loads = [{"load.clients": clients} for clients in (1, 5, 30)]
     fit = fitted(system, measured(system, truth, loads, METRICS))
     assert fit.structures[0].name == "pod-cpu+ingress/node"
+
+
+def test_real_reports_keep_their_true_limit_while_the_pods_are_unknown(sim):
+    """The proxy was the limit, on four pods. One slower pod would have given the same figures."""
+    reports = sorted(Path(__file__).parents[2].glob("docs/examples/k6/*.json"))
+    sim("init", *reports, "-o", "my.yaml")
+    _, out, _ = sim("calibrate", "my.yaml", "-o", "model.yaml", "--json")
+    assert "proxy-cpu" in [each["bottleneck"] for each in json.loads(out)["structures"] if each["kept"]]
+    model = load("my.yaml", {"model": "model.yaml", "load.duration": "15s"})
+    for each in (model, *(variant for _, variant in rival_variants(model))):
+        assert goodput(each) == pytest.approx(1200, rel=0.05)

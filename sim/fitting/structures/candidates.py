@@ -27,6 +27,8 @@ _IN_FRONT = Prior("ingress.serviceTime.lognormal.mean", 300e-6, 0.7, is_speed=Tr
 _SECOND_LIMIT = 0.9
 """The utilization at which the search for it starts."""
 _NEVER_LIMITING_THREADS = 1000
+_ODD_SIZE = 0.2
+"""Some size of pool fits any plateau, but few people choose one such as 26."""
 
 
 def candidates(costs: Costs, knee: Knee) -> list[Candidate]:
@@ -92,6 +94,10 @@ def _proxy_cpu(costs: Costs) -> Candidate:
     return Candidate("proxy-cpu", "the proxy's CPU", ("proxy-cpu", "proxy-cpu-limit"), 0.15, part)
 
 
+def _is_usual_size(workers: int) -> bool:
+    return workers < 10 or workers % 4 == 0 or workers % 5 == 0
+
+
 def _workers(costs: Costs, knee: Knee) -> Iterator[Candidate]:
     """By Little's law. A part of the light latency may pass outside the worker, so fewer are tried too."""
     function = costs.function
@@ -108,7 +114,7 @@ def _workers(costs: Costs, knee: Knee) -> Iterator[Candidate]:
             f"pod-workers/{workers}",
             f"a pool of {workers} in each pod, such as its workers or its database connections",
             ("pod-workers",),
-            0.3 / len(counts),
+            0.3 / len(counts) * (1 if _is_usual_size(workers) else _ODD_SIZE),
             costs.common() + held,
         )
 

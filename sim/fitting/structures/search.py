@@ -15,7 +15,7 @@ from sim.fitting.solver.solution import DRAWS, Solution, TriedStructure, fitted_
 from sim.fitting.structures.candidates import candidates, unseen_limit
 from sim.fitting.structures.costs import Costs
 from sim.fitting.structures.selection import Fitted, Scenario, ranked, tied
-from sim.fitting.structures.structure import Candidate
+from sim.fitting.structures.structure import Candidate, Part
 from sim.fitting.structures.tiebreak import limit_finding_test, settling_test, tie_in_words
 from sim.loader import apply, setting
 from sim.runner import Runner
@@ -114,7 +114,11 @@ def _candidates(
 ) -> Iterator[Candidate]:
     knee = knee_of(tests)
     assert knee is not None
-    for each in candidates(Costs(experiment, tests, knee), knee):
+    costs = Costs(experiment, tests, knee)
+    # If the system's own number of pods is a guess too, it is the one that the tests had.
+    is_both = assumed.pods and costs.function.pods and costs.is_assumed("pods")
+    same_pods = Part({costs.key("pods"): assumed.pods} if is_both else {})
+    for each in candidates(costs, knee):
         if assumed is not _AS_WRITTEN and each.bottlenecks and not each.name.startswith("pod-"):
             continue  # the number of pods makes no difference to a limit outside them
         yield replace(
@@ -122,6 +126,7 @@ def _candidates(
             name=each.name + assumed.suffix,
             description=each.description + assumed.remark,
             plausibility=each.plausibility * assumed.likelihood,
+            part=each.part + same_pods,
         )
 
 

@@ -21,7 +21,8 @@ from sim.schema.experiment import Experiment
 
 _SHORTEST_WINDOW = 3.0
 _OF_THE_LENGTH = ("requests", "failures", "retries", "dropped", "seconds", "kills", "pods_", "max_ms")
-_TIED = 0.12
+_AS_GOOD_AS_A_RERUN = 0.02
+_TIED, _UNLIKELY = 0.12, 0.003
 """The least weight, beside the best's, of a structure that is kept."""
 _SMALLEST_SCALE = 0.4
 
@@ -39,7 +40,7 @@ class _Round:
 
 
 _GLANCE = _Round(requests=1_500, steps=2, replications=1, most=8, least_weight=0)
-_ROUGH = _Round(requests=6_000, steps=7, replications=1, most=4, least_weight=0.01)
+_ROUGH = _Round(requests=6_000, steps=7, replications=1, most=4, least_weight=_UNLIKELY)
 _CLOSE = _Round(requests=25_000, steps=3, replications=2, most=4, least_weight=0)
 
 
@@ -175,5 +176,14 @@ def _one_for_each_place_first(fits: Sequence[Fitted]) -> list[Fitted]:
 
 
 def tied(fits: Sequence[Fitted]) -> list[Fitted]:
-    """The best, and the refined ones that the data cannot rule out beside it."""
-    return [each for each in fits if each.is_refined and each.weight >= _TIED * fits[0].weight]
+    """The best, and the refined ones that the data cannot rule out beside it.
+
+    Another place for the limit changes the advice, so one that predicts the tests closely is kept against odds.
+    """
+    kept: list[Fitted] = []
+    for each in (each for each in fits if each.is_refined):
+        is_new_place = each.bottleneck not in {other.bottleneck for other in kept}
+        is_close = each.held_out_error < _AS_GOOD_AS_A_RERUN
+        if each.weight >= (_UNLIKELY if is_new_place and is_close else _TIED) * fits[0].weight:
+            kept.append(each)
+    return kept
