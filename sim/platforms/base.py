@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
-from sim.importers.prometheus.telemetry import Telemetry, Workload
 from sim.platforms.scaling import Demand, Scaling, function_hpa_scaling
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from sim.importers.documents import Object
     from sim.importers.manifests.draft import Draft
     from sim.importers.manifests.manifest import Manifest
+    from sim.importers.prometheus.telemetry import Telemetry, Workload
     from sim.importers.reports import Run
     from sim.platforms.change import Change
     from sim.schema.experiment import Experiment
@@ -112,6 +112,8 @@ class Plugin(ABC):
 
     def telemetry(self) -> Telemetry:
         """Its Prometheus metrics."""
+        from sim.importers.prometheus.telemetry import Telemetry
+
         return Telemetry()
 
     def workload(self, manifest: Manifest, name: str | None, namespace: str | None) -> Workload:

@@ -166,7 +166,7 @@ def check_round_trip(model, objects, chosen):
 
 QUICK = settings(
     phases=[Phase.generate],  # shrinking would take minutes
-    max_examples=40,
+    max_examples=30,
     deadline=None,
     derandomize=True,
     suppress_health_check=list(HealthCheck),

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from importers.importer_files import FILES, RAW, SAMPLES, found_in, or_skipped, saved
@@ -63,6 +64,7 @@ def test_each_format_gives_its_results(name):
         (FILES / "locust-history.csv", {"clients": 5, "thinkTime": "900ms"}),
         (RAW / "hey-summary.txt", {"clients": 20, "timeout": "20s"}),
         (RAW / "hey-requests.csv", {"clients": 10}),
+        (Path(__file__).parents[3] / "docs/examples/llm/hey-32.csv", {"clients": 32}),
         (RAW / "hey-errors.txt", {"timeout": "1s"}),
         (RAW / "vegeta-report.txt", {"rate": 200, "arrivals": "even"}),
         (RAW / "wrk.txt", {"clients": 20}),

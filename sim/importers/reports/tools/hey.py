@@ -1,6 +1,7 @@
 """hey: its summary and its `-o csv` log. The summaries of oha and ghz look alike, and are read here too."""
 
 import re
+from array import array
 from collections.abc import Iterator
 
 from sim.importers.quantities import DURATION, NUMBER, milliseconds, number, ratio, total, whole
@@ -125,10 +126,12 @@ def read_log(file: InputFile) -> Log | None:
     latency, status, offset = (header.column(name) for name in ("response-time", "status-code", "offset"))
     waiting, reading, reading_s = header.column("Response-delay"), header.column("Response-read"), 0.0
     width = 1 + max(column or 0 for column in (latency, status, offset, waiting, reading))
+    sends = array("d")
     for row in log.rows(file.lines(), header, width):
         ok = status is None or 200 <= cell_number(row, status, header) < 400
         sent = None if offset is None else cell_number(row, offset, header)
         log.add(1000 * cell_number(row, latency, header), ok, sent)
+        sends.append(sent or 0.0)
         if ok and waiting is not None and reading is not None:
             log.ttfb_ms.append(1000 * cell_number(row, waiting, header))
             reading_s += cell_number(row, reading, header)
@@ -139,7 +142,11 @@ def read_log(file: InputFile) -> Log | None:
     run.duration_s, run.rps = log.span_s, ratio(run.requests, log.span_s)
     run.warnings.append("hey's CSV has no rows for timeouts or socket errors, so they are not counted")
     sending_s = log.last_send_s - log.first_send_s
-    run.set_closed_loop()
+    # After the last send the clients fall idle one by one, which would hide some if requests are long.
+    busy_s = sum(
+        min(ms / 1000, log.last_send_s - sent) for ms, sent in zip(log.latencies_ms, sends, strict=True)
+    )
+    run.set_closed_loop(max(busy_s / sending_s, run.in_flight or 0) if sending_s > 0 else None)
     run.set_seconds("duration", sending_s if sending_s > 0 else None)
     run.set_timeout(_TIMEOUT_S, timed_out=False)
     return log
