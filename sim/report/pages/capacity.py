@@ -160,7 +160,9 @@ def _limits(point: CapacityPoint) -> Iterator[str]:
             rate = number(after.capacity)
             yield f"{relieved}, the next binds at roughly {rate} a second: {limit_named(after.bottleneck)}."
     if collapse := point.collapse:
-        remedy = f" With {settings_label(collapse.remedy)} it recovers there too." if collapse.remedy else ""
+        remedy = (
+            f" With {settings_label(collapse.remedy)} it recovers at 90% of that." if collapse.remedy else ""
+        )
         yield (
             f"Undisturbed, it carries {number(collapse.calm_capacity)} a second, but above the capacity it "
             f"does not recover from {collapse.hiccup}.{remedy}"
