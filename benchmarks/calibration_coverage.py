@@ -4,11 +4,13 @@
 
 Each trial draws new true values, a new starting guess anywhere between the bounds, and one run of each of
 five loads. NOISE is a relative error laid on every figure on top of that run's own, 0.02 by default.
+The cases of calibration_structures.py follow, in which the structure is unknown or wrong.
 """
 
 import sys
 from statistics import fmean, median
 
+import calibration_structures
 import numpy as np
 
 from sim.fitting.calibration import fit
@@ -84,3 +86,5 @@ def main(trials=30, noise=0.02):
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    print()
+    calibration_structures.main()

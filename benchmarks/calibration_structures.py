@@ -2,8 +2,8 @@
 
     python benchmarks/calibration_structures.py [TRIALS]
 
-Each trial takes one of the systems below at a random speed, tests it with 2, 16 and 64 clients and 2% of noise,
-and predicts three other loads. The search has the structure of the first three, and lacks that of the others.
+Each trial takes one of the systems below at a random speed, tests it with 2, 16 and 64 clients and 2% of
+noise, and predicts three other loads. The search has the first three structures, and lacks the others.
 """
 
 import sys
@@ -76,7 +76,7 @@ def trial(number, runner):
     return name, is_kept, [each for each in figures if each.figure.is_telling]
 
 
-def main(trials=18):
+def main(trials=12):
     with Runner() as runner:
         results = [trial(number, runner) for number in range(int(trials))]
     print(f"{'':30}limit placed  median error  interval held  high / low")

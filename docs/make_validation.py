@@ -22,8 +22,9 @@ PAGE = """\
 
 <!-- Written by docs/make_validation.py. Change that or a study, then run `make docs`. -->
 
-How far the simulator is from recorded results that its fit did not see. `sim validate` prints every figure, with its
-interval and its tolerance, in about a minute of CPU time. `sim validate STUDY` prints one study.
+How far the simulator is from recorded results that its fit did not see. `sim validate` prints every
+figure, with its interval and its tolerance, in about a minute of CPU time. `sim validate STUDY` prints
+one study.
 
 ## Totals
 
@@ -31,8 +32,9 @@ The median error of the `predicted` figures, misses included, with their number 
 
 {totals}
 
-Throughput leaves out open loops that were simply served in full. The last two columns cover all of a group's
-predicted figures: how many lie inside their 90% interval, and the median of that interval's high end over its low one.
+Throughput leaves out open loops that were simply served in full. The last two columns cover all of a
+group's predicted figures: how many lie inside their 90% interval, and the median of that interval's
+high end over its low one.
 
 ![The error of each predicted figure](img/validation-errors.svg)
 
@@ -42,16 +44,17 @@ predicted figures: how many lie inside their 90% interval, and the median of tha
 |---|---|
 | `fit` | the model was fitted to it, so agreement proves nothing |
 | `predicted` | held back from the fit, with the whole of its run |
-| `weak` | held back, but its run gave other figures to the fit or to the totals. A shared run is detected, whatever the study says |
+| `weak` | held back, but its run gave other figures to the fit or to the totals |
 | `range` | only a range can be predicted, as for one random draw or a pod storm |
 | `arithmetic` | follows from the settings and the fitted figures, so it checks the load model |
 | `input` | restates a setting |
 | `unexplained` | the record does not hold what caused it |
 
-A figure outside its tolerance is a known miss if the study gives a likely cause, and its error is at most a
-quarter larger than [the accepted one](../calibration/accepted-misses.json). Any other miss makes
-`sim validate` exit with 1, and fails the tests. Over all classes, {verdicts}.
-The files in [calibration/studies](../calibration/studies) state what each study fits and assumes.
+A run that is shared with the fit is detected, whatever the study says. A figure outside its tolerance
+is a known miss if the study gives a likely cause, and its error is at most a quarter larger than [the
+accepted one](../calibration/accepted-misses.json). Any other miss makes `sim validate` exit with 1, and
+fails the tests. Over all classes, {verdicts}. The files in
+[calibration/studies](../calibration/studies) state what each study fits and assumes.
 [Calibration](calibration.md#scoring-your-own-model) shows how to score your own measurements.
 
 {studies}
@@ -59,26 +62,31 @@ The files in [calibration/studies](../calibration/studies) state what each study
 
 NOTES = {
     "servers": """\
-Each model is calibrated with no `fit` keys on 2, 16 and 64 clients, with the server's kind and its CPU readings. It
-predicts three open loops and two loads of 256 clients. The rules of [the servers](servers.md) and the priors of the
-search were developed on these recordings, so this is not a blind test. The next study is.""",
+Each model is calibrated with no `fit` keys on 2, 16 and 64 clients, with the server's kind and its CPU
+readings. It predicts three open loops and two loads of 256 clients. The rules of [the
+servers](servers.md) and the priors of the search were developed on these recordings, so this is not a
+blind test. The next study is.""",
     "blind-servers": """\
-Recorded once the rules were fixed, and calibrated in the same way. Both loads of 256 clients show behaviour that the
-simulator lacks, and its intervals do not cover that.""",
+Recorded once the rules were fixed, and calibrated in the same way. Both loads of 256 clients show
+behaviour that the simulator lacks, and its intervals do not cover that.""",
     "fission-rig": """\
-Five of the 67 points are fitted, and give the model `fission-rig`. A point with a pod storm is scored only on whether
-the storm happens. Three variants of the stand-in pod's costs were compared on all the points.""",
+Five of the 67 points are fitted, and give the model `fission-rig`. A point with a pod storm is scored
+only on whether the storm happens. Three variants of the stand-in pod's costs were compared on all the
+points.""",
     "fission-ci": """\
-Calibrated with no `fit` keys and no CPU reading on 100 a second, 10 and 50 clients. The structure that wins, two limits
-close together, joined the search because of this recording, so this is not a blind test.""",
+Calibrated with no `fit` keys and no CPU reading on 100 a second, 10 and 50 clients. The structure that
+wins, two limits close together, joined the search because of this recording, so this is not a blind
+test. The tail at 100 and 250 clients turns on which of the two is slower. With the fitted figures moved
+by a few percent, six fits had a median p99 error of 15% to 53%.""",
     "knative-gke-2019": """\
 ![Rate against clients](img/validation-hey.svg)
 
 ![Tail latency against rate](img/validation-vegeta.svg)
 
-Not blind: the plateau that suggests a gateway is among the checks, and three shapes of gateway were compared on all the
-figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows what it would take for
-`MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was credited to it. No term is fitted to that.""",
+Not blind: the plateau that suggests a gateway is among the checks, and three shapes of gateway were
+compared on all the figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows
+what it would take for `MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was
+credited to it. No term is fitted to that.""",
     "go-proxy": "Its backends only sleep, so it tests the proxy's mechanisms and says little of a real application.",
 }
 
@@ -109,7 +117,8 @@ def misses(result):
         labels = list(dict.fromkeys(each.figure.label for each in figures))
         named = "; ".join(labels[:MOST_NAMED]) + (" and others" if len(labels) > MOST_NAMED else "")
         worst = max((each.compared.error or 0 for each in figures), key=abs)
-        yield f"- {markdown(named)} ({counted(len(figures), 'figure')}, up to {worst:+.0%}): {markdown(reason)}."
+        size = f"{counted(len(figures), 'figure')}, up to {worst:+.0%}"
+        yield f"- {markdown(named)} ({size}): {markdown(reason)}."
 
 
 def section(result):

@@ -2,7 +2,8 @@
 #
 # The first dial's deadline of 50 ms runs while the dial waits for the router's CPU. After a pause of 200 ms, the
 # requests that have piled up all need connections, their dials time out, the healthy pod is quarantined, and every
-# request then asks the executor for a new pod. A longer deadline prevents that, and so does a second core.
+# request then asks the executor for a new pod. A longer deadline prevents that. With a second core the storm still
+# starts, but it passes. Nearer the knee the deadline needs a larger idle pool beside it; `sim capacity` finds both.
 description: One router at 80% of its knee, and the settings that let it survive a pause
 model: fission-rig
 proxy: {host: null}

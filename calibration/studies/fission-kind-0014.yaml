@@ -28,7 +28,3 @@ measurements:
     score:
       class: weak
       margin: {p50_ms: 0.05, p99_ms: 0.05}
-      misses:
-        p99_ms: >-
-          the fitted tail is the function's, which a dial hardly changes. The real change also allocated less,
-          and garbage collection is not simulated

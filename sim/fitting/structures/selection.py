@@ -178,7 +178,7 @@ def _one_for_each_place_first(fits: Sequence[Fitted]) -> list[Fitted]:
 def tied(fits: Sequence[Fitted]) -> list[Fitted]:
     """The best, and the refined ones that the data cannot rule out beside it.
 
-    Another place for the limit changes the advice, so one that predicts the tests closely is kept against odds.
+    Another place for the limit changes the advice, so one that predicts closely is kept against the odds.
     """
     kept: list[Fitted] = []
     for each in (each for each in fits if each.is_refined):
