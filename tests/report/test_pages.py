@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from report.answers import calibration, capacity, option, plan
 from rich.console import Console
 
-from sim.planning.results import Collapse
+from sim.planning.results import Collapse, SettingChange
 from sim.planning.trials.timelines import thinned
 from sim.report.files.review import report_text
 from sim.report.pages.page import page
@@ -61,7 +61,7 @@ def test_a_plan_opens_with_the_decision(form):
         ({"currency": None}, "In the currency of your prices"),
         ({"cost_unit": "cores", "currency": None}, "That reserves 0.200 cores"),
         ({"calibrated": False}, "The model is not calibrated, so this rests on assumed costs."),
-        ({"doubts": ["it misses its tests"]}, "Do not rely on this"),
+        ({"doubts": ["it misses its tests"]}, "Plan for spike Do not rely on this"),
         ({"current": option(4, 60), "changes": []}, "Change nothing."),
         ({"current": option(5, 45)}, "The set-up as written holds. For the cheapest safe one, change"),
         ({"best": None, "closest": option(3, 900), "changes": []}, "No set-up holds. The closest is"),
@@ -149,3 +149,10 @@ def test_a_days_timeline_is_small_and_keeps_its_worst_second():
     render(plot.figure, "svg")
     assert "A point spans 144 s" in plot.caption
     assert sum("p99 (ms): 9,000" in spot.lines for spot in spots(plot.figure)) == 1
+
+
+def test_a_fleets_first_screen_stays_short_and_every_change_follows():
+    changes = [SettingChange(key=f"function.f{n}.pods", before=1, after=2) for n in range(40)]
+    opening, _, rest = text_of(plan(per_function=True, changes=changes)).partition("What was simulated")
+    assert "change the 40 settings listed" in opening
+    assert (opening.count(".pods"), rest.count(".pods")) == (6, 40)

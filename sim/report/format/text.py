@@ -160,5 +160,5 @@ def settings_label(settings: Mapping[str, JsonValue]) -> str:
     return ", ".join(f"{names[key]}={setting(value)}" for key, value in settings.items())
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -93,7 +93,7 @@ def _as_written(answer: Capacity) -> str:
     if written.holds:
         return f"{_SUBJECT} holds."
     where = "" if written.name == AS_WRITTEN else f" at {written.name}"
-    return f"{_SUBJECT} does not hold{where}: {because(written.reasons, 1)}."
+    return f"{_SUBJECT} does not hold{where}: {because(written.reasons)}."
 
 
 def _capacity(answer: Capacity) -> str:

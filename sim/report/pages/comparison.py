@@ -81,7 +81,7 @@ def _verdict(answer: Comparison) -> str:
     points, sentences = answer.points, []
     if failing := next((point for point in points if point.verdicts[1] is False), None):
         neither = " A does not either." * (failing.verdicts[0] is False)
-        sentences.append(f"B does not hold: {because(failing.reasons[1], 1)}.{neither}")
+        sentences.append(f"B does not hold: {because(failing.reasons[1])}.{neither}")
     elif any(point.verdicts[1] for point in points):
         sentences.append("B holds." + " A does not." * any(point.verdicts[0] is False for point in points))
     if bars := [bar for point in points for bar in point.bars]:

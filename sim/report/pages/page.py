@@ -36,7 +36,10 @@ def page(results: Sequence[Saved], with_plots: bool) -> Document:
         document = comparison_document(first)
     else:
         document = _joined(fit, capacity, plan, with_plots)
-    inputs = plan.inputs if plan else capacity.inputs if capacity else ()
+    if (answer := plan or capacity) and answer.doubts:
+        verdict = f"Do not rely on this: the model is in doubt. {document.verdict}"
+        document = replace(document, verdict=verdict, holds=False)
+    inputs = answer.inputs if answer else ()
     commands = [each.command for each in results if each.command]
     return replace(
         document,

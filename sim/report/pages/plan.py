@@ -103,7 +103,7 @@ def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
     price = cost.cost_sentence(answer)
     if not current.holds:
         verdict = f"The set-up as written does not hold. It holds if you {change}."
-        return verdict, f"{price} Without the change, {because(_breaches(current), 1)}."
+        return verdict, f"{price} Without the change, {because(_breaches(current))}."
     if current.holds_at_bound is False:
         verdict = f"The set-up as written holds only just. To be safe, {change}."
         return verdict, f"{price} Without the change, {plainly(current.doubt)}."
@@ -160,7 +160,7 @@ def _choices(answer: Plan, chosen: Option, with_plots: bool) -> Section:
     missed = [
         option
         for option in answer.others
-        if option.breaches and (ceiling is None or option.cost is None or option.cost <= ceiling)
+        if option.breaches and (ceiling is None or option.cost is None or option.cost < ceiling)
     ]
     tables = [
         _options(answer, "Options that hold, cheapest first", answer.options[:_MOST_ROWS], ""),

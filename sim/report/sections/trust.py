@@ -27,7 +27,9 @@ def fit_lines(
 
 
 def model_lines(answer: Answer) -> Iterator[str]:
-    if answer.calibrated is False:
+    if answer.doubts:
+        yield "Not at all, until the model is calibrated again: see the warning."
+    elif answer.calibrated is False:
         yield (
             "The model is not calibrated: no load test stands behind its costs. "
             "Give two or three to `sim calibrate` before you spend money on this."
@@ -37,9 +39,7 @@ def model_lines(answer: Answer) -> Iterator[str]:
 
 
 def caveat(answer: Answer, subject: str) -> str:
-    """What belongs beside the verdict: the first input that can fail it, and any doubt of the model."""
-    if answer.doubts:
-        return "Do not rely on this: the model is in doubt, as the warning says."
+    """What belongs beside the verdict: the first input that can fail it, and a lack of calibration."""
     sentences = [
         f"{subject} holds only if {each.meaning} is {_turn(each, end)}."
         for each in answer.sensitivity

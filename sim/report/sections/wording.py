@@ -40,9 +40,10 @@ def plainly(reason: str) -> str:
     return _BREACH.sub(reworded, reason)
 
 
-def because(reasons: Sequence[str], most: int = _MOST_REASONS) -> str:
-    more = f"; and {counted(len(reasons) - most, 'more breach', 'more breaches')}" if reasons[most:] else ""
-    return "; ".join(map(plainly, reasons[:most])) + more
+def because(reasons: Sequence[str]) -> str:
+    more = len(reasons) - _MOST_REASONS
+    rest = f"; {more} more check{'s fail' if more > 1 else ' fails'}" * (more > 0)
+    return ", and ".join(map(plainly, reasons[:_MOST_REASONS])) + rest
 
 
 def sentence(text: str) -> str:
