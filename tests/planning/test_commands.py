@@ -31,7 +31,7 @@ def test_plan_json_has_the_documented_shape(sim):
 def test_no_answer_exits_with_1(sim, command, verdict):
     status, out, _ = sim(command, "e.yaml", e=HOPELESS)
     assert status == 1
-    assert verdict in out.splitlines()[-1]
+    assert verdict in " ".join(out.rpartition("\n\n")[2].split())
 
 
 @pytest.mark.parametrize(
