@@ -87,7 +87,7 @@ Not blind: the plateau that suggests a gateway is among the checks, and three sh
 compared on all the figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows
 what it would take for `MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was
 credited to it. No term is fitted to that.""",
-    "go-proxy": "Its backends only sleep, so it tests the proxy's mechanisms and says little of a real application.",
+    "go-proxy": "Its backends only sleep, so it tests the proxy and says little of a real application.",
 }
 
 

@@ -185,10 +185,12 @@ def _unreproduced(solution: Solution) -> Iterator[str]:
         by_test.setdefault(figure.setup, []).append((error, figure))
     missed = []
     for pairs in by_test.values():
-        rates = [abs(error) for error, figure in pairs if figure.family in ("throughput", "offered")]
-        latencies = [abs(error) for error, figure in pairs if figure.family in ("latency", "tail")]
-        if max(rates, default=0) > _RATE_NOT_REPRODUCED or median(latencies or [0]) > _LATENCY_NOT_REPRODUCED:
-            missed.append(max(pairs, key=lambda pair: abs(pair[0])))
+        rates = [pair for pair in pairs if pair[1].family in ("throughput", "offered")]
+        latencies = [pair for pair in pairs if pair[1].family in ("latency", "tail")]
+        worst_rate = max((abs(error) for error, _ in rates), default=0)
+        typical_latency = median([abs(error) for error, _ in latencies] or [0])
+        if worst_rate > _RATE_NOT_REPRODUCED or typical_latency > _LATENCY_NOT_REPRODUCED:
+            missed.append(max(rates + latencies, key=lambda pair: abs(pair[0])))
     if missed:
         error, figure = max(missed, key=lambda pair: abs(pair[0]))
         yield (
@@ -201,6 +203,7 @@ def _unreproduced(solution: Solution) -> Iterator[str]:
 def _measured_range(tests: Sequence[LoadTest]) -> dict[LoadMeasure, tuple[float, float]]:
     loads = [
         load_measures(test.rate, test.in_flight, test.pods, test.experiment.proxy.replicas)
+        | ({} if test.experiment.tested.through_proxy else {"rps_per_replica": 0})
         for test in tests
         if test.is_steady and test.rate
     ]

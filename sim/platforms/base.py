@@ -53,6 +53,10 @@ class Plugin(ABC):
         """A function's settings during a warm load test: on exactly `pods`, or on enough for `in_flight`."""
         return {} if pods is None else {"pods": pods, "hpa": None}
 
+    def without_sidecar(self) -> Changes:
+        """A function's settings during a test that went straight to its application's port."""
+        return {}
+
     # Planning
 
     @abstractmethod

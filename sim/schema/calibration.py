@@ -78,7 +78,8 @@ class Tested(Settings):
     """The pods that the tested function had throughout. Absent: it starts warm, and scales as the file
     says."""
     through_proxy: bool = True
-    """False if the tests went straight to a pod, past the ingress and the router or activator."""
+    """False if the tests went straight to the application, past the ingress, the router or activator, and
+    queue-proxy's limit."""
 
 
 class CalibratedValue(Settings):

@@ -8,6 +8,7 @@ import pytest
 from sim.fitting.calibration import fit as calibrated
 from sim.fitting.calibration import predictions
 from sim.fitting.model_file import model_text
+from sim.fitting.observations.load_tests import load_test
 from sim.importers.yaml_text import block
 from sim.loader import apply, from_mapping, load, warnings_of
 from sim.runner.stats.structures import UNSEEN_LIMIT, rival_variants
@@ -152,3 +153,12 @@ def test_real_reports_keep_their_true_limit_while_the_pods_are_unknown(sim):
     model = load("my.yaml", {"model": "model.yaml", "load.duration": "15s"})
     for each in (model, *(variant for _, variant in rival_variants(model))):
         assert goodput(each) == pytest.approx(1200, rel=0.05)
+
+
+def test_a_test_straight_to_the_application_meets_no_queue_proxy():
+    system = {"model": "knative-1.23", "function": {"knative": {"containerConcurrency": 2}} | {"workers": 8}}
+    tests = [{"set": {"load.clients": 64}, "values": {"goodput": 650}}]
+    system |= {"tested": {"pods": 1, "throughProxy": False}, "load": SYSTEM["load"], "measurements": tests}
+    experiment = apply(from_mapping(system), WAIT)
+    metrics = simulate(load_test(experiment, experiment.measurements[0]).experiment).metrics
+    assert (metrics["error_ratio"], metrics["goodput"]) == (0, pytest.approx(8 / 0.012, rel=0.05))

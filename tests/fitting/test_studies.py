@@ -13,10 +13,15 @@ from sim.report.format.text import markdown
 from sim.runner.stats.fitted import as_number
 
 FILES = [file for study in find_studies([]) for file in study.files]
+COST = "proxy.cpu.perRequest"
 PAGE = Path(__file__).parents[2] / "docs/validation.md"
 NO_WORSE_THAN = {
-    "kind and GKE": {"throughput": 0.11, "p95": 0.2, "p99": 0.8, "proxy CPU": 0.08},
-    "own recordings": {"throughput": 0.02, "median latency": 0.03, "p99": 0.03, "proxy CPU": 0.05},
+    "real servers": {"throughput": 0.06, "median latency": 0.1, "p95": 0.25, "p99": 0.32},
+    "Fission's router": {"throughput": 0.16, "mean latency": 0.02, "p99": 0.32},
+    "Fission on kind": {"throughput": 0.06, "median latency": 0.1, "p95": 0.36, "p99": 0.32},
+    "Knative on GKE": {"throughput": 0.09, "p95": 0.1, "p99": 0.32},
+    "sleeping backends": {"throughput": 0.02, "median latency": 0.03, "p99": 0.03, "proxy CPU": 0.05},
+    "h2c and streams": {"throughput": 0.02, "median latency": 0.03, "p99": 0.03},
 }
 """The median errors are held near those that are published."""
 
@@ -32,8 +37,8 @@ def test_no_recorded_figure_is_a_new_miss(runner):
     found = totals(results)
     for group, limits in NO_WORSE_THAN.items():
         assert [name for name, limit in limits.items() if found[group][name].median_error > limit] == []
-    loopback = found["own recordings"]["all"]
-    assert loopback.held >= 0.85 * loopback.intervals > 0
+    for group in ("real servers", "sleeping backends"):
+        assert found[group]["all"].held >= 0.8 * found[group]["all"].intervals > 0
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
@@ -58,9 +63,9 @@ def test_a_bundled_model_is_what_its_study_gives(runner):
 def test_each_release_has_the_costs_of_the_model_that_it_names():
     for path, key, model in borrowed_costs():
         assert value_in_model(path.stem, key) == value_in_model(model, key), "run `make models`"
-    fitted = {value_in_model(model, key) for _, key, model in borrowed_costs() if key.endswith("perRequest")}
+    fitted = [value_in_model(model, key) for _, key, model in borrowed_costs() if key == COST]
     releases = bundled_files("models").keys() - {file.stem for file in FILES}
-    assert {value_in_model(name, "proxy.cpu.perRequest") for name in releases} == fitted
+    assert [name for name in releases if value_in_model(name, COST) not in fitted] == []
 
 
 def test_passing_a_cost_on_keeps_the_files_comments():

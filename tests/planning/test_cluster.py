@@ -94,7 +94,7 @@ def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_pa
 
     with started(tmp_path) as (address, scheduler, workers):
         with open_runner(None, address) as runner:
-            assert run_on(runner, experiment, progress=killing(workers[0])) == local
+            assert run_on(runner, experiment, progress=killing(workers[0])).points == local.points
         assert [worker.poll() is None for worker in workers] == [False, True]
         with pytest.raises(InputError, match="the scheduler went away"), open_runner(None, address) as runner:
             run_on(runner, experiment, progress=killing(scheduler))

@@ -142,6 +142,9 @@ class LoadTest:
             if tested.pods is None and function.pods is None and (settled := self._settled_pods(function)):
                 own["pods"] = settled
             changes |= {experiment.key_of(function, key): value for key, value in own.items()}
+        for function in () if tested.through_proxy else tested_functions(experiment):
+            unguarded = plugin_for(experiment.platform).without_sidecar()
+            changes |= {experiment.key_of(function, key): value for key, value in unguarded.items()}
         return changes | self.measurement.set
 
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from sim.path.core.causes import DIAL_REFUSED, DIAL_STARVED, DIAL_TIMEOUT, NO_PORTS, Cause
 from sim.path.core.job import Job
 from sim.path.core.server import LISTENING, VANISHED
-from sim.path.core.stages import POD_DOWN
+from sim.path.core.stages import POD_BACKLOG, POD_DOWN
 
 if TYPE_CHECKING:
     from sim.path.pods.pod import Pod
@@ -100,8 +100,8 @@ class Dial(Job):
         pod = self._pod
         if pod is not None and (pod.state == VANISHED or (pod.state == LISTENING and pod.backlog_is_full())):
             request = self.request
-            if request is not None and pod.state == VANISHED:
-                request.enter(POD_DOWN)
+            if request is not None:
+                request.enter(POD_DOWN if pod.state == VANISHED else POD_BACKLOG)
             self._go_on_after(_SYN_RESENT_AFTER, _IGNORED)
         elif pod is None or pod.state != LISTENING:
             self._wake(DIAL_REFUSED)

@@ -63,6 +63,9 @@ class KnativePlugin(Plugin):
             "knative.activation-scale": None,
         }
 
+    def without_sidecar(self) -> Changes:
+        return {"knative.containerConcurrency": 0}
+
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         rules = Rules.of(experiment.knative, function.knative)
         return rules.max_scale if rules.is_fixed else None
