@@ -203,11 +203,12 @@ def _unreproduced(solution: Solution) -> Iterator[str]:
 def _measured_range(tests: Sequence[LoadTest]) -> dict[LoadMeasure, tuple[float, float]]:
     loads = [
         load_measures(test.rate, test.in_flight, test.pods, test.experiment.proxy.replicas)
-        | ({} if test.experiment.tested.through_proxy else {"rps_per_replica": 0})
         for test in tests
         if test.is_steady and test.rate
     ]
     columns = {name: [load[name] for load in loads if load[name]] for name in (loads[0] if loads else ())}
+    if not tests[0].experiment.tested.through_proxy:
+        columns.pop("rps_per_replica", None)
     return {
         name: (float(f"{min(seen):.3g}"), float(f"{max(seen):.3g}")) for name, seen in columns.items() if seen
     }

@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 from planning.queues import QUICK, mmc
 
-from sim import run
 from sim.api.workers import open_runner
 from sim.loader import from_mapping
-from sim.runner import run_on
+from sim.runner import Runner, run_on
 from sim.runner.execution import cluster
 from sim.runner.execution import runs as execution
 from sim.schema.errors import InputError
@@ -83,7 +82,7 @@ def test_a_worker_with_another_simulator_is_refused(sim, address, monkeypatch):
 def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_path, monkeypatch):
     monkeypatch.setenv("ROUTERSIM_CACHE", str(tmp_path / "cache"))
     experiment = from_mapping(SWEEP)
-    local = run(experiment, jobs=1)
+    local = run_on(Runner(1), experiment)
 
     def killing(process):
         def progress(done, total):
@@ -94,7 +93,7 @@ def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_pa
 
     with started(tmp_path) as (address, scheduler, workers):
         with open_runner(None, address) as runner:
-            assert run_on(runner, experiment, progress=killing(workers[0])).points == local.points
+            assert run_on(runner, experiment, progress=killing(workers[0])) == local
         assert [worker.poll() is None for worker in workers] == [False, True]
         with pytest.raises(InputError, match="the scheduler went away"), open_runner(None, address) as runner:
             run_on(runner, experiment, progress=killing(scheduler))
