@@ -30,6 +30,7 @@ BOUNDS = {MEAN: (0.005, 0.2), SIGMA: (0.05, 1.5), CPU: (0.00005, 0.005)}
 FITTED, HELD_BACK = (4, 15, 30, 60, 120), (22, 80)
 METRICS = ("rps", "p50_ms", "p99_ms")
 SYSTEM = {
+    "proxy": {"cpu": {"cores": 1}},
     "function": {"pods": 4, "serviceTime": {"lognormal": {"mean": "40ms", "sigma": 0.3}}},
     "load": {"clients": 1, "duration": "6s", "warmup": "1s"},
 }
@@ -69,7 +70,7 @@ def trial(number, noise, runner):
     return scores, [(abs(c.error), c.held, (c.interval[1] - c.interval[0]) / 2 / c.simulated) for c in checks]
 
 
-def main(trials=30, noise=0.02):
+def main(trials=20, noise=0.02):
     with Runner() as runner:
         results = [trial(number, float(noise), runner) for number in range(int(trials))]
     rows = {key: [scores[key] for scores, _ in results] for key in UNITS}

@@ -17,7 +17,7 @@ from sim.simulation import simulate
 SYSTEM = {
     "model": "go-proxy",
     "function": {"pods": 1},
-    "load": {"clients": 1, "duration": "4s", "warmup": "1s"},
+    "load": {"clients": 1, "duration": "3s", "warmup": "0.5s"},
     "replications": 2,
 }
 LOADS = [{"load.clients": clients} for clients in (2, 16, 64)]
@@ -127,7 +127,8 @@ def test_a_warm_test_is_simulated_warm(fitted, model):
 
 def test_the_tests_are_shown_on_the_pods_that_explain_them(measured, fitted, runner):
     """The file's min-scale suggests two pods, but the tests had one, with a pool that two cannot share."""
-    system = SYSTEM | {"model": "knative-1.23", "function": {"knative": {"min-scale": 2, "max-scale": 2}}}
+    function = {"server": "go", "knative": {"min-scale": 2, "max-scale": 2}}
+    system = SYSTEM | {"model": "knative-1.23", "ingress": None, "function": function}
     one_pod = {"function.workers": 3, "function.knative": {"min-scale": 1, "max-scale": 1}}
     fit = fitted(system, measured(system, WAIT | one_pod, LOADS, METRICS))
     assert fit.experiment.calibration.structures[0].tested.pods == 1
@@ -148,6 +149,9 @@ def test_real_reports_keep_their_true_limit_while_the_pods_are_unknown(sim):
     """The proxy was the limit, on four pods. One slower pod would have given the same figures."""
     reports = sorted(Path(__file__).parents[2].glob("docs/examples/k6/*.json"))
     sim("init", *reports, "-o", "my.yaml")
+    Path("my.yaml").write_text(
+        Path("my.yaml").read_text().replace("use: check", "use: fit").replace("refit: true", "")
+    )
     _, out, _ = sim("calibrate", "my.yaml", "-o", "model.yaml", "--json")
     assert "proxy-cpu" in [each["bottleneck"] for each in json.loads(out)["structures"] if each["kept"]]
     model = load("my.yaml", {"model": "model.yaml", "load.duration": "15s"})

@@ -42,14 +42,12 @@ def test_an_event_loop_accepts_one_connection_a_turn():
     assert outcome.metrics["max_ms"] == pytest.approx(100 * 99 / 2, rel=0.05)
 
 
-def test_dials_hang_once_the_backlog_is_full():
-    function = NODE | {"backlog": 20}
-    outcome = run_once(function=function, load={"burst": 100})
+def test_dials_hang_once_the_backlog_is_full_and_the_pod_is_blamed():
+    outcome = run_once(function=NODE | {"backlog": 20}, load={"burst": 100})
     assert outcome.metrics["failures"] == 0
-    assert (
-        run_once(function=NODE, load={"burst": 100}).stages_ms.get("dial", 0)
-        < outcome.stages_ms["dial"] / 100
-    )
+    assert run_once(function=NODE, load={"burst": 100}).metrics["max_ms"] < 200
+    assert outcome.metrics["max_ms"] > 1000  # the SYN is sent again after a second
+    assert next(iter(outcome.pressure)).startswith("pod-")
 
 
 @pytest.mark.parametrize("kind", ["node", "uvicorn", "gunicorn-threads"])
