@@ -45,6 +45,14 @@ def test_an_even_spread_overloads_the_smaller_slice_above_40_a_second(changes, o
     assert not overloads or "stranded-pods" in findings(outcome)
 
 
+def test_the_finding_names_the_uneven_division_though_the_run_ends_with_an_even_one():
+    load = {"load.rate": 48, "load.arrivals": "even", "load.duration": "60s", "proxy.spread": "random"}
+    scaling = {"function.startTime": "25s", **revision(maxScale=10)}
+    outcome = run(1, **{"knative.slicing": "exclusive", **load, **scaling})
+    assert outcome.timeline["ready_pods"][-1] == 10
+    assert "5 pods do not divide evenly among 2" in findings(outcome)["stranded-pods"].message
+
+
 @pytest.mark.parametrize(("activators", "part"), [(2, 0.5), (1, 0)])
 def test_a_second_request_waits_out_the_first_half_the_time(activators, part):
     (file,) = bundled("experiments").glob("incidents/1-*")

@@ -59,17 +59,22 @@ class OvershootWatch:
 
 def note_stranded_pods(world: World, deployments: Sequence[Deployment]) -> None:
     seconds = list(world.stage_times().seconds)
-    revision = max((each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots)
-    waits, admitted = int(revision.waits_beside_free_slots), int(revision.admitted)
+    revision = max(
+        (each.revision for each in deployments), key=lambda each: each.waits_beside_free_slots.total()
+    )
+    waits, admitted = revision.waits_beside_free_slots.total(), int(revision.admitted)
     if not waits or seconds[ACTIVATOR_SLICE] <= _NOTABLE_PART_OF_TIME * sum(seconds[ELSEWHERE + 1 :]):
         return
     idle = sum(pod.arrivals == 0 for pod in revision.pods)
-    is_uneven = len(revision.pods) % max(1, len(revision.in_path)) > 0
+    [((pods, activators), _)] = revision.waits_beside_free_slots.most_common(1)
+    is_uneven = pods % max(1, activators) > 0
     world.note(
         "stranded-pods",
         f"{waits / admitted:.0%} of requests waited at one activator while a pod had a free slot"
         + (f", and {idle} of {len(revision.pods)} pods got no request" if idle else "")
-        + "; each activator uses only its own slice, so run fewer activators"
+        + "; each activator uses only its own slice"
+        + (f", and {pods:,} pods do not divide evenly among {activators:,}" if is_uneven else "")
+        + ", so run fewer activators"
         + (" or a multiple of them in pods" if is_uneven else ""),
         since=0.0,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, final
 
 from mypy_extensions import i64
@@ -65,7 +66,8 @@ class Revision:
         self.running: i64 = 0
         self.waiting: i64 = 0
         self.admitted: i64 = 0
-        self.waits_beside_free_slots: i64 = 0
+        self.waits_beside_free_slots: Counter[tuple[int, int]] = Counter()
+        """By the numbers of pods and of activators at the time."""
 
     def set_pods(self, pods: list[Pod]) -> None:
         self.pods = pods

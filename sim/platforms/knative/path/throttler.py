@@ -85,7 +85,7 @@ class Throttler(Route):
         revision = self.revision
         stage = revision.reason_to_wait()
         if stage == ACTIVATOR_SLICE:
-            revision.waits_beside_free_slots += 1
+            revision.waits_beside_free_slots[len(revision.pods), len(revision.in_path)] += 1
         request.cold = self.capacity == 0
         request.hold(stage, self.queue)
 
