@@ -1,10 +1,25 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from sim.cli import main
 
+settings.register_profile(
+    "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
 SIMULATING = ("run", "calibrate", "capacity", "plan", "compare", "validate")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _examples_ignore_the_source():
+    """Hypothesis also draws constants from the imported modules, so any edit or order would change them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "_get_local_constants", providers.Constants)
+        yield
 
 
 @pytest.fixture

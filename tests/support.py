@@ -42,6 +42,13 @@ def assert_conserved(subject, settle=400.0):
 
     simulation.env.run(simulation.env.now + settle)  # work whose caller left is still going on
     site = world.site
+    if (held := [request for request in site.requests if request.held]) and world.nodes.wanted:
+        # An abandoned POST waits for as long as the cluster is full, so more nodes are lent to it.
+        assert all(request._hang_up is not None for request in held)
+        lent = world.nodes.wanted + len(held)
+        world.nodes._make_room(lent)
+        simulation.env.run(simulation.env.now + settle)
+        world.nodes.room -= lent
     spare_requests = [request for each in world.sites for request in each.spare_requests]
     spare_visits = [visit for each in world.sites for visit in each.spare_visits]
     assert len(spare_requests) == len(set(spare_requests)) == len(site.requests)

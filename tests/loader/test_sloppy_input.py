@@ -109,7 +109,7 @@ VALUES = st.recursive(
 EDITS = st.tuples(
     st.integers(0, len(CLEAN)), st.integers(0, 9), st.text("{}[]:,&*!|>%@`'\"#-?\\ \t\n.0a<", max_size=4)
 )
-FUZZ = settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
+FUZZ = settings(max_examples=200, suppress_health_check=list(HealthCheck))
 
 
 @FUZZ

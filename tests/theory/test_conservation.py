@@ -162,19 +162,19 @@ def check(set_up, events):
     assert_conserved(experiment(**set_up | {"load": loads, "events": events}))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(SET_UP)
 def test_without_faults(set_up):
     check(set_up, [])
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=200)
 @given(SET_UP, st.lists(EVENT, min_size=1, max_size=5))
 def test_with_faults(set_up, events):
     check(set_up, events)
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=25)
 @given(SET_UP, st.lists(EVENT, max_size=3), st.sampled_from([None, 1, 2]))
 def test_with_more_streams_than_a_connection_takes(set_up, events, connections):
     load = {"burst": 600, "protocol": "h2c", "connections": connections, "timeout": "1s"}

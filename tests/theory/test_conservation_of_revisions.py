@@ -8,7 +8,7 @@ from support import assert_conserved, experiment
 from theory import test_conservation as plain
 from theory.test_conservation import ms, section
 
-QUICK = settings(max_examples=40, derandomize=True, deadline=None, phases=[Phase.generate])
+QUICK = settings(max_examples=40, phases=[Phase.generate])
 """Shrinking three functions' settings would take minutes."""
 
 one_of = knative.one_of

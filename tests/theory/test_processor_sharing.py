@@ -64,7 +64,7 @@ def plainly_shared(arrivals, cores):
     return latencies
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(st.lists(st.integers(0, 60), min_size=1, max_size=12), st.integers(1, 3))
 def test_virtual_time_gives_what_recomputing_every_job_gives(starts, cores):
     loads = [{"name": str(n), "burst": 1, "start": f"{start}ms"} for n, start in enumerate(starts)]

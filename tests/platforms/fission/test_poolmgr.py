@@ -1,11 +1,11 @@
 """The warm pool, specialization and reaping."""
 
 import pytest
-from platforms.fission.fission_support import at_second, bursts, errors, run, worst_limit
-from support import findings
+from platforms.fission.fission_support import at_second, bursts, errors, run, set_up, worst_limit
+from support import assert_conserved, findings
 
 from sim.loader import from_mapping
-from sim.simulation import simulate
+from sim.simulation import Simulation, simulate
 
 
 def rest(duration):
@@ -154,3 +154,16 @@ def test_a_lost_pod_is_replaced_on_demand_and_no_later_request_fails(action):
     settings = {"function.pods": 1, "events": [{"at": "2.05s", action: "pods"}]}
     metrics = run("main", {"rate": 2, "arrivals": "even", "duration": "10s"}, settings).metrics
     assert [metrics[name] for name in ("failures", "specializations", "pods_final")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(("method", "held"), [("GET", 0), ("POST", 2)])
+def test_abandoned_posts_wait_for_a_new_pod_for_as_long_as_the_cluster_is_full(method, held):
+    """EnsureCapacity has no deadline, and the executor looks at its own only when it draws a pod."""
+    load = {"burst": 4, "timeout": "1s", "method": method}
+    settings = {"cluster.maxPods": 2, "function.pods": 1}
+    subject = set_up("main", load, settings, poolsize=1, retainPods=2)
+    simulation = Simulation(subject)
+    assert errors(simulation.run()) == {"timeout client": 2}
+    simulation.env.run(3600)
+    assert sum(replica.present for replica in simulation._platform.proxies.census.live) == held
+    assert_conserved(subject)

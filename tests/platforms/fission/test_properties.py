@@ -109,7 +109,7 @@ def assert_nothing_is_left(subject):
     assert nodes.room + placed == subject.cluster.max_pods
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
+@settings(max_examples=120)
 @given(SET_UP, PROXY, FUNCTION, LOAD, FISSION, OWN, st.lists(EVENT | EXECUTOR_EVENT, max_size=5))
 def test_everything_is_accounted_for(common, proxy, function, load, fission, own, events):
     sections = common | {

@@ -12,7 +12,7 @@ TRICKLE = {"rate": 2, "arrivals": "even", "duration": "30s"}
 FREE = {"cpu": {"perRequest": "0s", "perDial": "0s"}}
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=100)
 @given(st.integers(1, 40), st.lists(st.tuples(st.booleans(), st.integers(0, 39)), max_size=60))
 def test_vacancies_find_what_a_scan_would(size, changes):
     vacancies, free = Vacancies(size), set()

@@ -33,7 +33,7 @@ def test_it_settles_on_load_over_target_from_activators_or_from_pods(run, keys, 
     assert outcome.metrics["proxy_mode_ratio"] == -capacity
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.integers(1, 8), st.lists(st.none() | st.just(0.0) | st.floats(0, 500), max_size=40))
 @pytest.mark.parametrize(
     ("average", "more_seconds"), [("average", 0), ("short_average", 0), ("short_average", 5)]

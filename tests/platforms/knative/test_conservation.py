@@ -97,7 +97,7 @@ SET_UP = section(
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(SET_UP)
 def test_requests_and_slots_are_conserved(set_up):
     outcome = assert_conserved(experiment(**set_up | {"events": possible(set_up, set_up["events"])}))
