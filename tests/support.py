@@ -25,6 +25,18 @@ def mean_metrics(subject, replications):
     }
 
 
+def let_settle(simulation, seconds):
+    """Work whose caller left goes on. An abandoned POST waits while the cluster is full, so room is lent."""
+    env, nodes, lent = simulation.env, simulation._world.nodes, 10_000
+    env.run(env.now + seconds)
+    held = [request for request in simulation._world.site.requests if request.held]
+    if held and nodes.wanted:
+        assert all(request._hang_up is not None for request in held)
+        nodes._make_room(lent)
+        env.run(env.now + seconds)
+        nodes.room -= lent
+
+
 def assert_conserved(subject, settle=400.0):
     """Runs it; then every request has ended once, its time is accounted for, and nothing is left taken."""
     simulation = Simulation(subject)
@@ -40,15 +52,8 @@ def assert_conserved(subject, settle=400.0):
     mean_ms = outcome.metrics["mean_ms"] or 0.0
     assert abs(sum(outcome.stages_ms.values()) - mean_ms) <= 1e-5 + 1e-6 * mean_ms
 
-    simulation.env.run(simulation.env.now + settle)  # work whose caller left is still going on
+    let_settle(simulation, settle)
     site = world.site
-    if (held := [request for request in site.requests if request.held]) and world.nodes.wanted:
-        # An abandoned POST waits for as long as the cluster is full, so more nodes are lent to it.
-        assert all(request._hang_up is not None for request in held)
-        lent = world.nodes.wanted + len(held)
-        world.nodes._make_room(lent)
-        simulation.env.run(simulation.env.now + settle)
-        world.nodes.room -= lent
     spare_requests = [request for each in world.sites for request in each.spare_requests]
     spare_visits = [visit for each in world.sites for visit in each.spare_visits]
     assert len(spare_requests) == len(set(spare_requests)) == len(site.requests)

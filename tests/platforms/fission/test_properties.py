@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from platforms.fission.fission_support import set_up
-from support import assert_conserved, experiment
+from support import assert_conserved, experiment, let_settle
 from theory.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, possible, section, varying
 
 from sim.compiled import why_interpreted
@@ -85,7 +85,7 @@ EXECUTOR_EVENT = st.one_of(
 def assert_nothing_is_left(subject):
     simulation = Simulation(subject)
     outcome = simulation.run()
-    simulation.env.run(simulation.env.now + 1200)
+    let_settle(simulation, 1200)
     platform, nodes = simulation._platform, simulation._world.nodes
     host, pools = platform.host, platform.host.pools.values()
     assert host.specializing == 0
