@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from platforms.fission.fission_support import set_up
-from support import assert_conserved, experiment
+from support import assert_conserved, experiment, let_settle
 from theory.test_conservation import AT, EVENT, FUNCTION, LOAD, PROXY, SET_UP, ms, possible, section, varying
 
 from sim.compiled import why_interpreted
@@ -85,7 +85,7 @@ EXECUTOR_EVENT = st.one_of(
 def assert_nothing_is_left(subject):
     simulation = Simulation(subject)
     outcome = simulation.run()
-    simulation.env.run(simulation.env.now + 1200)
+    let_settle(simulation, 1200)
     platform, nodes = simulation._platform, simulation._world.nodes
     host, pools = platform.host, platform.host.pools.values()
     assert host.specializing == 0
@@ -109,7 +109,7 @@ def assert_nothing_is_left(subject):
     assert nodes.room + placed == subject.cluster.max_pods
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
+@settings(max_examples=120)
 @given(SET_UP, PROXY, FUNCTION, LOAD, FISSION, OWN, st.lists(EVENT | EXECUTOR_EVENT, max_size=5))
 def test_everything_is_accounted_for(common, proxy, function, load, fission, own, events):
     sections = common | {
