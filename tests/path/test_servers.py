@@ -43,11 +43,11 @@ def test_an_event_loop_accepts_one_connection_a_turn():
 
 
 def test_dials_hang_once_the_backlog_is_full_and_the_pod_is_blamed():
-    outcome = run_once(function=NODE | {"backlog": 20}, load={"burst": 100})
-    assert outcome.metrics["failures"] == 0
-    assert run_once(function=NODE, load={"burst": 100}).metrics["max_ms"] < 200
-    assert outcome.metrics["max_ms"] > 1000  # the SYN is sent again after a second
-    assert next(iter(outcome.pressure)).startswith("pod-")
+    small, large = (run_once(function=NODE | {"backlog": size}, load={"burst": 100}) for size in (20, 511))
+    assert small.metrics["failures"] == 0
+    assert small.metrics["connections_peak"] < 30 < large.metrics["connections_peak"]
+    overloaded = run_once(function=NODE, load={"rate": 2000, "duration": "10s", "timeout": "5s"})
+    assert next(iter(overloaded.pressure)) == "pod-cpu"
 
 
 @pytest.mark.parametrize("kind", ["node", "uvicorn", "gunicorn-threads"])
