@@ -125,7 +125,9 @@ def _annotate(axes: Axes, text: str, place: tuple[float, float], taken: list[Bbo
     note = axes.annotate(text, place, (0, 0), textcoords="offset points", size=8, va="center")
     note.set(fontweight="bold" if is_needed else "normal", in_layout=False)
     note.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85})
-    for attempt, (x, y) in enumerate([*_OFFSETS, _OFFSETS[0]]):
+    is_on_the_left = axes.transLimits.transform(axes.transScale.transform(place))[0] < 0.5
+    last_resort = (12 if is_on_the_left else -12, 30)
+    for attempt, (x, y) in enumerate([*_OFFSETS, last_resort]):
         note.set(position=(x, y), ha="left" if x > 0 else "right")
         box = note.get_window_extent()
         is_free = axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken)
