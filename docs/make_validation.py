@@ -71,8 +71,9 @@ Recorded once the rules were fixed, and calibrated in the same way. Both loads o
 behaviour that the simulator lacks, and its intervals do not cover that.""",
     "fission-rig": """\
 Five of the 67 points are fitted, and give the model `fission-rig`. A point with a pod storm is scored
-only on whether the storm happens. Three variants of the stand-in pod's costs were compared on all the
-points.""",
+only on whether the storm happens: three of the four are predicted, and no false one. Two more points
+stormed in one of their two runs, and are not scored; neither storms in the simulation. Three variants of
+the stand-in pod's costs were compared on all the points.""",
     "fission-ci": """\
 Calibrated with no `fit` keys and no CPU reading on 100 a second, 10 and 50 clients. The structure that
 wins, two limits close together, joined the search because of this recording, so this is not a blind
