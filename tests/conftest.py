@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +13,12 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 SIMULATING = ("run", "calibrate", "capacity", "plan", "compare", "validate")
+
+
+def pytest_configure(config):
+    """Container images often forbid bytecode files. Each child process would then compile all it imports."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = str(config.rootpath / ".bytecode_cache")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from sim.compiled import why_interpreted
 
+ROOT = Path(__file__).parents[1]
 EVERYTHING = """
 model: {model}
 hosts: {{node: {{cores: 2}}}}
@@ -29,19 +31,14 @@ replications: 3
 """
 
 
-def run(file, *options, **environment):
-    command = [sys.executable, "-m", "sim", "run", str(file), "--json", *options]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
-    return json.loads(done.stdout)
-
-
 @pytest.mark.skipif(bool(why_interpreted()), reason="there is no compiled engine to compare with")
 @pytest.mark.parametrize("model", ["go-proxy", "fission-main", "knative-1.23"])
-def test_engine_and_jobs_change_nothing_but_the_seed_does(model, tmp_path):
-    file = tmp_path / "everything.yaml"
-    file.write_text(EVERYTHING.format(model=model))
-    compiled = run(file, "--jobs", "1", PYTHONHASHSEED="1")
-    interpreted = run(file, "--jobs", "2", ROUTERSIM_ENGINE="interpreted", PYTHONHASHSEED="2")
+def test_engine_and_jobs_change_nothing_but_the_seed_does(model, sim):
+    Path("e.yaml").write_text(EVERYTHING.format(model=model))
+    words = ["run", "e.yaml", "--json"]
+    compiled, reseeded = (json.loads(sim(*words, *more)[1]) for more in ([], ["--set", "seed=2"]))
+    changes = {"ROUTERSIM_ENGINE": "interpreted", "PYTHONHASHSEED": "random", "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-m", "sim", *words, "--jobs", "2"]
+    interpreted = json.loads(subprocess.check_output(command, env=os.environ | changes))
     assert (compiled["engine"], interpreted["engine"]) == ("compiled", "interpreted")
-    assert compiled["points"] == interpreted["points"]
-    assert compiled["points"] != run(file, "--set", "seed=2")["points"]
+    assert compiled["points"] == interpreted["points"] != reseeded["points"]
