@@ -16,7 +16,7 @@ from sim.control.drivers.faults import run_event
 from sim.control.drivers.loads import Buckets, RunningLoad
 from sim.control.drivers.patience import Patience
 from sim.control.metering.diagnosis import watch_each_second
-from sim.control.metering.early_stop import StopRule, until_breached
+from sim.control.metering.early_stop import StopRule, Watch
 from sim.control.metering.flows import FlowRecorder
 from sim.control.metering.meter import Meter
 from sim.control.metering.sampler import Timeline, Usage, sample
@@ -115,14 +115,15 @@ class Simulation:
         edges = sorted({edge for window in phases.values() for edge in window})
         parts = [load.run(self._meter.cut) for load in self._loads]
         ended = env.all_of([env.process(part) for part in (*parts, self._cut_at(edges))])
-        env.run(ended | env.process(until_breached(env, self._loads, stop)) if stop else ended)
+        watch = stop and Watch(env, self._loads, stop)
+        env.run(ended | env.process(watch.until_breached()) if watch else ended)
         for load in self._loads:
             load.end = min(load.end, env.now)
         self._meter.cut(last=True)
         timeline = dict(self._timeline.columns) if self._timeline else {}
         summary = Summary(self._platform, self._loads, self._meter)
         outcome = summary.outcome(phases, self._flows, self._windows, timeline)
-        return replace(outcome, stopped_early=not ended.triggered)
+        return replace(outcome, stopped_early=not ended.triggered or bool(watch and watch.has_cut_the_load))
 
     def _start_proxy(self) -> None:
         settings = self.experiment.proxy

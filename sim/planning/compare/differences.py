@@ -195,13 +195,14 @@ def _guards_of_a_saved_point(point: Point) -> list[Verdict]:
 
 
 def _difference(name: str, a: Point, b: Point) -> Difference:
-    columns = zip(a.replications.get(name, ()), b.replications.get(name, ()), strict=False)
+    columns = list(zip(a.replications.get(name, ()), b.replications.get(name, ()), strict=False))
     pairs = [(first, second) for first, second in columns if first is not None and second is not None]
-    if pairs:
+    # To leave out a replication in which only one side has data would change that side's mean.
+    if pairs and all((first is None) == (second is None) for first, second in columns):
         before, after = (estimate(side, floor=-math.inf) for side in zip(*pairs, strict=True))
         half = _half_width(estimate((second - first for first, second in pairs), floor=-math.inf))
     else:
-        # Results keep no replications of a function's, load's or phase's metrics, so these are not paired.
+        # Results keep no replications of a function's, load's or phase's metrics, so nor are those paired.
         before, after = a.metric(name), b.metric(name)
         halves = [width for side in (before, after) if (width := _half_width(side)) is not None]
         half = math.hypot(*halves) if len(halves) == 2 else None

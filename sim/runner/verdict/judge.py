@@ -150,7 +150,8 @@ class Judge:
             at_once = 1 if len(open_cases) > 1 else 2
             steps = [(index, *queues[index].pop(0)) for index in open_cases for _ in queues[index][:at_once]]
             runs = [
-                [Run(each, n, False, self._processes, stop_rule(each, tolerances[i]))] for i, each, n in steps
+                [Run(each, n, False, self._processes, stop_rule(each, tolerances[i], counts_waiting=True))]
+                for i, each, n in steps
             ]
             for (index, each, _), outcomes in zip(steps, self._simulations.outcomes(runs), strict=True):
                 trial = _trial(each, outcomes)

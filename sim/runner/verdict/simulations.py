@@ -67,7 +67,7 @@ def _key(run: Run) -> tuple[int, int, bool, StopRule | None]:
     return id(run.experiment), run.replication, run.timeline, run.stop
 
 
-def stop_rule(experiment: Experiment, tolerance: float) -> StopRule | None:
+def stop_rule(experiment: Experiment, tolerance: float, counts_waiting: bool = False) -> StopRule | None:
     """Stops a run that is sure to pass `tolerance` times a ceiling; None for a load of unknown size."""
     measured = [load for load in experiment.loads if load.measured]
     ceilings = tuple(
@@ -78,4 +78,4 @@ def stop_rule(experiment: Experiment, tolerance: float) -> StopRule | None:
     if not ceilings or not all(is_open_loop(load) and not load.requests for load in measured):
         return None
     expected = sum(Curve.of(load).area(load.start + load.warmup) for load in measured)
-    return StopRule(ceilings, expected + 6 * math.sqrt(expected) + 10 * len(measured))
+    return StopRule(ceilings, expected + 6 * math.sqrt(expected) + 10 * len(measured), counts_waiting)
