@@ -269,6 +269,8 @@ class Plan(Answer):
     """A cheaper set-up that holds, but not at the unfavourable bound."""
     closest: Option | None
     """If there is no `best`, the set-up that comes nearest."""
+    structure: str | None = None
+    """The one structure of a calibrated model under which `closest` fails, if it holds under the rest."""
     current: Option
     """The file as written."""
     options: list[Option]

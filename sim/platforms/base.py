@@ -59,6 +59,14 @@ class Plugin(ABC):
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         """The number of pods of each copy of the function, or None if something scales them."""
 
+    def pod_ceiling(self, experiment: Experiment, function: Function) -> tuple[str, int] | None:
+        """The setting that bounds the function's pods, and its value, even if it leaves no room to scale."""
+        return ("hpa.maxReplicas", function.hpa.max_replicas) if function.hpa else None
+
+    def with_defaults(self, experiment: Experiment, function: Function) -> Function:
+        """The function with the values in effect for those settings that the platform fills in."""
+        return function
+
     def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
         """How the pods of one copy of the function follow a constant demand; None if nothing scales them."""
         return function_hpa_scaling(function, function.hpa, demand, "hpa.maxReplicas")

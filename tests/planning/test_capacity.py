@@ -3,8 +3,11 @@ import math
 import pytest
 from planning.queues import FREE_PROXY, SERVICE, Counting, ask, erlang_b, mean_ms, mmc, rate_at_which
 
+from sim.planning.capacity.assumptions import capacity_sensitivity
 from sim.planning.capacity.search import capacity
 from sim.runner.verdict.growth import GROWING
+
+pytestmark = pytest.mark.usefixtures("without_sensitivity")
 
 MEAN_UNDER_40 = ["mean_ms < 40"]
 FOUR_SERVERS = rate_at_which(mean_ms, 40, 4)
@@ -159,3 +162,12 @@ def test_a_platform_in_front_of_mmc_costs_it_little(model, platform, limit):
     found = ask(capacity, question | {"thresholds": MEAN_UNDER_40})
     assert 0.85 * FOUR_SERVERS < found.capacity.value < 1.03 * FOUR_SERVERS
     assert found.bottleneck == ("pod-workers" if limit else "pod-concurrency")
+    assert found.ceiling.key == ("function.fission.maxScale" if limit else "function.knative.max-scale")
+
+
+def test_the_capacity_follows_the_service_time_over_its_range(monkeypatch):
+    monkeypatch.setattr("sim.planning.capacity.search.capacity_sensitivity", capacity_sensitivity)
+    found = ask(capacity, mmc(function={"queue": 0}, thresholds=["error_ratio < 20%"], replications=1))
+    first, rate = found.sensitivity[0], found.capacity.value
+    assert (first.key, first.changes_answer) == ("function.serviceTime", True)
+    assert (first.low.capacity, first.high.capacity) == pytest.approx((1.25 * rate, rate / 1.25), rel=0.08)

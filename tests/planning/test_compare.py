@@ -120,3 +120,12 @@ def test_a_failing_b_is_excused_only_without_bars_and_where_a_fails_too(sim, a, 
 
     found, out, _ = sim("compare", f"{a}.yaml", "slow.yaml", *bars, fast=taking("10ms"), slow=taking("200ms"))
     assert (found, "B does not hold" in out) == (status, True)
+
+
+def test_a_replication_without_data_on_one_side_leaves_the_other_sides_mean_as_it_is(sides):
+    [point] = sides[1].points
+    gap = point.replications | {"mean_ms": [None, *point.replications["mean_ms"][1:]]}
+    b = sides[1].model_copy(update={"points": [point.model_copy(update={"replications": gap})]})
+    found = compared(sides[0], b).points[0].metrics["mean_ms"]
+    assert found.a == sides[0].points[0].metric("mean_ms").value
+    assert found.difference.low < found.b - found.a < found.difference.high

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("without_sensitivity")
+
 FUNCTION = {"pods": 1, "serviceTime": {"exponential": "20ms"}}
 QUESTION = {
     "model": "model.yaml",
@@ -71,6 +73,25 @@ def test_a_plan_buys_what_each_structure_needs(sim):
     plan = {"vary": {"function.pods": [1, 3], "proxy.cpu.cores": [1, 2]}}
     _, found = answer(sim, "plan", TIED, "load.rate=130", plan=plan)
     assert found["best"]["settings"] == {"function.pods": 3, "proxy.cpu.cores": 2}
+
+
+def test_a_plan_names_the_one_structure_that_stands_in_its_way(sim):
+    question = QUESTION | {"plan": {"vary": {"function.pods": [1, 3]}}}
+    status, out, _ = sim("plan", "e.yaml", "--set", "load.rate=130", model=TIED, e=question)
+    text = " ".join(out.split())
+    assert status == 1
+    assert "No set-up holds if the limit is the proxy" in text
+    assert "other explanations, function.pods=3 holds" in text
+    assert "What limits it then: proxy-cpu" in text
+
+
+def test_a_plan_says_once_that_it_extrapolates_and_gives_the_heaviest_load(sim):
+    model = {"model": "go-proxy", "function": FUNCTION, "calibration": {"range": {"rps": [10, 20]}}}
+    model["calibration"]["residuals"] = {"throughput": 0.02}
+    plan = {"vary": {"function.pods": [1]}, "stresses": [{"loadFactor": 2}]}
+    _, found = answer(sim, "plan", model, "load.rate=40", "load.arrivals=even", plan=plan)
+    [warning] = [text for text in found["warnings"] if "extrapolating" in text]
+    assert "80 requests a second" in warning
 
 
 def test_a_structure_that_the_file_rules_out_is_dropped(sim):

@@ -6,10 +6,14 @@ from planning.queues import FREE_PROXY, Counting, ask, mean_ms, mmc
 
 import sim
 from sim.loader import apply, from_mapping
+from sim.planning.plan.assumptions import plan_sensitivity
 from sim.planning.plan.search import plan
 from sim.planning.plan.selection import SMALL_GRID
 from sim.runner.verdict.growth import GROWING
+from sim.runner.verdict.judge import Judge
 from sim.schema.errors import InputError
+
+pytestmark = pytest.mark.usefixtures("without_sensitivity")
 
 PODS = {"vary": {"function.pods": [1, 2, 3, 4, 5, 6]}}
 
@@ -252,7 +256,8 @@ def test_a_spike_is_priced_at_the_usual_load_and_at_its_peak_apart():
     assert found.currency == "USD"
 
 
-def test_the_start_time_at_which_a_plan_stops_holding_is_found():
+def test_the_start_time_at_which_a_plan_stops_holding_is_found(monkeypatch):
+    monkeypatch.setattr("sim.planning.plan.search.plan_sensitivity", plan_sensitivity)
     found = ask(plan, spike("2s"))
     first = found.sensitivity[0]
     assert found.best.settings == {"function.knative.min-scale": 1}
@@ -265,7 +270,6 @@ def test_the_start_time_at_which_a_plan_stops_holding_is_found():
 @pytest.mark.parametrize("system", ["calibrated", "autoscaled"])
 def test_shortcuts_leave_the_winner_as_it_is(system, tmp_path, monkeypatch):
     monkeypatch.setattr("sim.planning.plan.selection.SMALL_GRID", 0)
-    monkeypatch.setattr("sim.planning.plan.search.plan_sensitivity", lambda *_: [])
     model = tmp_path / "model.yaml"
     model.write_text("model: go-proxy\ncalibration: {residuals: {throughput: 0.1}, kneeError: 0.4}\n")
     pods = {"vary": {"function.pods": [2, 3, 4, 5, 6]}}
@@ -279,3 +283,19 @@ def test_shortcuts_leave_the_winner_as_it_is(system, tmp_path, monkeypatch):
     quick, full = ask(plan, question), ask(partial(plan, exhaustive=True), question)
     assert (quick.best.settings, quick.best.cost) == (full.best.settings, full.best.cost)
     assert len(quick.options) < len(full.options)
+
+
+def test_to_write_out_a_default_is_no_change():
+    question = {"model": "knative-1.23", "load": {"rate": 5, "duration": "5s"}, "replications": 1}
+    found = ask(plan, question | {"plan": {"vary": {"function.knative.min-scale": [0]}}})
+    assert (found.best.settings, found.changes, found.patches) == (found.current.settings, [], [])
+
+
+def test_screening_stops_sending_once_requests_have_waited_too_long():
+    """No request ends before its timeout, by which time 2,000 would have been sent."""
+    load = {"rate": 100, "duration": "50s", "timeout": "20s"}
+    stuck = from_mapping(mmc(function={"serviceTime": "100s"}, load=load, thresholds=["p99_ms < 100"]))
+    [breach] = Judge(Counting()).first_breaches([stuck], range(1), [1.0])
+    assert "p99_ms < 100" in breach.breaches
+    assert breach.outcomes[0].stopped_early
+    assert breach.point.metric("requests").value < 400

@@ -9,6 +9,8 @@ from sim.planning.capacity.search import capacity
 from sim.planning.plan.search import plan
 from sim.runner.verdict.recovery import RECOVERS
 
+pytestmark = pytest.mark.usefixtures("without_sensitivity")
+
 # It serves 1,000 a second, also for clients who have left. Each of those tries three times.
 RETRY_STORM = mmc(
     function={"serviceTime": "4ms", "cancelQueued": False},
@@ -33,9 +35,13 @@ def test_the_capacity_is_the_rate_from_which_it_recovers_and_the_remedy_closes_t
     assert sim.run(remedied, jobs=1).holds
 
 
-def test_a_plan_leaves_room_to_recover():
+@pytest.mark.parametrize(("small_grid", "fate"), [(32, "fails"), (0, "dropped")])
+def test_a_plan_leaves_room_to_recover(small_grid, fate, monkeypatch):
+    monkeypatch.setattr("sim.planning.plan.selection.SMALL_GRID", small_grid)
+    monkeypatch.setattr("sim.planning.plan.selection._NEAR_MISSES", 0)
     found = ask(plan, RETRY_STORM | {"plan": {"vary": {"function.pods": [1, 3]}}})
     assert found.best.settings == {"function.pods": 3}
+    assert [(each.status, each.breaches) for each in found.others] == [(fate, [RECOVERS])]
 
 
 @pytest.mark.parametrize("service", ["4ms", "4s"])

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("without_sensitivity")
+
 CASES = Path(__file__).with_name("verdicts")
 
 

@@ -13,6 +13,7 @@ from sim.runner.stats.checks import Check
 from sim.runner.stats.prediction import is_calibrated
 from sim.runner.traffic.curves import multiplied
 from sim.runner.verdict.judge import Judge
+from sim.runner.verdict.recovery import RECOVERS
 from sim.runner.verdict.trial import Trial, reasons_of
 from sim.schema.experiment import Experiment
 
@@ -69,6 +70,15 @@ class Examiner:
             alive = [each for each in alive if each.status != "dropped"]
         self._measure(alive, replications.stop)
         return alive
+
+    def survives_a_hiccup(self, candidate: Candidate) -> bool:
+        """Drops a screened candidate that does not. That part of a verdict needs no further replication."""
+        for index, trial in candidate.trials.items():
+            [disturbed] = self.judge.disturbed([trial])
+            if RECOVERS in disturbed.breaches:
+                candidate.trials[index], candidate.status = disturbed, "dropped"
+                return False
+        return True
 
     def price(self, candidates: Sequence[Candidate]) -> None:
         unpriced = [each for each in candidates if not each.bill and each.unstressed_experiments]

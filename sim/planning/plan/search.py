@@ -13,6 +13,7 @@ from sim.planning.plan.assumptions import plan_sensitivity
 from sim.planning.plan.candidates import Candidate
 from sim.planning.plan.conditions import Condition, conditions
 from sim.planning.plan.examiner import Examiner
+from sim.planning.plan.obstacle import sole_obstacle
 from sim.planning.plan.patches import patches, with_upstream_name
 from sim.planning.plan.per_function import PerFunctionSearch, Vary, blocks_of, expanded
 from sim.planning.plan.selection import select
@@ -22,6 +23,7 @@ from sim.planning.trials.timelines import thinned
 from sim.planning.trials.traffic import resized
 from sim.platforms import plugin_for
 from sim.runner import Progress, Runner
+from sim.runner.stats.extrapolation import EXTRAPOLATING, Extrapolation
 from sim.runner.traffic.curves import multiplied, run_length
 from sim.runner.traffic.whole_trace import with_whole_traces
 from sim.runner.verdict.judge import Judge
@@ -57,6 +59,7 @@ def plan(
     marginal = next((each for each in cheaper if each.status == "holds"), None)
     finished = [each for each in tried if each.status in ("fails", "unconfirmed")] or tried
     chosen = best or marginal or min(finished, key=lambda each: (not each.unstressed, each.excess))
+    chosen, obstacle = (None if best or marginal else sole_obstacle(judge, tried)) or (chosen, None)
     options = {each: _in_detail(judge, each) if each is chosen else each.option() for each in tried}
     written = _as_written(
         options[chosen] if current is chosen else _in_detail(judge, current), experiment, vary
@@ -71,6 +74,8 @@ def plan(
     metric, bound = _latency_axis(experiment)
     changes = list(_changes(experiment, best.settings)) if best else []
     settings = {each.key: each.after for each in changes} if is_per_function else dict(chosen.settings)
+    if best and not changes:
+        settings = {key: value for key, value in settings.items() if setting(experiment, key) is not None}
     monthly = options[chosen].monthly_cost, written.monthly_cost
     is_usual = all(map(pricing.is_priced_at_usual_load, chosen.unstressed_experiments))
     return answers.Plan(
@@ -79,6 +84,7 @@ def plan(
         cautious=options[best] if best else None,
         marginal=options[marginal] if marginal else None,
         closest=None if best else options[chosen],
+        structure=obstacle,
         current=written,
         options=[option for option in options.values() if option.holds],
         others=[option for option in options.values() if not option.holds],
@@ -158,9 +164,16 @@ def _as_written(option: Option, experiment: Experiment, vary: Vary) -> Option:
         return option
 
 
+def _with_defaults(experiment: Experiment) -> Experiment:
+    """To write out a platform's default changes nothing."""
+    plugin = plugin_for(experiment.platform)
+    functions = tuple(plugin.with_defaults(experiment, each) for each in experiment.functions)
+    return experiment.model_copy(update={"functions": functions})
+
+
 def _in_effect(experiment: Experiment, key: str) -> JsonValue:
     """The value of a key. Where a group of functions states none, it is that of the first of them."""
-    value, plugin = setting(experiment, key), plugin_for(experiment.platform)
+    value, plugin = setting(_with_defaults(experiment), key), plugin_for(experiment.platform)
     for function in experiment.functions if value is None else ():
         if key in ("function.pods", f"function.{function.name}.pods"):
             return plugin.fixed_pods(experiment, function)
@@ -184,7 +197,7 @@ def _changes(experiment: Experiment, settings: Mapping[str, JsonValue]) -> Itera
             before = None
         is_for_all = len(experiment.functions) > 1 and key.startswith("function.") and before is not None
         is_for_all = is_for_all and not key.startswith(of_one)
-        differs = is_for_all and apply(experiment, {key: value}).functions != experiment.functions
+        differs = is_for_all and not _same(apply(experiment, {key: value}), experiment)
         if differs or before != _in_effect(planned, key):
             yield SettingChange(key=key, before=before, after=value)
 
@@ -218,16 +231,18 @@ def _in_detail(judge: Judge, candidate: Candidate) -> Option:
 
 
 def _warnings(judge: Judge, chosen: Candidate) -> list[str]:
-    """Those of its runs, and of a calibrated model that extrapolates."""
-    return [
-        text
-        for trial in judge.predicted(list(chosen.trials.values()))
-        for text in trial.judged_point().warnings
-    ]
+    """Those of its runs. That a calibrated model extrapolates is said once, for the heaviest load."""
+    trials = judge.predicted(list(chosen.trials.values()))
+    trials.sort(key=lambda each: -Extrapolation(each.experiment, each.outcomes).overshoot)
+    found = [text for trial in trials for text in trial.judged_point().warnings]
+    heaviest = next((text for text in found if EXTRAPOLATING in text), None)
+    return [text for text in found if EXTRAPOLATING not in text or text == heaviest]
 
 
 def _same(first: Experiment | InputError, second: Experiment | InputError) -> bool:
-    return isinstance(first, Experiment) and isinstance(second, Experiment) and dict(first) == dict(second)
+    if isinstance(first, InputError) or isinstance(second, InputError):
+        return False
+    return dict(_with_defaults(first)) == dict(_with_defaults(second))
 
 
 def _latency_axis(experiment: Experiment) -> tuple[str, float | None]:

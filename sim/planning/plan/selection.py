@@ -53,7 +53,7 @@ def _cheapest_first(examiner: Examiner, candidates: Sequence[Candidate]) -> Cand
     # A long trace is cheaper to price than to screen, and an overloaded set-up is the reverse.
     is_long = any(map(has_periods, candidates[0].unstressed_experiments))
     steps = [examiner.price, screen] if is_long else [screen, examiner.price]
-    done = dict.fromkeys(candidates, 0)
+    done, the_rest = dict.fromkeys(candidates, 0), range(1, candidates[0].base.replications)
     while waiting := sorted((each for each in done if each.status == "dearer"), key=lambda each: each.rank):
         first = waiting[0]
         if (step := done[first]) < len(steps):
@@ -65,7 +65,7 @@ def _cheapest_first(examiner: Examiner, candidates: Sequence[Candidate]) -> Cand
         ):
             # It cannot win, and a cheaper set-up that only just holds is already known.
             first.status, first.holds_at_bound, first.doubt = "dropped", False, doubt
-        elif examiner.screen([first], range(1, first.base.replications)):
+        elif examiner.survives_a_hiccup(first) and examiner.screen([first], the_rest):
             examiner.give_verdicts([first])
             if examiner.is_safe(first):
                 return first

@@ -1,6 +1,7 @@
 """Which limit is behind a trial's breach, and whether a setting caps the pods that would relieve it."""
 
 from sim.planning.results import Ceiling
+from sim.platforms import plugin_for
 from sim.runner.traffic.warm_start import function_scaling
 from sim.runner.verdict.trial import Trial
 from sim.schema.metrics import BOTTLENECKS
@@ -15,6 +16,7 @@ _RELIEVED_BY_PODS = (
     "untap-leak",
     "cold-start",
 )
+_OF_A_CEILING = ("pods_peak", "p99_ms")
 
 
 def suspects(trial: Trial) -> list[str]:
@@ -55,17 +57,13 @@ def ceiling(trial: Trial, bottleneck: str) -> Ceiling | None:
     if trial.refusal or not bottleneck.startswith(_RELIEVED_BY_PODS):
         return None
     scalings = function_scaling(experiment, {load.name: 1000.0 for load in experiment.loads})
-    capped = [
-        (
-            point.metric(f"function.{function.name}.p99_ms").value or 0.0,
-            function,
-            scaling.most_key,
-            scaling.most,
-        )
-        for function in experiment.functions
-        if (scaling := scalings.get(function.name)) and scaling.most
-        if (point.metric(f"function.{function.name}.pods_peak").value or 0) >= function.count * scaling.most
-    ]
+    plugin, capped = plugin_for(experiment.platform), []
+    for function in experiment.functions:
+        scaling = scalings.get(function.name)
+        bound = scaling and scaling.most and (scaling.most_key, scaling.most)
+        peak, p99 = (point.metric(f"function.{function.name}.{each}").value or 0 for each in _OF_A_CEILING)
+        if (bound := bound or plugin.pod_ceiling(experiment, function)) and peak >= function.count * bound[1]:
+            capped.append((p99, function, *bound))
     if not capped:
         return None
     _, function, key, pods = max(capped, key=lambda each: each[0])

@@ -56,6 +56,12 @@ class FissionPlugin(Plugin):
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         return None
 
+    def pod_ceiling(self, experiment: Experiment, function: Function) -> tuple[str, int] | None:
+        settings = function.fission or FissionFunction()
+        if function.hpa or settings.executor == "poolmgr":
+            return super().pod_ceiling(experiment, function)
+        return "fission.maxScale", max(1, settings.min_scale or 0, settings.max_scale or 0)
+
     def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
         return executor_scaling(experiment, function, demand)
 

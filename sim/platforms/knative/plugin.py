@@ -13,6 +13,7 @@ from sim.platforms.knative.scaling import kpa_scaling
 from sim.platforms.scaling import Demand, Scaling
 from sim.schema.experiment import Experiment
 from sim.schema.function import Function
+from sim.schema.platforms.knative import KnativeRevision
 
 if TYPE_CHECKING:
     from sim.control.core.world import World
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 _MORE_CONCURRENCY = 16
 _MOST_CONCURRENCY = 100_000
 _LONGEST_STREAM = 3600
+_NAMED_ALIKE = ("min_scale", "max_scale", "activation_scale", "scale_down_delay", "rollout_duration")
+"""In a revision's settings and in its `Rules`."""
 
 
 class KnativePlugin(Plugin):
@@ -66,6 +69,18 @@ class KnativePlugin(Plugin):
     def fixed_pods(self, experiment: Experiment, function: Function) -> int | None:
         rules = Rules.of(experiment.knative, function.knative)
         return rules.max_scale if rules.is_fixed else None
+
+    def pod_ceiling(self, experiment: Experiment, function: Function) -> tuple[str, int] | None:
+        pods = Rules.of(experiment.knative, function.knative).max_scale
+        return ("knative.max-scale", pods) if pods else None
+
+    def with_defaults(self, experiment: Experiment, function: Function) -> Function:
+        rules = Rules.of(experiment.knative, function.knative)
+        in_effect = {name: getattr(rules, name) for name in _NAMED_ALIKE}
+        in_effect["container_concurrency"] = rules.concurrency
+        in_effect["target_burst_capacity"] = rules.burst_capacity
+        revision = (function.knative or KnativeRevision()).model_copy(update=in_effect)
+        return function.model_copy(update={"knative": revision})
 
     def scaling(self, experiment: Experiment, function: Function, demand: Demand) -> Scaling | None:
         return kpa_scaling(Rules.of(experiment.knative, function.knative), function, demand)

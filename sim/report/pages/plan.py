@@ -32,6 +32,8 @@ from sim.report.sections.wording import (
     simulated,
 )
 from sim.report.series.verdicts import periods_table, threshold_value
+from sim.runner.stats.structures import UNSEEN_LIMIT
+from sim.runner.verdict.rivals import BEYOND_THE_DATA
 from sim.schema.thresholds import Threshold
 
 _MOST_ROWS = 10
@@ -91,6 +93,9 @@ def plan_document(answer: Plan, with_plots: bool, evidence: Sequence[Section] = 
 def _verdict(answer: Plan, chosen: Option) -> tuple[str, str]:
     """What to do, and then why and at what cost."""
     current = answer.current
+    if answer.structure:
+        verdict = f"No set-up holds if the limit is {answer.structure}, which the tests cannot rule out."
+        return verdict, f"Under the model's other explanations, {_named(answer, chosen)} holds."
     if not answer.best:
         verdict = "No set-up holds safely." if chosen.holds else "No set-up holds."
         return verdict, f"The closest is {_named(answer, chosen)}{', which holds only just' * chosen.holds}."
@@ -250,10 +255,10 @@ def _failure(answer: Plan, closest: Option) -> Iterator[str]:
         yield f"The closest holds on average, but {plainly(closest.doubt)}. Add larger values to plan.vary."
         return
     yield f"Where the closest fails: {because(_breaches(closest))}."
-    if closest.bottleneck == "none":
+    if closest.bottleneck != "none":
+        yield f"What limits it{' then' * bool(answer.structure)}: {limit_named(closest.bottleneck)}."
+    elif not any(UNSEEN_LIMIT in text or BEYOND_THE_DATA in text for text in closest.breaches):
         yield "Its requests hardly wait, so more capacity would not help."
-    else:
-        yield f"What limits it: {limit_named(closest.bottleneck)}."
     yield from [ceiling_named(each.ceiling) for each in closest.conditions if each.ceiling][:1]
 
 

@@ -12,6 +12,8 @@ from sim.schema.calibration import Calibration, LoadMeasure
 from sim.schema.experiment import Experiment
 from sim.schema.outcome import Outcome
 
+EXTRAPOLATING = "extrapolating: "
+
 _ABOVE, _BELOW = 1.1, 0.5
 _WORDS: dict[LoadMeasure, str] = {
     "rps": "requests a second",
@@ -108,7 +110,7 @@ class Extrapolation:
             for key, (value, had) in self._untested.items()
             if key != _LOOP
         ]
-        return [f"extrapolating: {'; '.join(outside)}"] if outside else []
+        return [EXTRAPOLATING + "; ".join(outside)] if outside else []
 
 
 def _written(value: JsonValue) -> str:

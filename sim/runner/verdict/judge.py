@@ -12,7 +12,7 @@ from sim.runner.traffic.levels import levels_of
 from sim.runner.traffic.periods import Period, during, has_periods, loads_during, periods_of
 from sim.runner.traffic.warm_start import warmed
 from sim.runner.verdict import growth
-from sim.runner.verdict.recovery import hiccup_for
+from sim.runner.verdict.recovery import Hiccup, hiccup_for
 from sim.runner.verdict.rivals import rivals_of
 from sim.runner.verdict.simulations import Found, Simulations, stop_rule
 from sim.runner.verdict.soak import soak_for
@@ -46,6 +46,7 @@ class Judge:
         self._replays: dict[int, tuple[Experiment, list[Replay]]] = {}
         self._draws: dict[int, tuple[Experiment, list[Experiment]]] = {}
         self._periods: dict[object, tuple[Experiment, list[tuple[Period, list[Load]]]]] = {}
+        self._hiccups: dict[int, tuple[Experiment, Hiccup | None]] = {}
         self._of_periods: set[int] = set()
         self._unwarmed: dict[int, Experiment] = {}
         self._rivals: dict[int, tuple[Experiment, list[tuple[Structure, Experiment]]]] = {}
@@ -55,6 +56,7 @@ class Judge:
         self._simulations.forget()
         self._replays.clear()
         self._draws.clear()
+        self._hiccups.clear()
         self._of_periods.clear()
         self._unwarmed.clear()
         self._rivals.clear()
@@ -252,7 +254,7 @@ class Judge:
         return done
 
     def _disturbed(self, trials: Sequence[Trial]) -> list[Trial]:
-        hiccups = [None if each.recovery else hiccup_for(each.experiment) for each in trials]
+        hiccups = [None if each.recovery else self._hiccup_for(each.experiment) for each in trials]
         groups = [
             [Run(each.experiment, n, False, self._processes) for n in range(each.replications)]
             if each
@@ -265,6 +267,11 @@ class Judge:
             else trial
             for trial, hiccup, found in zip(trials, hiccups, self._simulations.outcomes(groups), strict=True)
         ]
+
+    def _hiccup_for(self, experiment: Experiment) -> Hiccup | None:
+        if id(experiment) not in self._hiccups:
+            self._hiccups[id(experiment)] = experiment, hiccup_for(experiment)
+        return self._hiccups[id(experiment)][1]
 
     def _probed(self, trials: Sequence[Trial]) -> list[Trial]:
         found = [list(each.growth or ()) for each in trials]
