@@ -185,10 +185,12 @@ def _unreproduced(solution: Solution) -> Iterator[str]:
         by_test.setdefault(figure.setup, []).append((error, figure))
     missed = []
     for pairs in by_test.values():
-        rates = [abs(error) for error, figure in pairs if figure.family in ("throughput", "offered")]
-        latencies = [abs(error) for error, figure in pairs if figure.family in ("latency", "tail")]
-        if max(rates, default=0) > _RATE_NOT_REPRODUCED or median(latencies or [0]) > _LATENCY_NOT_REPRODUCED:
-            missed.append(max(pairs, key=lambda pair: abs(pair[0])))
+        rates = [pair for pair in pairs if pair[1].family in ("throughput", "offered")]
+        latencies = [pair for pair in pairs if pair[1].family in ("latency", "tail")]
+        worst_rate = max((abs(error) for error, _ in rates), default=0)
+        typical_latency = median([abs(error) for error, _ in latencies] or [0])
+        if worst_rate > _RATE_NOT_REPRODUCED or typical_latency > _LATENCY_NOT_REPRODUCED:
+            missed.append(max(rates + latencies, key=lambda pair: abs(pair[0])))
     if missed:
         error, figure = max(missed, key=lambda pair: abs(pair[0]))
         yield (
@@ -205,6 +207,8 @@ def _measured_range(tests: Sequence[LoadTest]) -> dict[LoadMeasure, tuple[float,
         if test.is_steady and test.rate
     ]
     columns = {name: [load[name] for load in loads if load[name]] for name in (loads[0] if loads else ())}
+    if not tests[0].experiment.tested.through_proxy:
+        columns.pop("rps_per_replica", None)
     return {
         name: (float(f"{min(seen):.3g}"), float(f"{max(seen):.3g}")) for name, seen in columns.items() if seen
     }

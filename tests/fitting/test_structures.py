@@ -8,6 +8,7 @@ import pytest
 from sim.fitting.calibration import fit as calibrated
 from sim.fitting.calibration import predictions
 from sim.fitting.model_file import model_text
+from sim.fitting.observations.load_tests import load_test
 from sim.importers.yaml_text import block
 from sim.loader import apply, from_mapping, load, warnings_of
 from sim.runner.stats.structures import UNSEEN_LIMIT, rival_variants
@@ -16,7 +17,7 @@ from sim.simulation import simulate
 SYSTEM = {
     "model": "go-proxy",
     "function": {"pods": 1},
-    "load": {"clients": 1, "duration": "4s", "warmup": "1s"},
+    "load": {"clients": 1, "duration": "3s", "warmup": "0.5s"},
     "replications": 2,
 }
 LOADS = [{"load.clients": clients} for clients in (2, 16, 64)]
@@ -126,7 +127,8 @@ def test_a_warm_test_is_simulated_warm(fitted, model):
 
 def test_the_tests_are_shown_on_the_pods_that_explain_them(measured, fitted, runner):
     """The file's min-scale suggests two pods, but the tests had one, with a pool that two cannot share."""
-    system = SYSTEM | {"model": "knative-1.23", "function": {"knative": {"min-scale": 2, "max-scale": 2}}}
+    function = {"server": "go", "knative": {"min-scale": 2, "max-scale": 2}}
+    system = SYSTEM | {"model": "knative-1.23", "ingress": None, "function": function}
     one_pod = {"function.workers": 3, "function.knative": {"min-scale": 1, "max-scale": 1}}
     fit = fitted(system, measured(system, WAIT | one_pod, LOADS, METRICS))
     assert fit.experiment.calibration.structures[0].tested.pods == 1
@@ -147,8 +149,20 @@ def test_real_reports_keep_their_true_limit_while_the_pods_are_unknown(sim):
     """The proxy was the limit, on four pods. One slower pod would have given the same figures."""
     reports = sorted(Path(__file__).parents[2].glob("docs/examples/k6/*.json"))
     sim("init", *reports, "-o", "my.yaml")
+    Path("my.yaml").write_text(
+        Path("my.yaml").read_text().replace("use: check", "use: fit").replace("refit: true", "")
+    )
     _, out, _ = sim("calibrate", "my.yaml", "-o", "model.yaml", "--json")
     assert "proxy-cpu" in [each["bottleneck"] for each in json.loads(out)["structures"] if each["kept"]]
     model = load("my.yaml", {"model": "model.yaml", "load.duration": "15s"})
     for each in (model, *(variant for _, variant in rival_variants(model))):
         assert goodput(each) == pytest.approx(1200, rel=0.05)
+
+
+def test_a_test_straight_to_the_application_meets_no_queue_proxy():
+    system = {"model": "knative-1.23", "function": {"knative": {"containerConcurrency": 2}} | {"workers": 8}}
+    tests = [{"set": {"load.clients": 64}, "values": {"goodput": 650}}]
+    system |= {"tested": {"pods": 1, "throughProxy": False}, "load": SYSTEM["load"], "measurements": tests}
+    experiment = apply(from_mapping(system), WAIT)
+    metrics = simulate(load_test(experiment, experiment.measurements[0]).experiment).metrics
+    assert (metrics["error_ratio"], metrics["goodput"]) == (0, pytest.approx(8 / 0.012, rel=0.05))
