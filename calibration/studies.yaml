@@ -12,7 +12,7 @@ servers:
     java-wait c256: >-
       the fitted test of 64 clients ran a fifth slower than those of 16 and 256, so the capacity is put too low
     c256: >-
-      in a run of 7 s the figures turn on how many of the 256 connections are accepted at the very start, and on how
+      the figures turn on how many of the 256 connections are accepted at the very start, and on how
       Go's scheduler treats a long queue, and no test of 64 clients shows either
     ' r[0-9]+$': >-
       an open loop's tail turns on pauses, which a closed loop hides, and on the machine's drift. The two runs of such a
@@ -37,8 +37,8 @@ fission-rig:
   files: [fission-rig, fission-rig-admission]
   causes:
     pods_final of A-: >-
-      at 90% of the knee a storm needs a pause of 50 ms. The rig had such pauses, and a calm simulation has none;
-      `sim capacity` adds one
+      at 90% of the knee a storm needs a pause of 50 ms. The rig probably had such pauses. A calm simulation
+      has none, but a verdict adds one
     A-shared: >-
       the costs are fitted to a router on one core. On two that it shares, a request costs it a fifth more
     k110: the depth of an overload belongs to the rig, whose load generator is then short of CPU too

@@ -88,6 +88,9 @@ Not blind: the plateau that suggests a gateway is among the checks, and three sh
 compared on all the figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows
 what it would take for `MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was
 credited to it. No term is fitted to that.""",
+    "go-proxy-protocols": """\
+Three of 14 points are fitted. The others include open loops, loads past 250 streams and a killed
+connection. Times to the first byte are within 4%. The backends only sleep.""",
     "go-proxy": "Its backends only sleep, so it tests the proxy and says little of a real application.",
 }
 
