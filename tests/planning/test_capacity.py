@@ -171,3 +171,16 @@ def test_the_capacity_follows_the_service_time_over_its_range(monkeypatch):
     first, rate = found.sensitivity[0], found.capacity.value
     assert (first.key, first.changes_answer) == ("function.serviceTime", True)
     assert (first.low.capacity, first.high.capacity) == pytest.approx((1.25 * rate, rate / 1.25), rel=0.08)
+
+
+def test_rarely_called_functions_do_not_drag_down_the_low_end():
+    """A rare function takes 10 or 190 ms. Two of its runs are far apart, yet none can breach."""
+    rare = [{"name": f"rare{n}", "serviceTime": {"samples": ["10ms"] * 9 + ["190ms"]}} for n in range(8)]
+    question = mmc(thresholds=["function.*.p99_ms < 200"], replications=2)
+    question["function"] = [question["function"] | {"name": "busy"}, *rare]
+    question["load"] = [
+        {"name": name, "function": name, "rate": 100 if name == "busy" else 0.01, "duration": "20s"}
+        for name in (each["name"] for each in question["function"])
+    ]
+    rate = ask(capacity, question).capacity
+    assert 0.85 * rate.value < rate.low <= rate.value

@@ -53,3 +53,8 @@ def test_a_request_far_under_the_use_is_no_saving(sim):
 def test_no_rate_outlasts_a_leak(sim):
     status, found = answer(sim, "capacity", "capacity-fission-leak")
     assert (status, found["holds"], found["bottleneck"]) == (1, False, "untap-leak")
+
+
+@pytest.mark.parametrize(("burst", "status"), [(200, 0), (1000, 1)])
+def test_a_burst_that_outgrows_the_routers_memory_fails(sim, burst, status):
+    assert answer(sim, "run", "memory-of-a-burst", f"load.burst={burst}")[0] == status

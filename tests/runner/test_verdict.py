@@ -111,7 +111,11 @@ def test_a_long_quiet_stretch_does_not_hide_a_spike_from_a_window(sim):
 
 @pytest.mark.parametrize(
     ("threshold", "message"),
-    [("oom_kills == 0", "cannot be judged here"), ("error_ratio < 5", "can never fail")],
+    [
+        ("oom_kills == 0", "cannot be judged here"),
+        ("pod_memory_mib < 100", "cannot be judged here"),
+        ("error_ratio < 5", "can never fail"),
+    ],
 )
 def test_a_threshold_that_cannot_fail_is_refused(sim, threshold, message):
     question = TEN_WORKERS | {"load": {"rate": 1, "duration": "1s"}, "thresholds": [threshold]}

@@ -92,7 +92,7 @@ def system_metrics(span: Span) -> Metrics:
     return {
         "dials_per_request": ratio(counts["dials"], counts["proxy_requests"]),
         "connections_peak": peaks["connections_peak"],
-        "proxy_cpu_cores": ratio(counts["proxy_cpu"], seconds),
+        "proxy_cpu_cores": ratio(max(counts["proxy_cpu"], 0.0), seconds),  # rounding, after a kill
         "proxy_cpu_peak_cores": max(peaks["proxy_cpu_peak_cores"], mean_replica_cores),
         "proxy_throttled_ratio": ratio(counts["proxy_throttled"], counts["replica_seconds"]),
         "proxy_memory_mib": peaks["proxy_memory_mib"],

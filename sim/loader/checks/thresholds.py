@@ -13,6 +13,7 @@ from sim.schema.thresholds import Threshold
 from sim.schema.units import parse_duration
 
 _OF_PROXY_MEMORY = ("proxy_memory_mib", "proxy_memory_mean_mib")
+_OF_POD_MEMORY = ("pod_memory_mib", "pod_memory_mean_mib", "sidecar_memory_mib", "sidecar_memory_mean_mib")
 
 
 def why_not_simulated(experiment: Experiment, threshold: Threshold) -> str | None:
@@ -29,6 +30,9 @@ def _not_simulated(experiment: Experiment, threshold: Threshold) -> Iterator[tup
     pods_can_be_killed = any(each.limit and each.per_request for each in memories)
     if not pods_can_be_killed:
         yield "pod_oom_kills", "no pod's memory can reach a limit; set function.memory.limit and perRequest"
+    if not any(each.is_used for each in memories):
+        reason = "the model gives the pods no memory; set function.memory.base and perRequest"
+        yield from dict.fromkeys(_OF_POD_MEMORY, reason).items()
     if proxy.memory.limit is None and not pods_can_be_killed:
         yield "oom_kills", "the proxy has no memory limit; set proxy.memory.limit"
     if not proxy.memory.per_connection and "per_request" not in proxy.memory.model_fields_set:

@@ -25,7 +25,7 @@ from sim.planning.results import (
     TriedRate,
 )
 from sim.planning.trials.blame import blamed, ceiling, suspects
-from sim.planning.trials.bounds import with_model_error, with_noise
+from sim.planning.trials.bounds import with_model_error, with_noise, with_rare_functions_as_seen
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
 from sim.planning.trials.timelines import thinned
@@ -300,6 +300,10 @@ class _Search:
         found = rate.value or 0.0
         failing = [at for at, each in tried.items() if _NEARBY * found < at < found and not each.holds()]
         holding = [at for at, each in tried.items() if failing and at < min(failing) and each.holds()]
+        if far := [at for at, each in tried.items() if at <= _NEARBY * found and not each.holds()]:
+            self.warnings.append(
+                f"{max(far):,g} a second does not hold, though higher rates do: {tried[max(far)].reasons[0]}"
+            )
         if not holding:
             return rate
         self.notes.append(f"{found:,g} a second holds too, but {min(failing):,g} does not.")
@@ -317,8 +321,8 @@ class _Search:
         return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, *requests)
 
     def _trial(self, rate: float) -> Trial:
-        trials = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
-        return self._judge.probed(self._if_alive(trials), "favourable")[0]
+        [trial] = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
+        return self._judge.probed(self._if_alive([with_rare_functions_as_seen(trial)]), "favourable")[0]
 
     def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""

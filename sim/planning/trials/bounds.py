@@ -1,13 +1,15 @@
 """How well a capacity is known: from simulation noise, and from a calibrated model's errors."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes
 from sim.runner.stats import prediction
 from sim.runner.stats.intervals import Z90
 from sim.runner.verdict.judge import Judge
 from sim.runner.verdict.rivals import rivals_of
+from sim.runner.verdict.trial import Trial
 from sim.schema.calibration import Calibration
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
@@ -15,6 +17,8 @@ from sim.schema.result import Estimate
 _OF_NOISE = StepSizes(step=1.025, at_a_cliff=1.03, on_a_slope=1.06)
 _OF_THE_MODEL = StepSizes(step=1.1, at_a_cliff=1.05, on_a_slope=1.12)
 _CLOSE_ENOUGH_TO_MIRROR = 0.9
+_RARELY_CALLED = 1000
+"""Fewer requests in a run than this give no p99."""
 
 
 def knee_error(experiment: Experiment) -> float:
@@ -23,6 +27,27 @@ def knee_error(experiment: Experiment) -> float:
     It is the model's error in throughput, which no interval on latency shows.
     """
     return Z90 * prediction.knee_error(experiment.calibration or Calibration())
+
+
+def with_rare_functions_as_seen(trial: Trial) -> Trial:
+    """Gives a rarely called function, in place of an interval, the range of its replications.
+
+    Its few requests meet a cold start or do not, so that its interval would pass a bound at any rate.
+    """
+    functions = dict(trial.point.functions)
+    for name, estimates in trial.point.functions.items() if len(functions) > 1 else ():
+        if (estimates["requests"].value or 0) < _RARELY_CALLED:
+            runs = [each.scopes["function"][name] for each in trial.outcomes]
+            functions[name] = {
+                metric: _within(estimate, [run.get(metric) for run in runs])
+                for metric, estimate in estimates.items()
+            }
+    return replace(trial, point=trial.point.model_copy(update={"functions": functions}))
+
+
+def _within(estimate: Estimate, values: Sequence[float | None]) -> Estimate:
+    known = [value for value in values if value is not None]
+    return estimate.model_copy(update={"low": min(known), "high": max(known)}) if known[1:] else estimate
 
 
 def _low_end(search: RateSearch, found: Crossing, steps: StepSizes) -> float:
