@@ -71,8 +71,9 @@ Recorded once the rules were fixed, and calibrated in the same way. Both loads o
 behaviour that the simulator lacks, and its intervals do not cover that.""",
     "fission-rig": """\
 Five of the 67 points are fitted, and give the model `fission-rig`. A point with a pod storm is scored
-only on whether the storm happens. Three variants of the stand-in pod's costs were compared on all the
-points.""",
+only on whether the storm happens: three of the four are predicted, and no false one. Two more points
+stormed in one of their two runs, and are not scored; neither storms in the simulation. Three variants of
+the stand-in pod's costs were compared on all the points.""",
     "fission-ci": """\
 Calibrated with no `fit` keys and no CPU reading on 100 a second, 10 and 50 clients. The structure that
 wins, two limits close together, joined the search because of this recording, so this is not a blind
@@ -87,6 +88,9 @@ Not blind: the plateau that suggests a gateway is among the checks, and three sh
 compared on all the figures. [knative-2019-idle-cap](../experiments/knative-2019-idle-cap.yaml) shows
 what it would take for `MaxIdleConnsPerHost` to give the gain from 1,683 to 1,959 a second that was
 credited to it. No term is fitted to that.""",
+    "go-proxy-protocols": """\
+Three of 14 points are fitted. The others include open loops, loads past 250 streams and a killed
+connection. Times to the first byte are within 4%. The backends only sleep.""",
     "go-proxy": "Its backends only sleep, so it tests the proxy and says little of a real application.",
 }
 
