@@ -46,6 +46,16 @@ def test_fissions_settings_go_to_the_chart_the_function_and_the_environment():
     }
 
 
+@pytest.mark.parametrize("name", ["go", "*"])
+def test_an_environments_pool_size_goes_to_that_environment(name):
+    functions = [{"name": each, "fission": {"environment": "go"}} for each in ("api", "web")]
+    base = from_mapping({"model": "fission-main", "function": functions})
+    key = f"fission.environments.{name}.poolsize"
+    assert bodies(base, {key: 5}) == {"Patch for Environment go": {"spec": {"poolsize": 5}}}
+    named = with_upstream_name(base, SettingChange(key=key, before=3, after=5))
+    assert (named.field, named.resource) == ("poolsize", "Environment go")
+
+
 def test_helm_keeps_the_other_values_and_the_installed_version(based_on):
     base = based_on({"imageTag": "v1.26.0", "router": {"resources": {"limits": {"cpu": "1"}}}})
     [more] = patches(base, {"proxy.replicas": 3})

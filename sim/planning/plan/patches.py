@@ -140,7 +140,20 @@ def _keys(experiment: Experiment, settings: Settings) -> Iterator[Steps]:
                 ("function", f.name, *steps[2:]) for f in experiment.functions if steps[1] in (EVERY, f.name)
             )
         else:
-            yield steps
+            yield from _of_its_functions(experiment, steps)
+
+
+def _of_its_functions(experiment: Experiment, steps: Steps) -> list[Steps]:
+    """A key of a group, such as an environment's pool size, is patched as that of each function in it."""
+    groups = plugin_for(experiment.platform).function_groups(experiment)
+    section = ".".join(map(str, steps[:-1]))
+    names = [
+        name
+        for group, members in groups.items()
+        if group == section or (section.endswith(".*") and group.startswith(section[:-1]))
+        for name in members
+    ]
+    return [("function", name, steps[0], steps[-1]) for name in names] or [steps]
 
 
 def _is_as_deployed(steps: Steps, deployed: Experiment, planned: Experiment, covered: set[Steps]) -> bool:
