@@ -16,8 +16,9 @@ load:
     - {duration: 28s, target: 200}
   timeout: 10s
 thresholds: ["p99_ms < 400", "error_ratio < 0.1%"]
+replications: 3
 plan:
   vary:
-    function.knative.min-scale: [1, 2, 3, 4, 6]
-    function.knative.containerConcurrency: [2, 4, 8]
+    function.knative.min-scale: [1, 2, 3, 4]
+    function.knative.containerConcurrency: [4, 8]
   prices: {cpu: 0.04, memory: 0.005}

@@ -37,7 +37,12 @@ def test_engine_and_jobs_change_nothing_but_the_seed_does(model, sim):
     Path("e.yaml").write_text(EVERYTHING.format(model=model))
     words = ["run", "e.yaml", "--json"]
     compiled, reseeded = (json.loads(sim(*words, *more)[1]) for more in ([], ["--set", "seed=2"]))
-    changes = {"ROUTERSIM_ENGINE": "interpreted", "PYTHONHASHSEED": "random", "PYTHONPATH": str(ROOT)}
+    changes = {
+        "ROUTERSIM_ENGINE": "interpreted",
+        "ROUTERSIM_CACHE": "off",
+        "PYTHONHASHSEED": "random",
+        "PYTHONPATH": str(ROOT),
+    }
     command = [sys.executable, "-m", "sim", *words, "--jobs", "2"]
     interpreted = json.loads(subprocess.check_output(command, env=os.environ | changes))
     assert (compiled["engine"], interpreted["engine"]) == ("compiled", "interpreted")

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from sim.authorship import is_ours
 from sim.destination import Destination, forget_inputs
+from sim.report.plots.style import new_figure, render
 from sim.schema.errors import InputError
 
 SMALL = {
@@ -45,6 +47,19 @@ WRITERS = {
 
 def files():
     return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.fixture(autouse=True)
+def _one_picture_for_all_plots(monkeypatch):
+    """Whose a plot's file is does not depend on what it shows, and drawing is slow."""
+    monkeypatch.setattr("sim.report.plots.style.render", lambda _, suffix: picture(suffix))
+
+
+@cache
+def picture(suffix):
+    figure = new_figure("A plot")
+    figure.add_subplot()
+    return render(figure, suffix)
 
 
 @pytest.fixture

@@ -43,11 +43,12 @@ def test_an_event_loop_accepts_one_connection_a_turn():
 
 
 def test_dials_hang_once_the_backlog_is_full_and_the_pod_is_blamed():
-    outcome = run_once(function=NODE | {"backlog": 20}, load={"burst": 100})
+    proxy = {"transport": {"disableKeepAlives": True}}  # or freed connections would serve those that wait
+    outcome = run_once(function=NODE | {"backlog": 20}, proxy=proxy, load={"burst": 100})
     assert outcome.metrics["failures"] == 0
-    assert run_once(function=NODE, load={"burst": 100}).metrics["max_ms"] < 200
+    assert run_once(function=NODE, proxy=proxy, load={"burst": 100}).metrics["max_ms"] < 200
     assert outcome.metrics["max_ms"] > 1000  # the SYN is sent again after a second
-    assert next(iter(outcome.pressure)).startswith("pod-")
+    assert next(iter(outcome.pressure)) == "pod-backlog"
 
 
 @pytest.mark.parametrize("kind", ["node", "uvicorn", "gunicorn-threads"])

@@ -14,4 +14,4 @@ plan:
     function.knative.rollout-duration: [0s, 10m]
   stresses: [{deploy: true}]
   prices: {cpu: 0.04, memory: 0.005, gpu: 2.5, currency: USD}
-replications: 3
+replications: 2
