@@ -43,12 +43,20 @@ def test_an_event_loop_accepts_one_connection_a_turn():
 
 
 def test_dials_hang_once_the_backlog_is_full_and_the_pod_is_blamed():
+    small, large = (run_once(function=NODE | {"backlog": size}, load={"burst": 100}) for size in (20, 511))
+    assert small.metrics["failures"] == 0
+    assert small.metrics["connections_peak"] < 30 < large.metrics["connections_peak"]
+    overloaded = run_once(function=NODE, load={"rate": 2000, "duration": "10s", "timeout": "5s"})
+    assert next(iter(overloaded.pressure)) == "pod-cpu"
+
+
+def test_a_dial_that_a_full_backlog_ignored_is_sent_again_after_a_second():
     proxy = {"transport": {"disableKeepAlives": True}}  # or freed connections would serve those that wait
-    outcome = run_once(function=NODE | {"backlog": 20}, proxy=proxy, load={"burst": 100})
-    assert outcome.metrics["failures"] == 0
-    assert run_once(function=NODE, proxy=proxy, load={"burst": 100}).metrics["max_ms"] < 200
-    assert outcome.metrics["max_ms"] > 1000  # the SYN is sent again after a second
-    assert next(iter(outcome.pressure)) == "pod-backlog"
+    small, large = (
+        run_once(function=NODE | {"backlog": size}, proxy=proxy, load={"burst": 100}) for size in (20, 511)
+    )
+    assert small.metrics["max_ms"] > 1000 > 5 * large.metrics["max_ms"]
+    assert next(iter(small.pressure)) == "pod-backlog"
 
 
 @pytest.mark.parametrize("kind", ["node", "uvicorn", "gunicorn-threads"])
