@@ -50,6 +50,15 @@ def test_dials_hang_once_the_backlog_is_full_and_the_pod_is_blamed():
     assert next(iter(overloaded.pressure)) == "pod-cpu"
 
 
+def test_a_dial_that_a_full_backlog_ignored_is_sent_again_after_a_second():
+    proxy = {"transport": {"disableKeepAlives": True}}  # or freed connections would serve those that wait
+    small, large = (
+        run_once(function=NODE | {"backlog": size}, proxy=proxy, load={"burst": 100}) for size in (20, 511)
+    )
+    assert small.metrics["max_ms"] > 1000 > 5 * large.metrics["max_ms"]
+    assert next(iter(small.pressure)) == "pod-backlog"
+
+
 @pytest.mark.parametrize("kind", ["node", "uvicorn", "gunicorn-threads"])
 def test_one_process_uses_one_core_however_many_there_are(kind):
     def goodput(processes):
