@@ -56,6 +56,14 @@ def test_an_environments_pool_size_goes_to_that_environment(name):
     assert (named.field, named.resource) == ("poolsize", "Environment go")
 
 
+def test_a_pool_size_that_the_file_lays_over_its_manifests_is_patched_too(based_on):
+    environment = k8s.environment()
+    name = environment["metadata"]["name"]
+    base = based_on(k8s.function("api", {"ExecutorType": "poolmgr"}), environment)
+    base = apply(base, {f"fission.environments.{name}.poolsize": 7})
+    assert bodies(base, {}) == {f"Patch for Environment {name}": {"spec": {"poolsize": 7}}}
+
+
 def test_helm_keeps_the_other_values_and_the_installed_version(based_on):
     base = based_on({"imageTag": "v1.26.0", "router": {"resources": {"limits": {"cpu": "1"}}}})
     [more] = patches(base, {"proxy.replicas": 3})

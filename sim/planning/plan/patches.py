@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import JsonValue
 
 from sim.importers.manifests.draft import Draft
-from sim.loader import apply, sweep_points
+from sim.loader import apply, setting, sweep_points
 from sim.loader.keys.dotted import EVERY, dotted, overlap, parse_key
 from sim.loader.merge.deployed import as_deployed, overridden_keys
 from sim.loader.merge.draft import names_of
@@ -56,7 +56,8 @@ def patches(base: Experiment, settings: Settings) -> list[Patch]:
     They also carry whatever the experiment lays over its manifests, since that was simulated too.
     """
     base = apply(base, sweep_points(base)[0])
-    planned, deployed = apply(base, settings), as_deployed(base)
+    planned, shared = apply(base, settings), _of_groups(base)
+    deployed = as_deployed(apply(base, dict.fromkeys(shared)))
     covered = {item.steps for item in provenance_of(base).deployed}
     swept = list(_keys(base, dict.fromkeys(base.sweep)))
     overridden = [
@@ -64,7 +65,9 @@ def patches(base: Experiment, settings: Settings) -> list[Patch]:
     ]
     keys = [
         steps
-        for steps in dict.fromkeys([*_keys(planned, settings), *overridden])
+        for steps in dict.fromkeys(
+            [*_keys(planned, settings), *overridden, *_keys(planned, shared if covered else {})]
+        )
         if not _is_as_deployed(steps, deployed, planned, covered)
     ]
     change = _change(deployed, planned, keys)
@@ -141,6 +144,13 @@ def _keys(experiment: Experiment, settings: Settings) -> Iterator[Steps]:
             )
         else:
             yield from _of_its_functions(experiment, steps)
+
+
+def _of_groups(experiment: Experiment) -> Settings:
+    """What the experiment states for groups of functions. It lies over what their manifests say."""
+    groups = plugin_for(experiment.platform).function_groups(experiment)
+    sections = dict.fromkeys(".".join(group.split(".")[:2]) for group in groups)
+    return {key: value for key in sections if (value := setting(experiment, key))}
 
 
 def _of_its_functions(experiment: Experiment, steps: Steps) -> list[Steps]:
