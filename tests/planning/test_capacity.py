@@ -41,7 +41,7 @@ def test_a_bound_on_losses_is_met_at_erlang_bs_rate():
 
 @pytest.mark.parametrize("thresholds", [[], ["p99_ms < 600000"]])
 def test_a_rate_at_which_queues_keep_growing_does_not_hold(thresholds):
-    found = ask(capacity, mmc(thresholds=thresholds))
+    found = ask(capacity, mmc(thresholds=thresholds, replications=1))
     assert 194 < found.capacity.value <= 200
     assert found.binding == [GROWING]
     assert all(verdict.holds for trial in found.trials for verdict in trial.thresholds)

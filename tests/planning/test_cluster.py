@@ -55,9 +55,14 @@ def started(folder):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with started(tmp_path_factory.mktemp("dask")) as (address, _, _):
-        yield address
+def running(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask")) as found:
+        yield found
+
+
+@pytest.fixture
+def address(running):
+    return running[0]
 
 
 def forbid_local_runs(monkeypatch):
@@ -79,7 +84,8 @@ def test_a_worker_with_another_simulator_is_refused(sim, address, monkeypatch):
     assert "a worker has other code or libraries" in err
 
 
-def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_path, monkeypatch):
+def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(running, tmp_path, monkeypatch):
+    """This ends the cluster, so it comes after the other tests that use it."""
     monkeypatch.setenv("ROUTERSIM_CACHE", str(tmp_path / "cache"))
     experiment = from_mapping(SWEEP)
     local = run_on(Runner(1), experiment)
@@ -91,12 +97,12 @@ def test_a_sweep_outlives_a_worker_and_resumes_after_losing_the_scheduler(tmp_pa
 
         return progress
 
-    with started(tmp_path) as (address, scheduler, workers):
-        with open_runner(None, address) as runner:
-            assert run_on(runner, experiment, progress=killing(workers[0])) == local
-        assert [worker.poll() is None for worker in workers] == [False, True]
-        with pytest.raises(InputError, match="the scheduler went away"), open_runner(None, address) as runner:
-            run_on(runner, experiment, progress=killing(scheduler))
+    address, scheduler, workers = running
+    with open_runner(None, address) as runner:
+        assert run_on(runner, experiment, progress=killing(workers[0])) == local
+    assert [worker.poll() is None for worker in workers] == [False, True]
+    with pytest.raises(InputError, match="the scheduler went away"), open_runner(None, address) as runner:
+        run_on(runner, experiment, progress=killing(scheduler))
 
     simulated, execute = [], execution.execute
     monkeypatch.setattr(execution, "execute", lambda each: simulated.append(each) or execute(each))

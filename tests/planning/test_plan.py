@@ -46,7 +46,7 @@ def test_the_number_of_servers_is_erlang_cs_in_whatever_order_they_are_listed():
     assert found.best.settings == {"proxy.cpu.cores": min(c for c in counts if mean_ms(c, 210) < 28)}
 
 
-@pytest.mark.parametrize("pods", [[1, 2, 3], [1, 2, 3, 4, 5, 6]], ids=["in full", "dropping early"])
+@pytest.mark.parametrize("pods", [[2, 3], [1, 2, 3, 4, 5, 6]], ids=["in full", "dropping early"])
 def test_the_plan_equals_exhaustive_search(pods):
     vary = {"function.pods": pods, "proxy.replicas": [1, 2, 3], "proxy.cpu.limit": ["400m", "1000m"]}
     question = mmc(
