@@ -25,6 +25,10 @@ def mean_metrics(subject, replications):
     }
 
 
+def spares(stack):
+    return stack._slots[: stack.length]
+
+
 def let_settle(simulation, seconds):
     """Work whose caller left goes on. An abandoned POST waits while the cluster is full, so room is lent."""
     env, nodes, lent = simulation.env, simulation._world.nodes, 10_000
@@ -54,8 +58,8 @@ def assert_conserved(subject, settle=400.0):
 
     let_settle(simulation, settle)
     site = world.site
-    spare_requests = [request for each in world.sites for request in each.spare_requests]
-    spare_visits = [visit for each in world.sites for visit in each.spare_visits]
+    spare_requests = [request for each in world.sites for request in spares(each.spare_requests)]
+    spare_visits = [visit for each in world.sites for visit in spares(each.spare_visits)]
     assert len(spare_requests) == len(set(spare_requests)) == len(site.requests)
     assert len(spare_visits) == len(set(spare_visits)) == len(site.visits)
     assert all(simulation.traffic(name).in_flight == 0 for name in world.call_sites)

@@ -211,7 +211,7 @@ class Client(Caller):
             self._fail_soon(entry.refusal, PROXY_DOWN)
             return
         site = self.generator.site
-        if len(site.spare_requests) > 0:
+        if site.spare_requests.length > 0:
             request = cast(Request, site.spare_requests.pop())
         else:
             if len(site.requests) + len(site.visits) >= 2 * REQUESTS_IN_FLIGHT:

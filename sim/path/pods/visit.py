@@ -383,7 +383,7 @@ class Visit(Job):
             if self._bypassed:
                 pod.bypassed.down()
             pod.request_finished()
-        self.site.spare_visits.append(self)
+        self.site.spare_visits.push(self)
 
     def _take_memory(self) -> None:
         memory = self.pod.memory
@@ -406,7 +406,7 @@ class Visit(Job):
 
 
 def take_visit(site: Site, pod: Pod) -> Visit:
-    if len(site.spare_visits) > 0:
+    if site.spare_visits.length > 0:
         return cast(Visit, site.spare_visits.pop())
     site.visits.append(Visit(site, pod))
     return cast(Visit, site.visits[-1])

@@ -478,12 +478,12 @@ class Request(Sender):
         self.client = None
         self._hang_up = None
         self.enter(ELSEWHERE)
-        self.site.spare_requests.append(self)
+        self.site.spare_requests.push(self)
         return client
 
 
 def take_request(site: Site, replica: Replica, backend: Backend) -> Request:
-    if len(site.spare_requests) > 0:
+    if site.spare_requests.length > 0:
         return cast(Request, site.spare_requests.pop())
     site.requests.append(Request(site, replica, backend))
     return cast(Request, site.requests[-1])
