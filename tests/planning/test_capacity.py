@@ -182,5 +182,6 @@ def test_rarely_called_functions_do_not_drag_down_the_low_end():
         {"name": name, "function": name, "rate": 100 if name == "busy" else 0.01, "duration": "20s"}
         for name in (each["name"] for each in question["function"])
     ]
-    rate = ask(capacity, question).capacity
-    assert 0.85 * rate.value < rate.low <= rate.value
+    found = ask(capacity, question)
+    assert 0.85 * found.capacity.value < found.capacity.low <= found.capacity.value
+    assert any("the interval does not cover, for rare" in text for text in found.warnings)

@@ -25,7 +25,12 @@ from sim.planning.results import (
     TriedRate,
 )
 from sim.planning.trials.blame import blamed, ceiling, suspects
-from sim.planning.trials.bounds import with_model_error, with_noise, with_rare_functions_as_seen
+from sim.planning.trials.bounds import (
+    rare_functions,
+    with_model_error,
+    with_noise,
+    with_rare_functions_as_seen,
+)
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
 from sim.planning.trials.timelines import thinned
@@ -47,7 +52,7 @@ from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
-from sim.schema.thresholds import Threshold
+from sim.schema.thresholds import Threshold, and_others
 
 _ROUGH = StepSizes(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
 _ROUGHER = StepSizes(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
@@ -404,6 +409,12 @@ class _Search:
             self.notes.append(
                 "The full rate starts at once, so this is the step that can be taken from the pods at the "
                 "start. For the rate that can be kept up, set load.warmStart to true."
+            )
+        rare = rare_functions(trial)
+        if rare and any(Threshold.parse(text).scope == "function" for text in trial.experiment.thresholds):
+            self.warnings.append(
+                "with so few requests, one slow one can breach a threshold at a lower rate, which the "
+                f"interval does not cover, for {rare[0]}{and_others(rare)}"
             )
         self.warnings += trial.judged_point().warnings
         self.notes.append(f"Near the answer each run lasts about {run_length(trial.experiment):,.0f} s.")

@@ -29,19 +29,24 @@ def knee_error(experiment: Experiment) -> float:
     return Z90 * prediction.knee_error(experiment.calibration or Calibration())
 
 
+def rare_functions(trial: Trial) -> list[str]:
+    """Those of several that are called, but too seldom for their figures to be known."""
+    calls = {name: each["requests"].value or 0 for name, each in trial.point.functions.items()}
+    return [name for name, count in calls.items() if len(calls) > 1 and 0 < count < _RARELY_CALLED]
+
+
 def with_rare_functions_as_seen(trial: Trial) -> Trial:
     """Gives a rarely called function, in place of an interval, the range of its replications.
 
     Its few requests meet a cold start or do not, so that its interval would pass a bound at any rate.
     """
     functions = dict(trial.point.functions)
-    for name, estimates in trial.point.functions.items() if len(functions) > 1 else ():
-        if (estimates["requests"].value or 0) < _RARELY_CALLED:
-            runs = [each.scopes["function"][name] for each in trial.outcomes]
-            functions[name] = {
-                metric: _within(estimate, [run.get(metric) for run in runs])
-                for metric, estimate in estimates.items()
-            }
+    for name in rare_functions(trial):
+        runs = [each.scopes["function"][name] for each in trial.outcomes]
+        functions[name] = {
+            metric: _within(estimate, [run.get(metric) for run in runs])
+            for metric, estimate in functions[name].items()
+        }
     return replace(trial, point=trial.point.model_copy(update={"functions": functions}))
 
 
