@@ -35,6 +35,8 @@ def plan_sensitivity(
         """Why the variant does not hold; empty if it does."""
         [breach] = judge.first_breaches([variant], range(count), [tolerance(variant)]) if each_run else [None]
         trials = [breach] if breach else judge.measured([variant], count, may_stop=True)
+        if confirm and each_run:  # a rival's reason is not shown, so the quicker test may come first
+            trials = judge.disturbed(trials)
         return next(iter((judge.confirmed if confirm else judge.probed)(trials)[0].reasons), "")
 
     @cache
