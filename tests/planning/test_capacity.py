@@ -41,7 +41,7 @@ def test_a_bound_on_losses_is_met_at_erlang_bs_rate():
 
 @pytest.mark.parametrize("thresholds", [[], ["p99_ms < 600000"]])
 def test_a_rate_at_which_queues_keep_growing_does_not_hold(thresholds):
-    found = ask(capacity, mmc(thresholds=thresholds))
+    found = ask(capacity, mmc(thresholds=thresholds, replications=1))
     assert 194 < found.capacity.value <= 200
     assert found.binding == [GROWING]
     assert all(verdict.holds for trial in found.trials for verdict in trial.thresholds)
@@ -171,3 +171,17 @@ def test_the_capacity_follows_the_service_time_over_its_range(monkeypatch):
     first, rate = found.sensitivity[0], found.capacity.value
     assert (first.key, first.changes_answer) == ("function.serviceTime", True)
     assert (first.low.capacity, first.high.capacity) == pytest.approx((1.25 * rate, rate / 1.25), rel=0.08)
+
+
+def test_rarely_called_functions_do_not_drag_down_the_low_end():
+    """A rare function takes 10 or 190 ms. Two of its runs are far apart, yet none can breach."""
+    rare = [{"name": f"rare{n}", "serviceTime": {"samples": ["10ms"] * 9 + ["190ms"]}} for n in range(8)]
+    question = mmc(thresholds=["function.*.p99_ms < 200"], replications=2)
+    question["function"] = [question["function"] | {"name": "busy"}, *rare]
+    question["load"] = [
+        {"name": name, "function": name, "rate": 100 if name == "busy" else 0.01, "duration": "20s"}
+        for name in (each["name"] for each in question["function"])
+    ]
+    found = ask(capacity, question)
+    assert 0.85 * found.capacity.value < found.capacity.low <= found.capacity.value
+    assert any("the interval does not cover, for rare" in text for text in found.warnings)

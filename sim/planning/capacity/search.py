@@ -25,7 +25,12 @@ from sim.planning.results import (
     TriedRate,
 )
 from sim.planning.trials.blame import blamed, ceiling, suspects
-from sim.planning.trials.bounds import with_model_error, with_noise
+from sim.planning.trials.bounds import (
+    rare_functions,
+    with_model_error,
+    with_noise,
+    with_rare_functions_as_seen,
+)
 from sim.planning.trials.heading import heading, main_metrics, require_load, standing, with_thresholds
 from sim.planning.trials.rate_search import Crossing, RateSearch, StepSizes, rounded
 from sim.planning.trials.timelines import thinned
@@ -47,7 +52,7 @@ from sim.schema import limits
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.result import Estimate
-from sim.schema.thresholds import Threshold
+from sim.schema.thresholds import Threshold, and_others
 
 _ROUGH = StepSizes(step=1.6, at_a_cliff=1.06, on_a_slope=1.15)
 _ROUGHER = StepSizes(step=1.6, at_a_cliff=1.3, on_a_slope=1.3)
@@ -300,6 +305,10 @@ class _Search:
         found = rate.value or 0.0
         failing = [at for at, each in tried.items() if _NEARBY * found < at < found and not each.holds()]
         holding = [at for at, each in tried.items() if failing and at < min(failing) and each.holds()]
+        if far := [at for at, each in tried.items() if at <= _NEARBY * found and not each.holds()]:
+            self.warnings.append(
+                f"{max(far):,g} a second does not hold, though higher rates do: {tried[max(far)].reasons[0]}"
+            )
         if not holding:
             return rate
         self.notes.append(f"{found:,g} a second holds too, but {min(failing):,g} does not.")
@@ -317,8 +326,8 @@ class _Search:
         return at_rate if any("requests" in text for text in self._demands) else resized(at_rate, *requests)
 
     def _trial(self, rate: float) -> Trial:
-        trials = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
-        return self._judge.probed(self._if_alive(trials), "favourable")[0]
+        [trial] = self._judge.measured([self._sized(rate, _IN_A_TRIAL)], may_stop=True)
+        return self._judge.probed(self._if_alive([with_rare_functions_as_seen(trial)]), "favourable")[0]
 
     def _piloted(self, experiments: Sequence[Experiment], rate: float) -> list[Trial]:
         """Trials of one or two short runs, which only show the way."""
@@ -400,6 +409,12 @@ class _Search:
             self.notes.append(
                 "The full rate starts at once, so this is the step that can be taken from the pods at the "
                 "start. For the rate that can be kept up, set load.warmStart to true."
+            )
+        rare = rare_functions(trial)
+        if rare and any(Threshold.parse(text).scope == "function" for text in trial.experiment.thresholds):
+            self.warnings.append(
+                "with so few requests, one slow one can breach a threshold at a lower rate, which the "
+                f"interval does not cover, for {rare[0]}{and_others(rare)}"
             )
         self.warnings += trial.judged_point().warnings
         self.notes.append(f"Near the answer each run lasts about {run_length(trial.experiment):,.0f} s.")
