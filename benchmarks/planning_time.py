@@ -59,6 +59,7 @@ SYSTEMS = {
 SYSTEMS["fission-calibrated"] = SYSTEMS["fission"] | {
     "model": "fission-kind-0002",
     "proxy": PROXY | {"replicas": 1},
+    "thresholds": ["p99_ms < 200", "error_ratio < 0.1%"],  # the model's own error takes up the rest
 }
 
 
