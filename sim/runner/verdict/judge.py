@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from sim.runner.execution.runs import Progress, Run, Runner
 from sim.runner.stats.checks import Side
@@ -12,19 +13,20 @@ from sim.runner.traffic.levels import levels_of
 from sim.runner.traffic.periods import Period, during, has_periods, loads_during, periods_of
 from sim.runner.traffic.warm_start import warmed
 from sim.runner.verdict import growth
-from sim.runner.verdict.recovery import Hiccup, hiccup_for
+from sim.runner.verdict.recovery import hiccup_for
 from sim.runner.verdict.rivals import rivals_of
 from sim.runner.verdict.simulations import Found, Simulations, stop_rule
 from sim.runner.verdict.soak import soak_for
 from sim.runner.verdict.trial import Lasting, Recovery, Trial, soak_checks
 from sim.runner.verdict.whole_load import combined
-from sim.schema.calibration import Structure
 from sim.schema.errors import InputError
 from sim.schema.experiment import Experiment
 from sim.schema.load import Load
 from sim.schema.outcome import Outcome
 from sim.schema.thresholds import Threshold, is_mean, is_total
 from sim.simulation import Process
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,22 @@ class Replay:
 
     experiment: Experiment
     period: Period | None = None
+
+
+class _ByIdentity(Generic[_Value]):
+    """Works a value out once for each experiment, and holds the experiment so that its id stays its own."""
+
+    def __init__(self, work_out: Callable[[Experiment], _Value]) -> None:
+        self._work_out = work_out
+        self._known: dict[int, tuple[Experiment, _Value]] = {}
+
+    def __call__(self, experiment: Experiment) -> _Value:
+        if id(experiment) not in self._known:
+            self._known[id(experiment)] = experiment, self._work_out(experiment)
+        return self._known[id(experiment)][1]
+
+    def clear(self) -> None:
+        self._known.clear()
 
 
 class Judge:
@@ -44,12 +62,13 @@ class Judge:
         self._simulations = Simulations(runner, progress)
         self._processes = tuple(processes)
         self._replays: dict[int, tuple[Experiment, list[Replay]]] = {}
-        self._draws: dict[int, tuple[Experiment, list[Experiment]]] = {}
+        self._draws = _ByIdentity(lambda each: drawn_variants(each) if is_calibrated(each) else [])
         self._periods: dict[object, tuple[Experiment, list[tuple[Period, list[Load]]]]] = {}
-        self._hiccups: dict[int, tuple[Experiment, Hiccup | None]] = {}
+        self._hiccups = _ByIdentity(hiccup_for)
         self._of_periods: set[int] = set()
-        self._unwarmed: dict[int, Experiment] = {}
-        self._rivals: dict[int, tuple[Experiment, list[tuple[Structure, Experiment]]]] = {}
+        unwarmed = self._unwarmed = dict[int, Experiment]()
+        # Each rival gets a warm start of its own, since it may need more pods.
+        self._rivals = _ByIdentity(lambda each: rivals_of(unwarmed.get(id(each), each)))
 
     def forget(self) -> None:
         """Frees the outcomes that are kept."""
@@ -193,22 +212,13 @@ class Judge:
         """Applies a step to the trials, and for those that then hold, to the trials of their rivals."""
         done = step(trials)
         for index, trial in enumerate(done):
-            if (rivals := self._rivals_of(trial.experiment)) and trial.holds(side):
+            if (rivals := self._rivals(trial.experiment)) and trial.holds(side):
                 measured = [each for _, each in trial.rivals] or self.measured(
                     [each for _, each in rivals], trial.replications, may_stop=True
                 )
                 structures = [structure for structure, _ in rivals]
                 done[index] = replace(trial, rivals=list(zip(structures, step(measured), strict=True)))
         return done
-
-    def _rivals_of(self, experiment: Experiment) -> list[tuple[Structure, Experiment]]:
-        """Each gets a warm start of its own, since it may need more pods."""
-        if id(experiment) not in self._rivals:
-            self._rivals[id(experiment)] = (
-                experiment,
-                rivals_of(self._unwarmed.get(id(experiment), experiment)),
-            )
-        return self._rivals[id(experiment)][1]
 
     def predicted(self, trials: Sequence[Trial]) -> list[Trial]:
         """The same trials, with intervals that include a calibrated model's parameter and residual error."""
@@ -254,7 +264,7 @@ class Judge:
         return done
 
     def _disturbed(self, trials: Sequence[Trial]) -> list[Trial]:
-        hiccups = [None if each.recovery else self._hiccup_for(each.experiment) for each in trials]
+        hiccups = [None if each.recovery else self._hiccups(each.experiment) for each in trials]
         groups = [
             [Run(each.experiment, n, False, self._processes) for n in range(each.replications)]
             if each
@@ -267,11 +277,6 @@ class Judge:
             else trial
             for trial, hiccup, found in zip(trials, hiccups, self._simulations.outcomes(groups), strict=True)
         ]
-
-    def _hiccup_for(self, experiment: Experiment) -> Hiccup | None:
-        if id(experiment) not in self._hiccups:
-            self._hiccups[id(experiment)] = experiment, hiccup_for(experiment)
-        return self._hiccups[id(experiment)][1]
 
     def _probed(self, trials: Sequence[Trial]) -> list[Trial]:
         found = [list(each.growth or ()) for each in trials]
@@ -300,7 +305,7 @@ class Judge:
         return [replace(trial, growth=growths) for trial, growths in zip(trials, found, strict=True)]
 
     def _predicted(self, trials: Sequence[Trial]) -> list[Trial]:
-        variants = [self._draws_of(each.experiment) for each in trials]
+        variants = [self._draws(each.experiment) for each in trials]
         groups = [[Run(each, n, False, self._processes) for n, each in enumerate(own)] for own in variants]
         done = []
         for trial, own, found in zip(trials, variants, self._simulations.outcomes(groups), strict=True):
@@ -308,14 +313,6 @@ class Judge:
             point = with_predictions(trial.experiment, trial.point, trial.outcomes, drawn)
             done.append(replace(trial, point=point, draws=list(zip(own, found, strict=True))))
         return done
-
-    def _draws_of(self, experiment: Experiment) -> list[Experiment]:
-        if id(experiment) not in self._draws:
-            self._draws[id(experiment)] = (
-                experiment,
-                drawn_variants(experiment) if is_calibrated(experiment) else [],
-            )
-        return self._draws[id(experiment)][1]
 
     def _probed_at_each_draw(self, trials: Sequence[Trial]) -> list[Trial]:
         done = []

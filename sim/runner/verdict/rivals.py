@@ -71,12 +71,9 @@ def _checks_under(
     named = [
         each for each in functions if any(key.startswith(f"function.{each.name}.") for key in unseen.set)
     ]
+    reached = [(load, work.demands({load.name: 1.0})) for load in experiment.loads if is_open_loop(load)]
     for function in named or functions:
-        loads = [
-            load
-            for load in experiment.loads
-            if is_open_loop(load) and work.demands({load.name: 1.0})[function.name].rate
-        ]
+        loads = [load for load, demands in reached if demands[function.name].rate]
         levels = zip(loads, peak_levels(loads) if loads else (), strict=True)
         peak = function.count * work.demands({load.name: level for load, level in levels})[function.name].rate
         flutter = _FLUTTER if any(load.trace for load in loads) else 1.0
