@@ -48,5 +48,10 @@ class AppServer(Settings):
     def _bare_kind(cls, value: object) -> object:
         return {"kind": value} if isinstance(value, str) else value
 
+    @property
+    def is_one_core_a_process(self) -> bool:
+        """Whether each process computes on one core at most, so that only more processes use more cores."""
+        return self.kind not in ("go", "threads")
+
     def unused(self) -> dict[str, str]:
         return {} if DEFAULTS[self.kind].threads else {"threads": f"{self.kind} has no pool of threads"}

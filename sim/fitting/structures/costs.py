@@ -7,7 +7,7 @@ from dataclasses import replace
 from sim.fitting.observations.knee import Knee
 from sim.fitting.observations.load_tests import LoadTest, tested_functions
 from sim.fitting.structures.responses import body_costs, stream_costs
-from sim.fitting.structures.structure import Part, Prior
+from sim.fitting.structures.structure import VAGUE, Part, Prior
 from sim.loader import apply, is_assumed, origin, setting
 from sim.platforms import plugin_for
 from sim.runner.stats.fitted import as_number
@@ -16,13 +16,11 @@ from sim.schema.experiment import Experiment
 
 _PROXY_COST, _PROXY_SPREAD = 250e-6, 0.6
 """Recorded Go proxies took from 120 to 560 us of CPU for a request."""
-_VAGUE = 1.5
 _WAKE_SHARE = 0.08
 """Of a request's CPU time, in the recorded servers."""
 _GC_SHARE = 0.08
 _BELOW_THE_KNEE = 0.75
 """The utilization assumed of the busiest test, if none was past the knee."""
-_ONE_THREAD_EACH = ("node", "uvicorn", "gunicorn-threads", "gunicorn-sync")
 
 
 def _lognormal(key: str, mean: Prior, sigma: Prior) -> Part:
@@ -93,7 +91,7 @@ class Costs:
     def _pod_cores(self) -> float:
         cores = self._cores(self.key("cpu"), self.function.cpu.usable_cores, self._pod_cores_used())
         server = self.function.server
-        if server and server.kind in _ONE_THREAD_EACH and not self.is_assumed("server.kind"):
+        if server and server.is_one_core_a_process and not self.is_assumed("server.kind"):
             is_known = self._are_cores_known(self.key("cpu")) or self._pod_cores_used()
             return (
                 min(cores, server.processes) if is_known else min(server.processes, self.function.cpu.cores)
@@ -110,7 +108,7 @@ class Costs:
     def known_pod_utilization(self) -> float:
         """0 unless there is a reading, and the file says how many cores a pod can use."""
         server = self.function.server
-        is_known = self._are_cores_known(self.key("cpu")) or (server and server.kind in _ONE_THREAD_EACH)
+        is_known = self._are_cores_known(self.key("cpu")) or (server and server.is_one_core_a_process)
         return (self.pod_utilization() or 0.0) if is_known else 0.0
 
     def proxy_utilization(self) -> float | None:
@@ -164,7 +162,7 @@ class Costs:
 
     def _pod_cpu(self, cost: float) -> Part:
         key = self.key("cpu")
-        mean, sigma = Prior("", cost, _VAGUE, is_speed=True), Prior("", 0.4, 0.7, most=2.0, unit="number")
+        mean, sigma = Prior("", cost, VAGUE, is_speed=True), Prior("", 0.4, 0.7, most=2.0, unit="number")
         overheads = Part(
             {f"{key}.gc.share": _GC_SHARE, f"{key}.gc.cycle": "10ms"},
             (Prior(f"{key}.perWake", _WAKE_SHARE * cost, 0.8), Prior(f"{key}.gc.cycle", 0.01, 0.7)),
@@ -178,7 +176,7 @@ class Costs:
         function = next(
             f for f in apply(self.experiment, server.settings).functions if f.name == self.function.name
         )
-        if function.server and function.server.kind in _ONE_THREAD_EACH:
+        if function.server and function.server.is_one_core_a_process:
             processes = function.server.processes
             if server.settings and (self._pod_cores_used() or 0) > 1.1:
                 processes = math.ceil(cores)
@@ -217,7 +215,7 @@ class Costs:
         return _with_shape(
             self.key("serviceTime"),
             self.function.service_time,
-            Prior("", mean, _VAGUE, is_speed=is_speed),
+            Prior("", mean, VAGUE, is_speed=is_speed),
             Prior("", 0.3, 1.0, most=2.5, unit="number"),
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.fitting.observations.load_tests import LoadTest
-from sim.fitting.structures.structure import Part, Prior
+from sim.fitting.structures.structure import VAGUE, Part, Prior
 from sim.schema.function import StreamedResponse
 
 _CHUNKS = 100
@@ -11,7 +11,6 @@ _CHUNKS = 100
 _TAILS = ("p90_ms", "p95_ms", "p99_ms")
 _PROXY_KIB_S = 1e-6
 """A proxy only copies a body, at about a gigabyte a second."""
-_VAGUE = 1.5
 
 
 def stream_costs(tests: Sequence[LoadTest], key: str, stated: StreamedResponse | None) -> Part:
@@ -26,9 +25,9 @@ def stream_costs(tests: Sequence[LoadTest], key: str, stated: StreamedResponse |
     priors, each = [], 0.0
     if most > 1.5 * fewest:
         each = max(slowest - quickest, 0.02 * quickest) / (most - fewest)
-        priors.append(Prior(f"{key}.perActive", each / chunks, _VAGUE, is_speed=True))
+        priors.append(Prior(f"{key}.perActive", each / chunks, VAGUE, is_speed=True))
     alone = max(quickest - each * fewest, quickest / 4)
-    priors.append(Prior(f"{key}.perChunk", alone / chunks, _VAGUE, is_speed=True))
+    priors.append(Prior(f"{key}.perChunk", alone / chunks, VAGUE, is_speed=True))
     if any(name in test.measurement.values for test in tests for name in _TAILS):
         priors.append(Prior(f"{key}.sigma", 0.3, 1.3, most=2.5, unit="number"))
     return Part({f"{key}.chunks": chunks, f"{key}.perChunk": "10ms"}, tuple(priors))
@@ -42,6 +41,6 @@ def body_costs(tests: Sequence[LoadTest], pod_key: str, crosses_proxy: bool) -> 
     if largest < max(2 * smallest, smallest + 1):
         return Part()
     each = max(slowest - quickest, 0.01 * quickest) / (largest - smallest)
-    pod = Prior(f"{pod_key}.perKiB", each / 2, _VAGUE, is_speed=True)
-    proxy = Prior("proxy.cpu.perKiB", min(_PROXY_KIB_S, each / 2), _VAGUE, is_speed=True)
+    pod = Prior(f"{pod_key}.perKiB", each / 2, VAGUE, is_speed=True)
+    proxy = Prior("proxy.cpu.perKiB", min(_PROXY_KIB_S, each / 2), VAGUE, is_speed=True)
     return Part({}, (pod, proxy) if crosses_proxy else (pod,))

@@ -7,6 +7,8 @@ from sim.fitting.solver.parameters import Parameter
 from sim.platforms.base import Changes
 from sim.runner.stats.fitted import Unit
 
+VAGUE = 1.5
+"""The spread of a prior that says next to nothing."""
 _REACH = 4.0
 """The bounds of a parameter, in standard deviations of its prior."""
 

@@ -62,7 +62,7 @@ def _by_the_settings(experiment: Experiment) -> Iterator[tuple[str, Changes]]:
     processes: Changes = {
         experiment.key_of(each, "server.processes"): _more(each.server.processes)
         for each in experiment.functions
-        if each.server and each.server.kind not in ("go", "threads")  # these use every core as it is
+        if each.server and each.server.is_one_core_a_process
     }
     yield "pod-cpu", _of_functions(experiment, "cpu.cores", lambda each: _more(each.cpu.cores)) | processes
     yield "pod-workers", dict(_more_workers(experiment))
