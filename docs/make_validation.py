@@ -23,8 +23,8 @@ PAGE = """\
 <!-- Written by docs/make_validation.py. Change that or a study, then run `make docs`. -->
 
 How far the simulator is from recorded results that its fit did not see. `sim validate` prints every
-figure, with its interval and its tolerance, in about a minute of CPU time. `sim validate STUDY` prints
-one study.
+figure in about a minute of CPU time, and `--json` adds its tolerance. `sim validate STUDY` prints one
+study.
 
 ## Totals
 

@@ -27,8 +27,6 @@ _PAID_AS_IT_IS_S = 3600.0
 _REQUESTS_TO_SETTLE, _REQUESTS_TO_PRICE = 45_000, 45_000
 _SHORTEST_S, _LONGEST_S = 15.0, 3600.0
 
-Weighted = list[tuple[float, Trial]]
-
 
 @dataclass(frozen=True)
 class Bill:

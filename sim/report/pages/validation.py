@@ -15,17 +15,16 @@ from sim.report.pages.calibration import FIGURE_HEADERS, figure_cells
 _VERDICTS = {"pass": PASS, "miss": FAIL, "known miss": "known miss", "fitted": MISSING}
 
 
-def figures_table(result: Validated, with_limits: bool = False) -> Table:
+def figures_table(result: Validated) -> Table:
     rows = [
         [
             *figure_cells(ComparedFigure.of(each.compared)),
-            *([span(*each.allowed) if each.allowed else MISSING] if with_limits else []),
             each.kind,
             _VERDICTS[each.verdict],
         ]
         for each in result.figures
     ]
-    headers = [*FIGURE_HEADERS, *(["passes from"] if with_limits else []), "class", "verdict"]
+    headers = [*FIGURE_HEADERS, "class", "verdict"]
     return Table(f"{result.study.name}: {result.study.title}", headers, rows, 2, ["class", "verdict"])
 
 
